@@ -1,0 +1,1 @@
+"""The printable deck, overlays and the demo. Private: the public API is `gawp.__all__`."""

@@ -1,0 +1,1 @@
+"""The commands. Private: the public API is `gawp.__all__`."""

@@ -1,0 +1,75 @@
+"""What a read of one picture returns."""
+
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from gawp.reading._look import Look
+from gawp.rules._cards import Card
+from gawp.rules._matches import find_pairs, find_threes
+
+Corners: TypeAlias = tuple[tuple[float, float], ...]  # four (x, y), clockwise round the card's edge
+
+
+@dataclass(frozen=True, slots=True)
+class SeenCard:
+    """A card in a picture. `card` is None when it cannot be read with confidence."""
+
+    id: int
+    card: Card | None
+    corners: Corners
+    confidence: float
+
+    @property
+    def colours(self) -> str | None:
+        return self.card.colours if self.card else None
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "id": self.id,
+            "colours": self.colours,
+            "corners": [[round(x, 1), round(y, 1)] for x, y in self.corners],
+            "confidence": round(self.confidence, 3),
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class TableWarning:
+    """A cause and its cure. `code` is for programs, `message` for people."""
+
+    code: str
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """The cards of one picture, with ids from 1 in reading order."""
+
+    width: int
+    height: int
+    cards: tuple[SeenCard, ...]
+    warnings: tuple[TableWarning, ...] = ()
+    _look: Look | None = None
+
+    @property
+    def pairs(self) -> list[tuple[int, int]]:
+        """Every pair as card ids, winner first."""
+        cards = self.cards
+        return [(cards[a].id, cards[b].id) for a, b in find_pairs([seen.card for seen in cards])]
+
+    @property
+    def threes(self) -> list[tuple[int, int, int]]:
+        """Every three once, as card ids, each card beating the next."""
+        cards = self.cards
+        return [
+            (cards[a].id, cards[b].id, cards[c].id) for a, b, c in find_threes([seen.card for seen in cards])
+        ]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "width": self.width,
+            "height": self.height,
+            "cards": [seen.to_json() for seen in self.cards],
+            "pairs": [list(pair) for pair in self.pairs],
+            "threes": [list(three) for three in self.threes],
+            "warnings": [{"code": warning.code, "message": warning.message} for warning in self.warnings],
+        }

@@ -1,0 +1,1 @@
+"""The event log and profiles. Private: the public API is `gawp.__all__`."""

@@ -1,0 +1,1 @@
+"""The server and the table page. Private: the public API is `gawp.__all__`."""
