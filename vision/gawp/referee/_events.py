@@ -1,7 +1,7 @@
 """What the referee announces. `t` is the source's time, in seconds, of the newest frame read."""
 
-from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeAlias
 
 from gawp.reading._table import Corners, Table
 from gawp.rules._cards import Card
@@ -33,16 +33,24 @@ class NoMatch:
 
 
 @dataclass(frozen=True, slots=True)
+class Shout:
+    """Somebody called GAWP."""
+
+    t: float
+    player: str | None
+
+
+@dataclass(frozen=True, slots=True)
 class Evidence:
     """JPEG pictures of the table on either side of a take."""
 
-    before: bytes
-    after: bytes
+    before: bytes = field(repr=False)
+    after: bytes = field(repr=False)
 
 
 @dataclass(frozen=True, slots=True)
 class Take:
-    """A player has lifted cards."""
+    """A player has lifted cards. `valid` is None when the referee is unsure."""
 
     t: float
     cards: tuple[Card | None, ...]
@@ -53,14 +61,56 @@ class Take:
     reached: float | None = None  # when the hand first touched one of the cards
     places: tuple[Corners, ...] = ()  # where each card lay
     evidence: Evidence | None = None
+    shout: Shout | None = None  # the call that came before it
 
 
 @dataclass(frozen=True, slots=True)
-class Shout:
-    """Somebody called GAWP."""
+class IdleShout:
+    """No take followed a shout. Sound can mislead, so this only offers a penalty for people to confirm."""
 
     t: float
-    player: str | None
+    shout: Shout
 
 
-Event: TypeAlias = TableSettled | Missed | NoMatch | Take | Shout
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """The referee has lost or regained sight of the game. `code` is for programs, `message` for people."""
+
+    t: float
+    code: str
+    message: str
+
+
+Event: TypeAlias = TableSettled | Missed | NoMatch | Take | Shout | IdleShout | Notice
+
+
+def event_to_json(event: Event) -> dict[str, Any]:
+    """The line that `gawp watch --json` prints. Evidence stays out of it."""
+    name, fields = _describe(event)
+    return {"event": name, "t": round(event.t, 3), **fields}
+
+
+def _describe(event: Event) -> tuple[str, dict[str, Any]]:
+    match event:
+        case TableSettled():
+            return "table", event.table.to_json()
+        case Missed():
+            return "missed", {"match": list(event.match)}
+        case NoMatch():
+            return "no_match", {}
+        case Shout():
+            return "shout", {"player": event.player}
+        case IdleShout():
+            return "idle_shout", {"shout": event_to_json(event.shout)}
+        case Notice():
+            return "notice", {"code": event.code, "message": event.message}
+        case Take():
+            return "take", {
+                "cards": [card.colours if card else None for card in event.cards],
+                "valid": event.valid,
+                "seat": event.seat,
+                "why": event.why,
+                "direction": None if event.direction is None else round(event.direction) % 360,
+                "reached": None if event.reached is None else round(event.reached, 3),
+                "shout": event_to_json(event.shout) if event.shout else None,
+            }

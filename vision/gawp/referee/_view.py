@@ -1,0 +1,33 @@
+"""What the referee believes right now, for a page to draw."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from gawp.reading._table import Corners, TableWarning
+from gawp.rules._cards import Card
+
+Area: TypeAlias = tuple[float, float, float, float]  # x, y, width, height, in fractions of the picture
+
+
+@dataclass(frozen=True, slots=True)
+class CardView:
+    """A card in play. `key` stays with it for as long as it lies on the table, and is never used again."""
+
+    key: int
+    id: int | None  # its number in the last settled table; None if it was dealt since
+    card: Card | None  # None while it cannot be read
+    corners: Corners
+    covered: bool = False
+    corrected: bool = False  # a person gave its colours
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """The play area as of the newest frame. Cards are in reading order."""
+
+    width: int = 0
+    height: int = 0
+    cards: tuple[CardView, ...] = ()
+    area: Area | None = None  # as set, else round the layout; None while there is neither
+    busy: bool = False  # a hand is over the cards, or a take is still being judged
+    warnings: tuple[TableWarning, ...] = ()
