@@ -1,0 +1,207 @@
+"""Still photos of tables, with the truth about every card."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from gawp._arrays import Array, Image
+from gawp.rules._cards import FACES
+from synthetic import clutter
+from synthetic.camera import Light, aim, expose, illuminate, project
+from synthetic.decks import Deck, back, face, help_card
+from synthetic.paint import cut_out, filled, lay, random_colour
+from synthetic.surfaces import random_surface
+
+UNIT_SQUARE = np.float32([[0, 0], [1, 0], [1, 1], [0, 1]])
+_PROBES = (np.mgrid[:20, :20].reshape(2, -1).T + 0.5) / 20  # where on a card its visibility is tested
+
+
+@dataclass(frozen=True)
+class Scene:
+    """What to render. Lengths are in card widths and angles in degrees."""
+
+    deck: Deck = field(default_factory=Deck)
+    light: Light = field(default_factory=Light)
+    size: tuple[int, int] = (1280, 720)
+    rows: int = 3
+    columns: int = 5
+    faces: tuple[str, ...] = ()  # row by row, "" for an empty place; random if not given
+    gap: float = 0.22
+    untidiness: float = 1  # 0 is a ruled grid
+    scattered: bool = False
+    tilt: float = 10
+    turn: float = 0
+    fill: float = 0.85  # above 1, cards are cut by the frame
+    surface: str | None = "wood"
+    sleeves: bool = False
+    overlaps: int = 0  # cards dropped on top of others
+    strangers: float = 0  # share of the places that hold another game's card, a back or the help card
+    things: int = 0  # objects round the layout
+    arms: int = 0
+
+
+@dataclass(frozen=True)
+class TrueCard:
+    colours: str
+    corners: Array  # clockwise from the upright card's top left
+    showing: Array  # share of the outer, middle and inner rectangle that can be seen
+    visible: float  # share of the whole card
+    glare: float
+
+
+@dataclass(frozen=True)
+class Render:
+    jpeg: bytes
+    cards: list[TrueCard]
+    others: list[Array]  # corners of what is not a Gawp card
+
+    @cached_property
+    def image(self) -> Image:
+        return cv2.imdecode(np.frombuffer(self.jpeg, np.uint8), cv2.IMREAD_COLOR)
+
+    def sidecar(self) -> dict[str, Any]:
+        cards = [{"colours": card.colours, "corners": card.corners.round(1).tolist()} for card in self.cards]
+        return {"cards": cards}
+
+
+def render(scene: Scene, seed: int | Generator = 0) -> Render:
+    rng = np.random.default_rng(seed)
+    places = _places(scene, rng)
+    view = aim(rng, places, scene.size, scene.tilt, scene.turn, scene.fill)
+    canvas = _Canvas(_table_top(scene, rng, view, places), view, rng.uniform(0, 0.55))
+    others = [canvas.add(*thing) for thing in _things(scene, rng, places)]
+    laid, strangers = _deal(scene, rng, canvas, places)
+    for _ in range(scene.arms):
+        sprite, width = clutter.arm(rng)
+        angle, tip = rng.uniform(0, 360), rng.choice(places).mean(axis=0) + rng.normal(0, 0.5, 2)
+        outline = _rectangle(np.zeros(2), width, 4 * width, angle)
+        canvas.add(sprite, outline - 0.9 * outline[:2].mean(axis=0) + tip)
+    spot = project(view, rng.choice(places))
+    reach = np.linalg.norm(spot[0] - spot[2]) * rng.uniform(0.2, 1.3)
+    lit, glare = illuminate(rng, canvas.picture, scene.light, rng.dirichlet(np.ones(4)) @ spot, reach)
+    cards = [
+        _truth(scene.deck, colours, corners, canvas.layers, layer, glare) for colours, corners, layer in laid
+    ]
+    return Render(expose(rng, lit, scene.light), cards, [c for c in others + strangers if c is not None])
+
+
+class _Canvas:
+    """The picture so far, and which layer shows at each pixel."""
+
+    def __init__(self, picture: Image, view: Array, shadow: float) -> None:
+        self.picture, self.view, self.shadow = picture, view, shadow
+        self.layers = np.zeros(picture.shape[:2], np.uint8)
+        self.top = 0
+
+    def add(self, sprite: Image, outline: Array) -> Array | None:
+        """Lay a sprite on the table. Returns its corners in the picture, or None if it is behind the lens."""
+        self.top += 1
+        if (outline @ self.view[2, :2] + self.view[2, 2]).min() < 0.5:
+            return None
+        corners = project(self.view, outline)
+        window, opacity = lay(self.picture, sprite, corners, self.shadow)
+        self.layers[window][opacity > 0.5] = self.top
+        return corners
+
+
+def _rectangle(centre: Array, width: float, height: float, degrees: float) -> Array:
+    cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
+    return centre + (UNIT_SQUARE - 0.5) * (width, height) @ np.array([[cos, sin], [-sin, cos]])
+
+
+def _places(scene: Scene, rng: Generator) -> Array:
+    aspect = scene.deck.aspect
+    pitch = np.full(2, aspect + scene.gap + 0.15) if scene.scattered else np.array([1, aspect]) + scene.gap
+    slip = 0.13 if scene.scattered else scene.untidiness * (0.008 + 0.13 * scene.gap)
+    twist = 180 if scene.scattered else scene.untidiness * (0.8 + 9 * scene.gap)
+    return np.array([
+        _rectangle(
+            (column + scene.scattered * row % 2 / 2, row) * pitch + rng.normal(0, slip, 2),
+            1, aspect, rng.normal(0, twist) + 180 * rng.integers(2),
+        )
+        for row, column in np.ndindex(scene.rows, scene.columns)
+    ])  # fmt: skip
+
+
+def _table_top(scene: Scene, rng: Generator, view: Array, places: Array) -> Image:
+    width, height = scene.size
+    side = min(height, 900)
+    texture = random_surface(rng, side, side, scene.surface)
+    span = max(np.ptp(places.reshape(-1, 2), axis=0).max(), 5) * rng.uniform(1.2, 1.8)
+    outline = _rectangle(places.mean(axis=(0, 1)), span, span, 90 * rng.integers(2) + rng.normal(0, 10))
+    onto_table = cv2.getPerspectiveTransform(UNIT_SQUARE * side, np.float32(outline))
+    tiled = cv2.copyMakeBorder(texture, *[side // 2] * 4, cv2.BORDER_REFLECT)
+    shift = np.array([[1, 0, -(side // 2)], [0, 1, -(side // 2)], [0, 0, 1]])
+    room = random_colour(rng, saturation=(0, 0.5), value=(0.05, 0.7))
+    return cv2.warpPerspective(tiled, view @ onto_table @ shift, (width, height), borderValue=room)
+
+
+def _things(scene: Scene, rng: Generator, places: Array) -> list[tuple[Image, Array]]:
+    """Clutter, each piece clear of the layout."""
+    low, high = places.min(axis=(0, 1)), places.max(axis=(0, 1))
+    things = []
+    for _ in range(scene.things):
+        sprite, width = clutter.random_thing(scene.deck, rng)
+        height = width * sprite.shape[0] / sprite.shape[1]
+        centre, axis = rng.uniform(low, high), rng.integers(2)
+        clearance = np.hypot(width, height) / 2 + rng.uniform(0, 0.6)
+        centre[axis] = rng.choice([low[axis] - clearance, high[axis] + clearance])
+        if scene.strangers == 1:
+            centre = rng.uniform(low, high)
+        things.append((sprite, _rectangle(centre, width, height, rng.normal(0, 40))))
+    return things
+
+
+def _deal(
+    scene: Scene, rng: Generator, canvas: _Canvas, places: Array
+) -> tuple[list[tuple[str, Array, int]], list[Array | None]]:
+    """Lay the cards. Returns each Gawp card's colours, corners and layer, and the other cards' corners."""
+    deck = scene.deck
+    dropped = [
+        _rectangle(
+            rng.choice(places).mean(axis=0) + rng.normal(0, 0.45, 2), 1, deck.aspect, rng.normal(0, 30)
+        )
+        for _ in range(scene.overlaps)
+    ]
+    outlines = [*places, *dropped]
+    faces = [*scene.faces, *(FACES[k].colours for k in rng.integers(len(FACES), size=len(outlines)))]
+    sleeve = cut_out(filled(40, 60, random_colour(rng, saturation=(0, 0.1), value=(0.7, 1))), 1)
+    sleeve[..., 3] = rng.integers(25, 100)
+    laid, strangers = [], []
+    for index in [*rng.permutation(len(places)), *range(len(places), len(outlines))]:
+        outline, colours = outlines[index], faces[index]
+        if not colours:
+            continue
+        seen = project(canvas.view, outline)
+        width = int(np.clip(1.25 * np.linalg.norm(seen[0] - seen[1]), 32, 500))
+        if rng.random() < scene.strangers:
+            draw = rng.choice([clutter.foreign_card, back, help_card], p=[0.7, 0.25, 0.05])
+            strangers.append(canvas.add(draw(deck, rng, width), outline))
+            continue
+        corners = canvas.add(face(deck, colours, width), outline)
+        if corners is not None:
+            laid.append((colours, corners, canvas.top))
+        if scene.sleeves:
+            lay(
+                canvas.picture,
+                sleeve,
+                seen + (seen - seen.mean(axis=0)) * 0.07 + rng.normal(0, width / 100, 2),
+            )
+    return laid, strangers
+
+
+def _truth(deck: Deck, colours: str, corners: Array, layers: Array, layer: int, glare: Array) -> TrueCard:
+    x, y = (
+        project(cv2.getPerspectiveTransform(UNIT_SQUARE, np.float32(corners)), _PROBES).round().astype(int).T
+    )
+    height, width = layers.shape
+    framed = (x >= 0) & (x < width) & (y >= 0) & (y < height)
+    pixels = y.clip(0, height - 1), x.clip(0, width - 1)
+    seen = framed & (layers[pixels] == layer)
+    depth = sum(((box[:2] < _PROBES) & (box[2:] > _PROBES)).all(axis=1) for box in deck.boxes())
+    showing = np.bincount(depth, seen, 4)[1:] / np.bincount(depth, minlength=4)[1:].clip(1)
+    return TrueCard(colours, corners, showing, float(seen.mean()), float(np.quantile(glare[pixels], 0.9)))
