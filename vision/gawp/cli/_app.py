@@ -1,11 +1,14 @@
-"""The `gawp` command: finds the subcommand and turns errors into exit codes."""
+"""The `gawp` command: finds the subcommand and turns every ending into an exit status."""
 
+import errno
+import io
+import os
 import sys
+from collections.abc import Sequence
 from importlib import import_module
 
-import typer
-
 from gawp._errors import GawpError
+from gawp.cli._output import BAD_INPUT, print_error
 
 # Command NAME is the function `command` of `gawp.cli._NAME`. Only the one that runs is imported.
 COMMANDS = (
@@ -13,14 +16,60 @@ COMMANDS = (
     "games", "launcher", "gotcha",
 )  # fmt: skip
 
+INTERRUPTED = 130  # 128 + SIGINT, as shells report it
+PIPE_CLOSED = 141  # 128 + SIGPIPE
+
+# Our arrays are small, so the libraries' thread pools cost more CPU than they save time. They read these
+# variables as they load, and a user's own setting wins.
+_THREAD_SETTINGS = (
+    "OPENCV_FOR_THREADS_NUM", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS",
+)  # fmt: skip
+
 
 def main() -> None:
-    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-    app.callback(help="A referee for the card game Gawp.")(lambda: None)
-    for name in [name for name in COMMANDS if name in sys.argv[1:2]] or COMMANDS:
-        app.command(name)(import_module(f"gawp.cli._{name}").command)
+    for setting in _THREAD_SETTINGS:
+        os.environ.setdefault(setting, "1")
+    for stream in (sys.stdout, sys.stderr):
+        # A Windows code page cannot spell every file's or player's name.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace", line_buffering=True)
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run one command line, and return its exit status."""
     try:
-        app()
+        return _dispatch(arguments)
+    except KeyboardInterrupt:
+        return INTERRUPTED
     except GawpError as error:
-        print(f"gawp: {error}", file=sys.stderr)
-        sys.exit(2)
+        print_error(error)
+    except MemoryError:
+        print_error("out of memory: close other programs and try again")
+    except OSError as error:
+        if _is_closed_pipe(error):
+            # Python flushes stdout as it exits, and would complain there.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return PIPE_CLOSED
+        cause = error.strerror or str(error)
+        print_error(f"{error.filename}: {cause}" if error.filename else cause)
+    return BAD_INPUT
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    on_windows = os.name == "nt" and error.errno == errno.EINVAL and not error.filename
+    return isinstance(error, BrokenPipeError) or on_windows
+
+
+def _dispatch(arguments: Sequence[str]) -> int:
+    name, *rest = arguments or ["--help"]
+    if name == "check" and rest and not any(word.startswith("-") for word in rest):
+        # With no options there is nothing to parse, and loading Typer would double the wait for a verdict.
+        from gawp.cli._dispute import settle
+
+        return settle(rest)
+    from gawp.cli._parser import parse_and_run
+
+    names = [name] if name in COMMANDS else [] if name == "--version" else COMMANDS
+    commands = {name: import_module(f"gawp.cli._{name}").command for name in names}
+    return parse_and_run(commands, arguments or ["--help"])

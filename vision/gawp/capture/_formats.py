@@ -1,0 +1,65 @@
+"""Which files are photos, by their first bytes or, in a folder, by their names."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+_SUFFIXES = {
+    ".avif", ".bmp", ".gif", ".heic", ".heif", ".hif", ".jfif", ".jpe", ".jpeg", ".jpg", ".mpo", ".png",
+    ".tif", ".tiff", ".webp",
+}  # fmt: skip
+_FORMATS = {
+    "JPEG": rb"\xff\xd8\xff",
+    "PNG": rb"\x89PNG\r\n",
+    "WEBP": rb"RIFF....WEBP",
+    "TIFF": rb"II[*+]\0|MM\0[*+]",
+    "AVIF": rb"....ftyp(.{4}){0,6}avi[fs]",
+    "HEIF": rb"....ftyp(hei[cxms]|hev[cxms]|m[is]f1)",
+    "GIF": rb"GIF8[79]a",
+    "BMP": rb"BM....\0\0\0\0",
+}
+_OTHER_FILES = {
+    "it is a PDF; save the page as a picture": rb"%PDF",
+    "it is a video; try `gawp watch`": rb"....ftyp(?!crx|M4A)|\x1aE\xdf\xa3|RIFF....AVI ",
+    "it is a ZIP archive; unpack it first": rb"PK\x03\x04",
+    "it is text, probably a web page; save the picture itself": rb"(\xef\xbb\xbf)?\s*<",
+    "it is text": rb"[^\0-\x08\x0e-\x1f]+\Z",
+}
+
+
+def photo_format(head: bytes) -> str | None:
+    """The format, as Pillow names it, of a file that starts with these bytes."""
+    return _first_match(_FORMATS, head)
+
+
+def cause_of_refusal(head: bytes) -> str:
+    """Why a file that starts with these bytes is no photo."""
+    if not head:
+        return "the file is empty"
+    return "not an image: " + (
+        _first_match(_OTHER_FILES, head) or f"the formats read are {', '.join(_FORMATS)}"
+    )
+
+
+def _first_match(patterns: dict[str, bytes], head: bytes) -> str | None:
+    return next((name for name, pattern in patterns.items() if re.match(pattern, head, re.DOTALL)), None)
+
+
+def photos_in(folder: Path, skip: Sequence[Path] = ()) -> list[Path]:
+    """The photos in a folder and below it, with 2 before 10.
+
+    Left out are hidden files, such as macOS's `._*`, and the subfolders whose resolved paths are in `skip`.
+    """
+    found = []
+    for path in sorted(folder.iterdir(), key=_natural_order):
+        if path.name.startswith("."):
+            continue
+        if not path.is_dir():
+            found += [path] if path.suffix.lower() in _SUFFIXES else []
+        elif not path.is_symlink() and path.resolve() not in skip:
+            found += photos_in(path, skip)
+    return found
+
+
+def _natural_order(path: Path) -> tuple[str, str]:
+    return re.sub(r"\d+", lambda number: number[0].zfill(20), path.name.casefold()), path.name

@@ -1,0 +1,231 @@
+"""Photos as people have them, in; an upright BGR picture no larger than the reader needs, out."""
+
+import io
+import math
+import os
+import stat
+import warnings
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+import cv2
+import numpy as np
+import PIL.Image
+
+from gawp._arrays import Image
+from gawp._errors import GawpError
+from gawp.capture._formats import cause_of_refusal, photo_format
+
+PIXEL_LIMIT = 250_000_000  # above any phone's camera; checked on the header, before decoding
+_ENOUGH_PIXELS = 900_000  # 1280 × 720: the reader does no better with more
+_BAND_PIXELS = 2_000_000  # converted at a time, so that a large picture is never in memory twice
+_BACKDROP = (128, 128, 128)  # behind transparency: neither an ink nor a card's white border
+
+_JPEG_END = b"\xff\xd9"
+_JPEG_SCALES = {
+    1: cv2.IMREAD_COLOR,
+    2: cv2.IMREAD_REDUCED_COLOR_2,
+    4: cv2.IMREAD_REDUCED_COLOR_4,
+    8: cv2.IMREAD_REDUCED_COLOR_8,
+}
+_EXIF_ORIENTATION = 0x0112
+# Orientation -> swap the axes, then mirror left to right, then top to bottom.
+_UPRIGHTING = {
+    2: (False, True, False),
+    3: (False, True, True),
+    4: (False, False, True),
+    5: (True, False, False),
+    6: (True, True, False),
+    7: (True, True, True),
+    8: (True, False, True),
+}
+
+# Pillow's own guard starts at 89 megapixels, which phones exceed.
+if PIL.Image.MAX_IMAGE_PIXELS is not None:
+    PIL.Image.MAX_IMAGE_PIXELS = max(PIL.Image.MAX_IMAGE_PIXELS, PIXEL_LIMIT)
+
+
+class PhotoError(GawpError, ValueError):
+    """A file or an array that is no photo."""
+
+    def __init__(self, name: str, cause: str) -> None:
+        super().__init__(name, cause)
+        self.name, self.cause = name, cause
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.cause}"
+
+
+class _RefusedError(Exception):
+    """A cause, on its way to the code that knows the photo's name."""
+
+
+@dataclass(frozen=True, slots=True)
+class Photo:
+    """`image` is upright and may be reduced. `width` and `height` are the upright photo's at full size."""
+
+    image: Image
+    width: int
+    height: int
+
+
+def load_photo(source: str | os.PathLike[str] | bytes, name: str = "the photo") -> Photo:
+    """Decode a file, or its bytes, which errors then call `name`. The contents decide the format."""
+    name = name if isinstance(source, bytes) else os.fspath(source)
+    try:
+        with io.BytesIO(source) if isinstance(source, bytes) else _open(Path(source)) as file:
+            return _decode(file)
+    except _RefusedError as refusal:
+        raise PhotoError(name, str(refusal)) from None
+
+
+def photo_from_array(image: Image) -> Photo:
+    """A caller's own BGR or BGRA picture, checked and reduced."""
+    try:
+        if image.dtype != np.uint8 or image.ndim != 3 or image.shape[2] not in (3, 4) or not image.size:
+            raise _RefusedError(
+                f"expected height × width × 3 of uint8 (BGR), not {image.shape} of {image.dtype}"
+            )
+        height, width = image.shape[:2]
+        _check_size(width, height)
+    except _RefusedError as refusal:
+        raise PhotoError("the array", str(refusal)) from None
+    return Photo(np.ascontiguousarray(_reduce(image)[..., :3]), width, height)
+
+
+def encode_jpeg(image: Image, quality: int = 92) -> bytes:
+    return cv2.imencode(".jpg", image, (cv2.IMWRITE_JPEG_QUALITY, quality))[1].tobytes()
+
+
+def _open(path: Path) -> BinaryIO:
+    try:
+        if not stat.S_ISREG(path.stat().st_mode):
+            raise _RefusedError("not a photo: it is a folder" if path.is_dir() else "not an ordinary file")
+        return path.open("rb")
+    except FileNotFoundError:
+        raise _RefusedError("no such file") from None
+    except OSError as error:
+        raise _RefusedError(f"cannot be opened: {error.strerror}") from None
+    except ValueError:
+        raise _RefusedError("not a possible name for a file") from None
+
+
+def _decode(file: BinaryIO) -> Photo:
+    head = file.read(512)
+    kind = photo_format(head)
+    if kind is None:
+        raise _RefusedError(cause_of_refusal(head))
+    file.seek(0)
+    try:
+        with warnings.catch_warnings(action="ignore"):  # Pillow remarks on odd metadata, which does no harm
+            return _decode_heif(file) if kind == "HEIF" else _decode_common(file, kind)
+    except (_RefusedError, MemoryError):
+        raise
+    except PIL.Image.DecompressionBombError:
+        raise _RefusedError(f"too large: over the limit of {PIXEL_LIMIT // 10**6} megapixels") from None
+    except Exception as error:  # damage makes decoders raise anything from EOFError to SyntaxError
+        raise _RefusedError(
+            f"the {kind} file is cut short (truncated) or damaged: copy or save it again"
+        ) from error
+
+
+def _check_size(width: int, height: int) -> None:
+    if width * height > PIXEL_LIMIT:
+        raise _RefusedError(
+            f"too large: {width} × {height} is over the limit of {PIXEL_LIMIT // 10**6} megapixels"
+        )
+
+
+def _decode_heif(file: BinaryIO) -> Photo:
+    import pillow_heif
+
+    heif = pillow_heif.open_heif(file, bgr_mode=True)  # which also sets the picture upright
+    _check_size(*heif.size)
+    image = np.asarray(heif)
+    if image.ndim == 2:
+        image = cv2.cvtColor(image, cv2.COLOR_GRAY2BGR)
+    return photo_from_array(image)
+
+
+def _decode_common(file: BinaryIO, kind: str) -> Photo:
+    picture = PIL.Image.open(file, formats=[kind])
+    _check_size(*picture.size)
+    if kind == "JPEG":
+        image = _decode_jpeg(file, picture)
+    elif kind == "WEBP" and picture.mode == "RGB" and not getattr(picture, "is_animated", False):
+        file.seek(0)
+        image = _reduce(_imdecode(file.read(), cv2.IMREAD_COLOR))  # Pillow would hold four copies
+    else:
+        image = _flatten(picture)
+    return _upright(Photo(image, *picture.size), _orientation(picture))
+
+
+def _decode_jpeg(file: BinaryIO, header: PIL.Image.Image) -> Image:
+    """A JPEG decodes at 1/2, 1/4 or 1/8 size for a fraction of the time and memory."""
+    pixels_start = file.tell()
+    file.seek(0)
+    data = file.read()
+    scale = max(scale for scale in _JPEG_SCALES if scale <= _reduction(*header.size))
+    if header.mode != "CMYK" and data.rfind(_JPEG_END, pixels_start) >= 0:
+        return _imdecode(data, _JPEG_SCALES[scale])
+    # Pillow is slower, but notices missing pixels. A broken download may be padded with zeros.
+    picture = PIL.Image.open(io.BytesIO(data.rstrip(b"\0")), formats=["JPEG"])
+    picture.draft(None, (header.width // scale, header.height // scale))
+    return _flatten(picture)
+
+
+def _imdecode(data: bytes, flags: int) -> Image:
+    image = cv2.imdecode(np.frombuffer(data, np.uint8), flags | cv2.IMREAD_IGNORE_ORIENTATION)
+    if image is None:
+        raise EOFError
+    return image
+
+
+def _reduction(width: int, height: int) -> int:
+    """The largest whole factor by which a picture can shrink and still be enough."""
+    return max(1, min(math.isqrt(width * height // _ENOUGH_PIXELS), width, height))
+
+
+def _reduce(image: Image) -> Image:
+    factor = _reduction(image.shape[1], image.shape[0])
+    if factor == 1:
+        return image
+    return cv2.resize(image, None, fx=1 / factor, fy=1 / factor, interpolation=cv2.INTER_AREA)
+
+
+def _flatten(picture: PIL.Image.Image) -> Image:
+    """Any of Pillow's modes as reduced BGR."""
+    picture.load()
+    width, height = picture.size
+    factor = _reduction(width, height)
+    rows = factor * math.ceil(_BAND_PIXELS / width / factor)
+    bands = (picture.crop((0, top, width, min(top + rows, height))) for top in range(0, height, rows))
+    return cv2.cvtColor(
+        np.vstack([np.asarray(_as_rgb(band).reduce(factor)) for band in bands]), cv2.COLOR_RGB2BGR
+    )
+
+
+def _as_rgb(band: PIL.Image.Image) -> PIL.Image.Image:
+    if band.mode.startswith("I"):  # 16-bit grey, which `convert` would clip
+        band = PIL.Image.fromarray((np.asarray(band) >> 8).astype(np.uint8))
+    if band.has_transparency_data:
+        band = PIL.Image.alpha_composite(PIL.Image.new("RGBA", band.size, _BACKDROP), band.convert("RGBA"))
+    return band.convert("RGB")
+
+
+def _orientation(picture: PIL.Image.Image) -> object:
+    try:
+        return picture.getexif().get(_EXIF_ORIENTATION)
+    except Exception:  # broken metadata is no reason to refuse sound pixels
+        return None
+
+
+def _upright(photo: Photo, orientation: object) -> Photo:
+    if not isinstance(orientation, int) or orientation not in _UPRIGHTING:
+        return photo
+    swap, mirror, flip = _UPRIGHTING[orientation]
+    if swap:
+        photo = Photo(cv2.transpose(photo.image), photo.height, photo.width)
+    image = cv2.flip(photo.image, 1) if mirror else photo.image
+    return Photo(cv2.flip(image, 0) if flip else image, photo.width, photo.height)

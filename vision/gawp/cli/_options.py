@@ -1,0 +1,17 @@
+"""Options that several commands share, as annotations: `def command(as_json: JsonFlag = False)`."""
+
+from typing import Annotated, TypeAlias
+
+import typer
+
+JsonFlag: TypeAlias = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
+ThreesFlag: TypeAlias = Annotated[
+    bool, typer.Option("--threes", help="Look for threes, as in the Advanced game, not for pairs.")
+]
+ProfileOption: TypeAlias = Annotated[
+    str | None, typer.Option("--profile", metavar="NAME_OR_FILE", help="A profile made by `gawp calibrate`.")
+]
+JobsOption: TypeAlias = Annotated[
+    int | None,
+    typer.Option("--jobs", metavar="N", min=1, help="Photos to read at once. Default: one for each core."),
+]
