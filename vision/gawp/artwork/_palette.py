@@ -1,0 +1,10 @@
+"""The colours of our own artwork, as sRGB from 0 to 255."""
+
+from typing import TypeAlias
+
+Rgb: TypeAlias = tuple[int, int, int]
+
+WHITE: Rgb = (255, 255, 255)
+CHARCOAL: Rgb = (24, 24, 28)
+INK_COLOURS: dict[str, Rgb] = {"R": (222, 32, 38), "Y": (255, 214, 0), "B": (16, 88, 200)}
+LETTER_COLOURS: dict[str, Rgb] = {"R": WHITE, "Y": CHARCOAL, "B": WHITE}  # legible on each ink

@@ -1,0 +1,27 @@
+"""`gawp check`."""
+
+from typing import Annotated
+
+import typer
+
+from gawp.cli._dispute import settle
+from gawp.cli._options import JsonFlag, ProfileOption
+
+
+def command(
+    words: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="CARD CARD [CARD] | PHOTO [ID ID [ID]]",
+            help="Cards such as RYB or red-yellow-blue, outer to inner. Or a photo and the cards' numbers "
+            "from `gawp scan`; with no numbers, the photo shows only the disputed cards.",
+        ),
+    ],
+    as_json: JsonFlag = False,
+    profile: ProfileOption = None,
+) -> None:
+    """Say whether cards are a pair or a three, and why.
+
+    Exit status 0: a match. 1: no match. 2: bad input. 3: the cards cannot be read.
+    """
+    raise typer.Exit(settle(words, as_json, profile))
