@@ -1,0 +1,206 @@
+"""The event log: one append-only SQLite file for each kind of game."""
+
+import json
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import BaseModel, ValidationError
+
+from gawp._errors import GawpError
+from gawp.store._home import data_home
+
+FORMAT_VERSION = 1
+APPLICATION_ID = int.from_bytes(b"GAWP")
+# How long to wait for another program that is using the file, such as `gawp games` or a backup.
+BUSY_SECONDS = 2.0
+
+SCHEMA = f"""
+BEGIN;
+CREATE TABLE games (id INTEGER PRIMARY KEY, started REAL NOT NULL, summary TEXT);
+CREATE TABLE events (
+    id INTEGER PRIMARY KEY, game INTEGER NOT NULL REFERENCES games, at REAL NOT NULL,
+    replaces INTEGER REFERENCES events, data TEXT
+);
+CREATE INDEX events_of_game ON events (game);
+CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+PRAGMA application_id = {APPLICATION_ID};
+PRAGMA user_version = {FORMAT_VERSION};
+COMMIT;
+"""
+
+
+class Summary(BaseModel, frozen=True):
+    """How a game stands. It is saved with every event, so that listing games needs none of their rules."""
+
+    game: str
+    scores: dict[str, int | float]
+    winners: tuple[str, ...] = ()
+    finished: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """An event as JSON. With `replaces` it corrects that earlier event, or undoes it if `data` is None."""
+
+    id: int
+    at: float
+    replaces: int | None
+    data: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class PastGame:
+    id: int
+    started: float
+    last_played: float
+    summary: Summary
+
+
+def games_folder() -> Path:
+    return data_home() / "games"
+
+
+class Log:
+    """An open log. Whatever a method has returned from is on disk."""
+
+    def __init__(self, path: Path, database: sqlite3.Connection) -> None:
+        self.path = path
+        self._database = database
+
+    @classmethod
+    @contextmanager
+    def open(cls, kind: str, folder: Path | None = None) -> Iterator[Self]:
+        """Open for playing, as the only writer."""
+        path = (folder or games_folder()) / f"{kind}.sqlite"
+        with ExitStack() as stack:
+            with _explained(path):
+                path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+                _lock(stack.enter_context(_connect(path.with_suffix(".lock"))), kind)
+                database = stack.enter_context(_connect(path))
+                if not _holds_a_log(database, path):
+                    database.executescript(SCHEMA)
+            log = cls(path, database)
+            log.remember("opened", time.time())  # A disk that cannot be written is found before play.
+            yield log
+
+    @classmethod
+    def past_games(cls, path: Path) -> list[PastGame]:
+        """The games in a log, oldest first. It may be in use."""
+        query = """SELECT games.id, started, max(at), summary FROM games JOIN events ON game = games.id
+                   WHERE summary IS NOT NULL GROUP BY games.id ORDER BY games.id"""
+        with _explained(path), _connect(path) as database:
+            rows = database.execute(query).fetchall() if _holds_a_log(database, path) else []
+            return [
+                PastGame(game, began, last, Summary.model_validate_json(text))
+                for game, began, last, text in rows
+            ]
+
+    def last_game(self) -> int | None:
+        game: int | None = self._query("SELECT max(id) FROM games")[0][0]
+        return game
+
+    def rows(self, game: int) -> list[Row]:
+        query = "SELECT id, at, replaces, data FROM events WHERE game = ? ORDER BY id"
+        return [Row(*row) for row in self._query(query, game)]
+
+    def append(
+        self, game: int | None, data: str | None, summary: Summary | None, replaces: int | None = None
+    ) -> tuple[int, Row]:
+        """Add a row to a game, or to a new game if `game` is None. Returns the game and the row."""
+        now = time.time()
+        summary_json = summary and summary.model_dump_json()
+        with _explained(self.path), self._database as database:
+            if game is None:
+                game = _inserted(database.execute("INSERT INTO games (started) VALUES (?)", (now,)))
+            database.execute("UPDATE games SET summary = ? WHERE id = ?", (summary_json, game))
+            insert = "INSERT INTO events (game, at, replaces, data) VALUES (?, ?, ?, ?)"
+            row_id = _inserted(database.execute(insert, (game, now, replaces, data)))
+        return game, Row(row_id, now, replaces, data)
+
+    def recall(self, key: str) -> Any:
+        """A setting that outlives games, or None."""
+        rows = self._query("SELECT value FROM settings WHERE key = ?", key)
+        with _explained(self.path):
+            return json.loads(rows[0][0]) if rows else None
+
+    def remember(self, key: str, value: object) -> None:
+        with _explained(self.path), self._database as database:
+            database.execute("REPLACE INTO settings VALUES (?, ?)", (key, json.dumps(value)))
+
+    def _query(self, query: str, *values: object) -> list[Any]:
+        with _explained(self.path):
+            return self._database.execute(query, values).fetchall()
+
+
+def damaged(path: Path, cause: object) -> GawpError:
+    return GawpError(f"{path} is damaged ({cause}). It has been left as it is: move it away to start afresh.")
+
+
+def _connect(path: Path) -> closing[sqlite3.Connection]:
+    # The log is opened on the main thread and then used by the server's loop, wherever that runs.
+    return closing(sqlite3.connect(path, timeout=BUSY_SECONDS, check_same_thread=False))
+
+
+def _inserted(cursor: sqlite3.Cursor) -> int:
+    assert cursor.lastrowid is not None
+    return cursor.lastrowid
+
+
+def _lock(lock: sqlite3.Connection, kind: str) -> None:
+    """Hold an empty database's lock: that works on every system, and dies with the process."""
+    try:
+        lock.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+            raise
+        raise GawpError(
+            f"Another copy of {kind} is already running. Use its page, or stop it first."
+        ) from None
+
+
+def _holds_a_log(database: sqlite3.Connection, path: Path) -> bool:
+    """False for an empty file. Anything that is not a sound log of our version is refused."""
+    application, version, tables = database.execute(
+        "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
+    ).fetchone()
+    if not (application or version or tables):
+        if 0 < path.stat().st_size < 512:  # SQLite takes a stub shorter than any page for an empty file.
+            raise damaged(path, "it is cut short")
+        return False
+    if application != APPLICATION_ID:
+        raise damaged(path, "it is another program's database")
+    if version > FORMAT_VERSION:
+        raise GawpError(f"{path} was saved by a newer Gawp (format {version}). Update Gawp to use it.")
+    if database.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+        raise damaged(path, "it fails SQLite's check")
+    return True
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    """Turn a fault of the disk or the file into one line with a cure."""
+    elsewhere = "or set GAWP_HOME to another folder"
+    try:
+        yield
+    except OSError as error:
+        raise GawpError(
+            f"Cannot save games in {path.parent}: {error.strerror}. Fix that, {elsewhere}."
+        ) from None
+    except (ValidationError, json.JSONDecodeError, UnicodeDecodeError):
+        raise damaged(path, "a record cannot be read") from None
+    except sqlite3.DatabaseError as error:
+        match getattr(error, "sqlite_errorcode", 0) & 0xFF:
+            case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
+                cause = "the disk is full or failing. The game so far is safe: free some space and try again"
+            case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_PERM:
+                cause = f"it is read-only or cannot be opened. Make it writable, {elsewhere}"
+            case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
+                cause = "another program is holding it. Close that program and try again"
+            case _:
+                raise damaged(path, error) from None
+        raise GawpError(f"Cannot save to {path}: {cause}.") from None

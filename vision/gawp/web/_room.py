@@ -1,0 +1,187 @@
+"""The browsers at one game: what each may do, and what each is shown."""
+
+import asyncio
+import logging
+import unicodedata
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from typing import Annotated, Any, TypeVar
+
+from pydantic import AfterValidator, BaseModel, ValidationError
+from pydantic_core import from_json, to_json
+
+from gawp._errors import GawpError
+from gawp.store._log import Log
+from gawp.web._outbox import Outbox
+from gawp.web._seats import Seats
+
+MAX_NAME_LENGTH = 24  # characters: fits a score line on a phone
+
+
+def _tidy_name(text: str) -> str:
+    name = " ".join(unicodedata.normalize("NFC", text).split())
+    if not 0 < len(name) <= MAX_NAME_LENGTH or any(unicodedata.category(c) == "Cc" for c in name):
+        raise ValueError(f"a name has 1 to {MAX_NAME_LENGTH} printable characters")
+    return name
+
+
+Name = Annotated[str, AfterValidator(_tidy_name)]
+
+
+class Message(BaseModel, extra="forbid", allow_inf_nan=False):
+    """The fields of a message from a browser, beside its `type`."""
+
+
+class Named(Message):
+    name: Name
+
+
+AnyMessage = TypeVar("AnyMessage", bound=Message)
+
+
+@dataclass(frozen=True, eq=False)
+class Client:
+    """One open page. `id` stands for its device, and is no secret."""
+
+    id: str
+    is_host: bool
+    seats: Seats
+
+    @property
+    def seat(self) -> str | None:
+        return None if self.is_host else self.seats.of(self.id)
+
+
+@dataclass(frozen=True, slots=True)
+class Upload:
+    handler: Callable[[Client, bytes], Awaitable[object]]
+    max_bytes: int
+
+
+class Forbidden(GawpError):  # noqa: N818
+    """A request for what does not exist, or is not this client's to do."""
+
+
+def _everyone(_: Client) -> bool:
+    return True
+
+
+class Room:
+    """Messages are handled one at a time, in the order they arrive. Only `run` is for other threads."""
+
+    def __init__(self, log: Log, view: Callable[[Client], object]) -> None:
+        self.log = log
+        self.seats = Seats(log)
+        self.loop: asyncio.AbstractEventLoop | None = None
+        self._view = view
+        self._outboxes: dict[Client, Outbox] = {}
+        self._handlers: dict[str, tuple[type[Message], Callable[[Client, Any], object], bool]] = {}
+        self._uploads: dict[str, tuple[Upload, bool]] = {}
+        self.on("free_seat", Named, lambda _, message: self.seats.free(message.name))
+        self.on("ping", Message, lambda client, _: self.reply(client, {"type": "pong"}), phones=True)
+
+    def on(
+        self,
+        kind: str,
+        model: type[AnyMessage],
+        handler: Callable[[Client, AnyMessage], object],
+        phones: bool = False,
+    ) -> None:
+        """Handle messages of a kind. A GawpError from the handler is shown to the sender."""
+        self._handlers[kind] = (model, handler, phones)
+
+    def on_upload(
+        self,
+        kind: str,
+        handler: Callable[[Client, bytes], Awaitable[object]],
+        max_bytes: int,
+        phones: bool = False,
+    ) -> None:
+        """Handle bytes, posted or streamed. The handler's result answers a post."""
+        self._uploads[kind] = (Upload(handler, max_bytes), phones)
+
+    def upload_for(self, client: Client, kind: str) -> Upload:
+        upload, phones = self._uploads.get(kind, (None, False))
+        if upload is None or not (phones or client.is_host):
+            raise Forbidden("This page cannot send that.")
+        return upload
+
+    @contextmanager
+    def visit(self, client: Client) -> Iterator[Outbox]:
+        """Keep a client up to date for as long as it is connected."""
+        outbox = self._outboxes[client] = Outbox()
+        try:
+            self.refresh()
+            yield outbox
+        finally:
+            del self._outboxes[client]
+            self.refresh()
+
+    def receive(self, client: Client, text: str) -> None:
+        with self.reporting(lambda other: other is client):
+            self._dispatch(client, text)
+        self.refresh()
+
+    def run(self, action: Callable[[], object]) -> None:
+        """From any thread: act on the server's loop, show the host any error, and refresh."""
+
+        def act() -> None:
+            with self.reporting(lambda client: client.is_host):
+                action()
+            self.refresh()
+
+        if self.loop is not None:
+            with suppress(RuntimeError):  # The server has stopped.
+                self.loop.call_soon_threadsafe(act)
+
+    def refresh(self) -> None:
+        """Send each client its own view, if that has changed."""
+        for client, outbox in self._outboxes.items():
+            outbox.put_view(
+                to_json({"type": "view", "view": self._view(client)}, inf_nan_mode="null").decode()
+            )
+
+    def tell(self, message: Mapping[str, object], to: Callable[[Client], bool] = _everyone) -> None:
+        text = to_json(message, inf_nan_mode="null").decode()
+        for client in filter(to, self._outboxes):
+            self._outboxes[client].put_message(text)
+
+    def reply(self, client: Client, message: Mapping[str, object]) -> None:
+        self.tell(message, lambda other: other is client)
+
+    def show(self, picture: bytes, to: Callable[[Client], bool] = lambda client: client.is_host) -> None:
+        for client in filter(to, self._outboxes):
+            self._outboxes[client].put_picture(picture)
+
+    def phones(self) -> dict[str, bool]:
+        """Each player who has a phone, and whether it is connected."""
+        online = {client.seat for client in self._outboxes}
+        return {name: name in online for name in self.seats.names()}
+
+    @contextmanager
+    def reporting(self, to: Callable[[Client], bool]) -> Iterator[None]:
+        """Show an error on some pages, and carry on: one bad message must not end the evening."""
+        try:
+            yield
+        except GawpError as error:
+            self.tell({"type": "error", "message": str(error)}, to)
+        except Exception:
+            logging.getLogger(__name__).exception("A message could not be handled.")
+            self.tell({"type": "error", "message": "That went wrong. The terminal has the details."}, to)
+
+    def _dispatch(self, client: Client, text: str) -> None:
+        try:
+            fields = from_json(text)
+            model, handler, phones = self._handlers[fields.pop("type")]
+        except (ValueError, KeyError, TypeError, AttributeError):
+            raise GawpError("That message was not understood. Reload the page.") from None
+        if not (phones or client.is_host):
+            raise Forbidden("Only the laptop can do that.")
+        try:
+            message = model.model_validate(fields)
+        except ValidationError as error:
+            first = error.errors()[0]
+            field = ".".join(map(str, first["loc"]))[:40]
+            raise GawpError(f"Check {field}: {first['msg'].removeprefix('Value error, ')}.") from None
+        handler(client, message)

@@ -1,0 +1,31 @@
+"""Which phone belongs to which player."""
+
+from gawp._errors import GawpError
+from gawp.store._log import Log
+
+
+class Seats:
+    """Kept in the log, so that a phone gets its seat back even after a restart."""
+
+    def __init__(self, log: Log) -> None:
+        self._log = log
+        self._phone_of: dict[str, str] = log.recall("seats") or {}
+
+    def names(self) -> list[str]:
+        return list(self._phone_of)
+
+    def of(self, phone: str) -> str | None:
+        return next((name for name, holder in self._phone_of.items() if holder == phone), None)
+
+    def sit(self, phone: str, name: str) -> None:
+        """Give a phone a seat, in place of any other that it had."""
+        if self._phone_of.get(name, phone) != phone:
+            raise GawpError(f"{name} is already on another phone. Free that seat on the laptop first.")
+        self._save({seat: held for seat, held in self._phone_of.items() if held != phone} | {name: phone})
+
+    def free(self, name: str) -> None:
+        self._save({seat: held for seat, held in self._phone_of.items() if seat != name})
+
+    def _save(self, phone_of: dict[str, str]) -> None:
+        self._log.remember("seats", phone_of)
+        self._phone_of = phone_of
