@@ -1,0 +1,167 @@
+"""Moves: what was seen, heard or decided at the table. A game is a fold over them.
+
+A move records a fact and never its consequences, so that any one can be changed or dropped later.
+"""
+
+from collections.abc import Iterable
+from typing import Annotated, Literal, TypeAlias
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, TypeAdapter, ValidationError
+
+from gawp._errors import GawpError
+from gawp.rules._cards import Card
+from gawp.rules._settings import MAX_DECK, MAX_PLAYERS
+
+NO_PILE = ""  # in place of a top card
+
+Face: TypeAlias = str | None  # colours, or None for a card that was not read
+_Face: TypeAlias = Annotated[str, StringConstraints(pattern="^[RYB]{3}$")] | None
+_Faces: TypeAlias = Annotated[tuple[_Face, ...], Field(max_length=MAX_DECK)]
+_Index: TypeAlias = Annotated[int, Field(ge=0, lt=MAX_PLAYERS)]
+
+
+def as_cards(faces: Iterable[Face]) -> list[Card | None]:
+    return [Card(face) if face else None for face in faces]
+
+
+class _Move(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    t: float  # seconds, on one clock for the whole game
+
+
+class Layout(_Move):
+    """What is showing: the cards of the grid, or the top of each pile."""
+
+    kind: Literal["layout"] = "layout"
+    cards: tuple[_Face | Literal[""], ...] = Field(max_length=MAX_DECK)
+
+
+class NoMatch(_Move):
+    """The referee finds no match, or all players have `agreed` that there is none."""
+
+    kind: Literal["no_match"] = "no_match"
+    agreed: bool = False
+
+
+class Shout(_Move):
+    """Somebody called GAWP. If no take follows, `valid` is people's answer to the offered penalty."""
+
+    kind: Literal["shout"] = "shout"
+    player: _Index | None = None
+    valid: bool | None = None
+
+
+class Take(_Move):
+    """Cards were lifted. In a pile game, `cards` are the tops of the `piles` that they came from."""
+
+    kind: Literal["take"] = "take"
+    player: _Index | None = None
+    cards: _Faces = ()
+    piles: tuple[_Index, ...] = Field(default=(), max_length=MAX_PLAYERS)
+    reached: float | None = None  # when the first card was touched
+    sure: bool = True  # False: the camera may have the wrong cards
+    heard: bool = False  # a loud burst went with it, though no shout was recognised
+    assigned: bool = False  # people have said whose it is
+    valid: bool | None = None  # people's verdict
+
+
+class Turn(_Move):
+    """A card was laid on a pile. In Sudden Death a pile has its owner's number."""
+
+    kind: Literal["turn"] = "turn"
+    pile: _Index
+    card: _Face = None
+
+
+class Gather(_Move):
+    """Every pile was picked up."""
+
+    kind: Literal["gather"] = "gather"
+
+
+class DeckEmpty(_Move):
+    """No card is left to deal or turn, whatever the count says."""
+
+    kind: Literal["deck_empty"] = "deck_empty"
+
+
+class Pause(_Move):
+    kind: Literal["pause"] = "pause"
+
+
+class Resume(_Move):
+    kind: Literal["resume"] = "resume"
+
+
+class Finish(_Move):
+    """People end the game as it stands."""
+
+    kind: Literal["finish"] = "finish"
+
+
+class AskAny(_Move):
+    kind: Literal["ask_any"] = "ask_any"
+
+
+class AskHint(_Move):
+    kind: Literal["ask_hint"] = "ask_hint"
+
+
+class Listening(_Move):
+    """The microphone or the buzzers came into use, or went out of it."""
+
+    kind: Literal["listening"] = "listening"
+    on: bool
+
+
+class Tick(_Move):
+    """Time has passed."""
+
+    kind: Literal["tick"] = "tick"
+
+
+class Amend(_Move):
+    """People change the earlier move whose id is `target`. What is left as None stays as it was."""
+
+    kind: Literal["amend"] = "amend"
+    target: int
+    cards: _Faces | None = None
+    player: _Index | None = None
+    valid: bool | None = None
+
+    def applied_to(self, move: "Move") -> "Move":
+        changes: dict[str, object] = {}
+        if self.cards is not None:
+            changes |= {
+                "cards": self.cards,
+                "card": next(iter(self.cards), None),
+                "sure": True,
+                "valid": None,
+            }
+        if self.player is not None:
+            changes |= {"player": self.player, "pile": self.player, "assigned": True}
+        if self.valid is not None:
+            changes["valid"] = self.valid
+        fields = type(move).model_fields
+        return move.model_copy(update={name: value for name, value in changes.items() if name in fields})
+
+
+Sighting: TypeAlias = Layout | NoMatch | Turn | Gather | DeckEmpty  # the moves that say where cards are
+Move: TypeAlias = (
+    Sighting | Shout | Take | Pause | Resume | Finish | AskAny | AskHint | Listening | Tick | Amend
+)
+
+UNDOABLE = frozenset({"take", "amend", "deck_empty", "finish"})  # what a plain Undo looks for
+
+_MOVES: TypeAdapter[Move] = TypeAdapter(Annotated[Move, Field(discriminator="kind")])
+
+
+def parse_move(data: object) -> Move:
+    """The move that `model_dump(mode="json")` wrote. Anything else raises a GawpError."""
+    try:
+        return _MOVES.validate_python(data)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        place = ".".join(str(part) for part in fault["loc"][:2]) or "kind"
+        raise GawpError(f"not a move: {place[:40]}: {fault['msg'][:80]}") from None

@@ -1,0 +1,49 @@
+"""What Sudden Death and Solitaire 2 share: face-up piles, of which only the tops count."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+from gawp.rules._board import Board, with_item
+from gawp.rules._moves import NO_PILE, Face, Layout, Take, Turn
+
+Stack = tuple[Face, ...]  # bottom card first
+
+
+@dataclass(frozen=True, kw_only=True)
+class Piles(Board):
+    """`piles` keeps the count; `showing` follows the camera, even where the two disagree."""
+
+    piles: tuple[Stack, ...]
+    expected: frozenset[tuple[int, Face]] = frozenset()  # (pile, face) that may show with no card turned
+
+    @property
+    def pair_showing(self) -> bool:
+        """Whether the tops hold a pair, or might."""
+        return bool(self.matches) or None in self.showing
+
+    def _with_tops(self, move: Layout) -> Self:
+        showing = (move.cards + (NO_PILE,) * len(self.piles))[: len(self.piles)]
+        piles = tuple(
+            (*pile[:-1], top) if pile and pile[-1] is None and top else pile
+            for pile, top in zip(self.piles, showing, strict=True)
+        )
+        return replace(self, showing=showing, piles=piles)
+
+    def _with_pile(self, index: int, pile: Stack) -> Self:
+        showing = with_item(self.showing, index, pile[-1] if pile else NO_PILE)
+        return replace(self, piles=with_item(self.piles, index, pile), showing=showing)
+
+    def _came_back(self, move: Turn) -> Self | None:
+        """The board, if this card has only been put back or tidied."""
+        if (move.pile, move.card) not in self.expected:
+            return None
+        showing = with_item(self.showing, move.pile, move.card)
+        return replace(self, showing=showing, expected=self.expected - {(move.pile, move.card)})
+
+    def _lifted_piles(self, take: Take) -> tuple[int, ...]:
+        """The piles named by the take, or else, for a take that people entered, the first pair showing."""
+        named = tuple(pile for pile in dict.fromkeys(take.piles) if pile < len(self.piles))
+        return named or next(iter(self.matches), ())
+
+    def refuse(self, take: Take) -> Self:
+        return replace(self, expected=frozenset(zip(take.piles, take.cards, strict=False)))

@@ -1,0 +1,121 @@
+"""Solitaire 2: cards are dealt onto four piles to a beat, and each pair is lifted before it is covered."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+from gawp.rules._board import without
+from gawp.rules._calls import Call, Instruction
+from gawp.rules._matches import has_match
+from gawp.rules._moves import NO_PILE, DeckEmpty, Gather, Layout, NoMatch, Sighting, Take, Turn, as_cards
+from gawp.rules._piles import Piles, Stack
+from gawp.rules._settings import Settings
+
+ROW = 4  # piles
+
+
+@dataclass(frozen=True, kw_only=True)
+class Solitaire(Piles):
+    """The hand's cards are None until they have been seen once."""
+
+    hand: Stack
+    paired: int = 0  # cards lifted out
+    lost: int = 0
+    next_pile: int = 0
+    conceded: bool = False  # the player has done with these tops
+
+    @classmethod
+    def start(cls, settings: Settings) -> Self:
+        return cls(
+            settings=settings, showing=(NO_PILE,) * ROW, piles=((),) * ROW, hand=(None,) * settings.deck_size
+        )
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        return (self.paired,)
+
+    @property
+    def cards_left(self) -> int:
+        return len(self.hand)
+
+    def holding(self, player: int) -> tuple[int, int]:
+        return len(self.hand), sum(map(len, self.piles))
+
+    @property
+    def has_penalty(self) -> bool:
+        return False
+
+    @property
+    def _remaining(self) -> Stack:
+        return sum(self.piles, self.hand)
+
+    @property
+    def paired_out(self) -> bool:
+        """No pair can be made from what remains."""
+        remaining = self._remaining
+        if len(remaining) < 2:
+            return True
+        return None not in remaining and not has_match(filter(None, as_cards(remaining)))
+
+    @property
+    def _hand_done(self) -> bool:
+        return not self.hand and (self.conceded or not self.matches)
+
+    @property
+    def finished(self) -> bool:
+        if not self.settings.gather_piles and self._hand_done:
+            return True
+        return self.paired_out if self.settings.stop_when_no_pair else len(self._remaining) < 2
+
+    @property
+    def instruction(self) -> Instruction:
+        if self._hand_done:
+            return Instruction("gather", "Gather the piles, shuffle and go on.", player=0)
+        if not self.hand:
+            return Instruction("play")
+        text = (
+            "Deal to the beat." if self.begun else "Deal a row of four. The clock starts with the first card."
+        )
+        return Instruction("turn", text, 1, 0, self.next_pile)
+
+    def see(self, move: Sighting) -> tuple[Self, list[Call]]:
+        match move:
+            case Layout():
+                return self._with_tops(move), []
+            case Turn() if move.pile < ROW:
+                board = self._came_back(move)
+                return (board, []) if board else self._dealt(move)
+            case Gather() | NoMatch(agreed=True) if not self.settings.gather_piles:
+                return replace(self, conceded=not self.hand), []
+            case Gather():
+                fresh = self.start(self.settings)
+                return replace(
+                    fresh, hand=self._remaining, paired=self.paired, lost=self.lost, begun=self.begun
+                ), []
+            case DeckEmpty() if self.begun:
+                return replace(self, hand=(), lost=self.lost + len(self.hand)), []
+        return self, []
+
+    def _dealt(self, move: Turn) -> tuple[Self, list[Call]]:
+        if self._hand_done and self.settings.gather_piles and self.showing.count(NO_PILE) == ROW:
+            return self.see(Gather(t=move.t))[0]._dealt(move)
+        board = self._with_pile(move.pile, (*self.piles[move.pile], move.card))
+        board = replace(
+            board,
+            hand=without(self.hand, [move.card]),
+            lost=self.lost - (not self.hand),  # the deck had more cards than was thought
+            next_pile=(move.pile + 1) % ROW,
+            expected=frozenset(),
+            begun=True,
+        )
+        covered = next((pair for pair in self.matches if move.pile in pair), None)
+        if covered is None or move.card == self.showing[move.pile]:
+            return board, []
+        cards = tuple(self.showing[pile] for pile in covered)
+        return board, [Call("covered", "You covered a pair.", player=0, cards=cards, missed=cards[0])]
+
+    def award(self, take: Take, player: int) -> Self:
+        board = self
+        for pile in self._lifted_piles(take):
+            if board.piles[pile]:
+                board = replace(board._with_pile(pile, board.piles[pile][:-1]), paired=board.paired + 1)
+        return replace(board, expected=frozenset())

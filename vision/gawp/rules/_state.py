@@ -1,0 +1,112 @@
+"""The whole state of a game at one moment."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from gawp.rules._board import Board
+from gawp.rules._calls import Call
+from gawp.rules._hints import THE_MATCH, Hint
+from gawp.rules._moves import Face, Take
+from gawp.rules._settings import Settings
+
+# A take is announced only once the hand has gone again, which is up to this long after it arrived.
+CARRY_SECONDS = 2.5
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """A shout that no take has answered yet."""
+
+    id: int
+    at: float
+    player: int | None
+    showing: tuple[Face, ...]
+    upheld: bool | None  # people's answer to the penalty
+    lapsed: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class State:
+    """Times are in seconds of play: the moves' clock, less the pauses."""
+
+    board: Board
+    listening: bool
+    now: float = 0.0
+    paused: bool = False
+    paused_for: float = 0.0
+    started: float | None = None
+    ended: float | None = None
+    cut_short: bool = False
+    claims: tuple[Claim, ...] = ()
+    last_take: float | None = None
+    last_win: float | None = None
+    unshouted: tuple[int, Take] | None = None  # the last take, if a shout heard late may yet save it
+    open_takes: int = 0  # that wait for a ruling
+    since: Mapping[Face, float] = field(default_factory=dict)  # when each face now showing appeared
+    scored_at: Mapping[int, float] = field(default_factory=dict)  # when each player last won cards
+    hint: Hint | None = None
+
+    @property
+    def settings(self) -> Settings:
+        return self.board.settings
+
+    @property
+    def in_play(self) -> bool:
+        return not self.paused and self.ended is None
+
+    @property
+    def seconds(self) -> float:
+        """What the game's clock shows."""
+        if self.started is None:
+            return 0.0
+        return max(0.0, (self.now if self.ended is None else self.ended) - self.started)
+
+    @property
+    def lock(self) -> Claim | None:
+        """The shout that keeps everybody else off the cards."""
+        standing = [claim for claim in self.claims if claim.player is not None and not claim.lapsed]
+        return standing[-1] if standing else None
+
+    def lapses_at(self, claim: Claim) -> float:
+        return claim.at + self.settings.reach_seconds + CARRY_SECONDS
+
+    def available_since(self, faces: tuple[Face, ...]) -> float:
+        """From when these cards were there for the taking."""
+        times = [self.started, self.last_take, *(self.since.get(face, self.now) for face in faces)]
+        return max((time for time in times if time is not None), default=self.now)
+
+    @property
+    def oldest_match(self) -> tuple[str, ...] | None:
+        showing = self.board.showing
+        matches = [tuple(showing[at] or "" for at in match) for match in self.board.matches]
+        return min(matches, key=self.available_since, default=None)
+
+    @property
+    def hint_due(self) -> float | None:
+        delay = self.settings.hint_after
+        if delay is None or self.started is None or self.lock:
+            return None
+        if self.hint:
+            return self.hint.at + self.settings.hint_step if self.hint.step < THE_MATCH else None
+        match = self.oldest_match
+        return self.available_since(match) + delay if match else None
+
+    @property
+    def due(self) -> float | None:
+        """When, on the moves' clock, something will next happen by itself."""
+        times = [self.lapses_at(claim) for claim in self.claims if not claim.lapsed] + [self.hint_due]
+        due = min((time for time in times if time is not None), default=None)
+        return due + self.paused_for if due is not None and self.in_play else None
+
+    @property
+    def winners(self) -> list[int]:
+        scores = self.board.scores
+        best = max(scores[player] for player in self.settings.playing)
+        level = sorted(player for player in self.settings.playing if scores[player] == best)
+        if self.settings.ties == "first":
+            return [min(level, key=lambda player: self.scored_at.get(player, 0.0))]
+        return level
+
+
+Step: TypeAlias = tuple[State, list[Call]]

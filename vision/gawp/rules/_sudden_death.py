@@ -1,0 +1,239 @@
+"""Sudden Death and its extension: each player turns cards onto their own pile, and a pair wins piles."""
+
+from dataclasses import dataclass, replace
+from itertools import permutations
+from typing import Self
+
+from gawp.rules._board import Ruling, rule_on, with_item, without
+from gawp.rules._calls import Call, Instruction
+from gawp.rules._cards import beaten_by
+from gawp.rules._moves import NO_PILE, DeckEmpty, Face, Gather, Layout, NoMatch, Sighting, Take, Turn
+from gawp.rules._piles import Piles, Stack
+from gawp.rules._settings import Settings
+
+
+def _are_pair(one: Face, other: Face) -> bool:
+    return bool(one and other and (beaten_by(one) == other or beaten_by(other) == one))
+
+
+@dataclass(frozen=True, kw_only=True)
+class SuddenDeath(Piles):
+    """Pile and hand number N are those of player N. A hand's cards are None until they have been seen."""
+
+    hands: tuple[Stack, ...]
+    last_turner: int
+    round: int = 1
+    shuffling: bool = False  # between two rounds
+    in_step: bool = False  # the last thing that happened was a turn, so the order of play can be trusted
+    assumed: int | None = None  # who is thought to have turned a card unseen, just before the last turn
+    conceded: bool = False  # people have said that nothing more is to be won from these tops
+
+    @classmethod
+    def start(cls, settings: Settings) -> Self:
+        count, playing = len(settings.players), settings.playing
+        each, spare = divmod(settings.deck_size, len(playing))
+        sizes = {player: each + (place < spare) for place, player in enumerate(playing)}
+        hands = tuple((None,) * sizes.get(player, 0) for player in range(count))
+        return cls(
+            settings=settings,
+            showing=(NO_PILE,) * count,
+            piles=((),) * count,
+            hands=hands,
+            last_turner=settings.dealer,
+        )
+
+    @property
+    def _extended(self) -> bool:
+        return self.settings.game == "sudden_death_extended"
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        return tuple(len(hand) + len(pile) for hand, pile in zip(self.hands, self.piles, strict=True))
+
+    @property
+    def cards_left(self) -> int:
+        return sum(map(len, self.hands))
+
+    def holding(self, player: int) -> tuple[int, int]:
+        return len(self.hands[player]), len(self.piles[player])
+
+    @property
+    def takes_count(self) -> bool:
+        return not self.shuffling
+
+    @property
+    def _round_over(self) -> bool:
+        return not self.cards_left and (self.conceded or not self.pair_showing)
+
+    @property
+    def _pair_possible(self) -> bool:
+        """A pair needs cards of two players."""
+        owned = [{*hand, *pile} for hand, pile in zip(self.hands, self.piles, strict=True) if hand or pile]
+        return any(
+            None in mine or any(face and beaten_by(face) in theirs for face in mine)
+            for mine, theirs in permutations(owned, 2)
+        )
+
+    @property
+    def finished(self) -> bool:
+        if not self._extended:
+            return self._round_over
+        return sum(map(bool, self.scores)) == 1 or (
+            self.settings.stop_when_no_pair and not self._pair_possible
+        )
+
+    def _after(self, player: int) -> int | None:
+        """The next player clockwise who has a card to turn."""
+        count = len(self.hands)
+        order = ((player + step) % count for step in range(1, count + 1))
+        return next((other for other in order if self.hands[other]), None)
+
+    @property
+    def instruction(self) -> Instruction:
+        turner = self._after(self.last_turner)
+        if turner is None:
+            return Instruction("play", "Every card is turned. Last chance!")
+        turns = f"{self.settings.players[turner]} turns a card."
+        if self.shuffling:
+            return Instruction("gather", f"Shuffle your piles, face down. Then {turns}", player=turner)
+        if not self.begun:
+            return Instruction("deal", f"Deal out the whole deck, face down. Then {turns}", player=turner)
+        return Instruction("turn", turns, 1, turner, turner)
+
+    def barred(self, player: int) -> str | None:
+        if player in self.settings.playing:
+            if self._extended and self.settings.out_when_empty and not self.scores[player]:
+                return "is out"
+            if not self.settings.shout_without_pile and not self.piles[player]:
+                return "has no pile"
+        return super().barred(player)
+
+    def see(self, move: Sighting) -> tuple[Self, list[Call]]:
+        match move:
+            case Layout() if not self.shuffling:
+                return self._with_tops(move), []
+            case Turn() if move.pile in self.settings.playing:
+                return self._came_back(move) or self._turned(move), []
+            case NoMatch(agreed=True) if not self.cards_left:
+                return replace(self, conceded=True), []
+            case DeckEmpty() if not self.shuffling:
+                piles = tuple(hand + pile for hand, pile in zip(self.hands, self.piles, strict=True))
+                return replace(self, piles=piles, hands=((),) * len(piles), conceded=not self.cards_left), []
+            case Gather() if (
+                self.begun and not self.shuffling and self.cards_left < len(self.settings.playing)
+            ):
+                return replace(self.see(DeckEmpty(t=move.t))[0], conceded=True), []
+        return self, []
+
+    def settled(self) -> tuple[Self, list[Call]]:
+        if not (self._extended and self._round_over) or self.finished:
+            return self, []
+        fresh = self.start(self.settings)
+        board = replace(fresh, hands=self.piles, round=self.round + 1, shuffling=True, begun=True)
+        return replace(board, last_turner=self.last_turner), [Call("round", f"Round {board.round}.")]
+
+    def _turned(self, move: Turn) -> Self:
+        player, board = move.pile, self
+        if player == self.assumed:  # they were only slow
+            return replace(self._with_pile(player, (*self.piles[player][:-1], move.card)), assumed=None)
+        skipped = self._skipped(move)
+        if skipped is not None:
+            board = self._laid(skipped, self.piles[skipped][-1])
+        return replace(
+            board._laid(player, move.card),
+            last_turner=player,
+            assumed=None if player == self.last_turner else skipped,
+            expected=frozenset(),
+            begun=True,
+            in_step=True,
+            shuffling=False,
+        )
+
+    def _skipped(self, move: Turn) -> int | None:
+        """Whose turn went unseen. A card laid squarely on its own double changes nothing in the picture."""
+        due = self._after(self.last_turner)
+        if due is None or due == move.pile or not self.in_step or not self.piles[due]:
+            return None
+        return due if self._after(due) == move.pile and move.card != self.showing[move.pile] else None
+
+    def _laid(self, player: int, face: Face) -> Self:
+        # The odd cards of the deal may have gone to other players than was supposed.
+        source = (
+            player if self.hands[player] else max(self.settings.playing, key=lambda p: len(self.hands[p]))
+        )
+        if not self.hands[source] or (source != player and self.round > 1):
+            return replace(self, showing=with_item(self.showing, player, face))
+        hands = with_item(self.hands, source, without(self.hands[source], [face]))
+        return replace(self._with_pile(player, (*self.piles[player], face)), hands=hands)
+
+    def likely_taker(self, take: Take) -> int | None:
+        if len(take.cards) != 1:
+            return None
+        owners = [player for player, top in enumerate(self.showing) if _are_pair(top, take.cards[0])]
+        return owners[0] if len(owners) == 1 else None
+
+    def rule(self, take: Take, player: int | None, at_shout: tuple[Face, ...]) -> Ruling:
+        lifted = dict(zip(take.piles, take.cards, strict=False))
+        if len(take.cards) != len(lifted) or max(lifted, default=0) >= len(self.piles):
+            return rule_on(take.cards, 2, take.sure)  # people have named the cards
+        ruling = self._rule_on_tops(lifted, player, self.showing, take.sure)
+        if ruling.valid is False:
+            # The next card may have landed between the shout and the grab.
+            earlier = self._rule_on_tops(
+                {pile: at_shout[pile] for pile in lifted}, player, at_shout, take.sure
+            )
+            if earlier.valid:
+                return earlier
+            if self.likely_taker(take) is not None and not take.assigned:
+                return replace(
+                    ruling, valid=None, why="that pile pairs with another player's card", reasons=()
+                )
+        return ruling
+
+    def _rule_on_tops(
+        self, lifted: dict[int, Face], player: int | None, tops: tuple[Face, ...], sure: bool
+    ) -> Ruling:
+        faces = dict(lifted)
+        if player is not None and tops[player] != NO_PILE:
+            if len(lifted) > 2:
+                faces.pop(player, None)  # lifted only to slide the others under it
+            elif len(lifted) == 1:
+                faces.setdefault(player, tops[player])
+        ruling = rule_on(tuple(face or None for face in faces.values()), 2, sure)
+        if ruling.valid is False and self.settings.pairs_per_shout == "all" and player is not None:
+            rivals = [*faces.values(), tops[player]]
+            pairs = [[(face, other) for other in rivals if _are_pair(face, other)] for face in faces.values()]
+            if pairs and all(pairs):
+                return rule_on(pairs[0][0], 2, sure)
+        return ruling
+
+    def award(self, take: Take, player: int) -> Self:
+        losers = [pile for pile in self._lifted_piles(take) if pile != player]
+        own, board = self.piles[player], self
+        won = tuple(card for pile in losers for card in self.piles[pile])
+        for pile in losers:
+            board = board._with_pile(pile, ())
+        board = board._with_pile(player, own + won if self.settings.won_cards == "over" else won + own)
+        # Any of these tops may show while the winner stacks the piles up.
+        expected = frozenset((player, self.showing[pile]) for pile in (*losers, player))
+        return replace(board, expected=expected, in_step=False, assumed=None)
+
+    def refuse(self, take: Take) -> Self:
+        return replace(super().refuse(take), in_step=False, assumed=None)
+
+    def fine(self, player: int) -> Self:
+        playing, count = self.settings.playing, self.settings.wrong_shout_cards
+        others = (playing * 2)[playing.index(player) + 1 :]
+        neighbour = next((other for other in others if not self.barred(other)), player)
+        if not count or neighbour == player:
+            return self
+        paid, kept = self.piles[player][:count], self.piles[player][count:]
+        return self._with_pile(player, kept)._with_pile(neighbour, paid + self.piles[neighbour])
+
+    @property
+    def has_penalty(self) -> bool:
+        return self.settings.wrong_shout_cards > 0
+
+    @property
+    def penalty_text(self) -> str:
+        return "under the next player's pile"

@@ -1,0 +1,89 @@
+"""The closing summary, and the best times for solitaire."""
+
+from collections import Counter
+from collections.abc import Iterable
+from statistics import median
+from typing import Any
+
+from gawp.rules._game import Game
+from gawp.rules._patterns import PATTERNS, pattern_of
+from gawp.rules._settings import Settings
+from gawp.rules._solitaire import Solitaire
+from gawp.rules._steps import result_text
+
+_BEST_TIMES = 5  # rows
+
+
+def count_covered(game: Game) -> int:
+    return sum(call.kind == "covered" for call in game.remarks)
+
+
+def summarise(game: Game) -> dict[str, Any]:
+    state = game.state
+    return {
+        "game": game.settings.game,
+        "winners": state.winners,
+        "text": result_text(state),
+        "seconds": round(state.seconds, 1),
+        "complete": game.over and not state.cut_short,
+        "covered": count_covered(game),
+        "players": [_summarise_player(game, player) for player in range(len(game.settings.players))],
+    }
+
+
+def _summarise_player(game: Game, player: int) -> dict[str, Any]:
+    own = [call for call in game.verdicts.values() if call.player == player]
+    reactions = [call.reaction for call in own if call.kind == "right" and call.reaction is not None]
+    found, missed = _tally_patterns(game, player)
+    worst = max(missed, key=lambda key: (missed[key] / (missed[key] + found[key]), missed[key]), default=None)
+    return {
+        "name": game.settings.players[player],
+        "score": game.state.board.scores[player],
+        "right": sum(call.kind == "right" for call in own),
+        "wrong": sum(call.kind == "wrong" for call in own),
+        "fastest": round(min(reactions), 1) if reactions else None,
+        "typical": round(median(reactions), 1) if reactions else None,
+        "patterns": [
+            {"pattern": key, **pattern._asdict(), "found": found[key], "missed": missed[key]}
+            for key, pattern in PATTERNS.items()
+        ],
+        "misses_most": PATTERNS[worst].name if worst else None,
+    }
+
+
+def _tally_patterns(game: Game, player: int) -> tuple[Counter[str], Counter[str]]:
+    """A player has missed a match that somebody else took, that needed a hint, or that was covered."""
+    found: Counter[str] = Counter()
+    missed: Counter[str] = Counter()
+    if player not in game.settings.playing:
+        return found, missed
+    calls = [call for call in (*game.verdicts.values(), *game.remarks) if call.missed or call.kind == "right"]
+    passed = None  # the pattern of a match already counted as missed, which may yet be taken
+    for call in sorted(calls, key=lambda call: call.id):
+        face = call.missed or next(filter(None, call.cards), None)
+        pattern = pattern_of(face) if face else None
+        if pattern and (pattern != passed or call.kind == "hint"):
+            (found if call.kind == "right" and call.player == player else missed)[pattern] += 1
+        passed = pattern if call.kind == "hint" else None
+    return found, missed
+
+
+def best_times(settings: Settings, games: Iterable[Game]) -> list[dict[str, Any]]:
+    """The fastest of the solitaire games that were played to the end with a deck and a beat like these."""
+
+    def terms(settings: Settings) -> tuple[object, ...]:
+        return settings.game, settings.deck_size, settings.beat_seconds if settings.rules.piles else None
+
+    times = sorted(
+        (game.state.seconds, game.settings.players[0])
+        for game in games
+        if settings.rules.alone and terms(game.settings) == terms(settings) and _played_out(game)
+    )
+    return [{"name": name, "seconds": round(seconds, 1)} for seconds, name in times[:_BEST_TIMES]]
+
+
+def _played_out(game: Game) -> bool:
+    board = game.state.board
+    if isinstance(board, Solitaire):
+        return game.over and board.paired_out
+    return game.over and not game.state.cut_short
