@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+HEAD_BYTES = 512  # enough to tell any of the formats, and text
+
 _SUFFIXES = {
     ".avif", ".bmp", ".gif", ".heic", ".heif", ".hif", ".jfif", ".jpe", ".jpeg", ".jpg", ".mpo", ".png",
     ".tif", ".tiff", ".webp",
@@ -30,6 +32,14 @@ _OTHER_FILES = {
 def photo_format(head: bytes) -> str | None:
     """The format, as Pillow names it, of a file that starts with these bytes."""
     return _first_match(_FORMATS, head)
+
+
+def is_photo(path: Path) -> bool:
+    """Whether a file starts as a photo does, as against a video, say."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return photo_format(file.read(HEAD_BYTES)) is not None
 
 
 def cause_of_refusal(head: bytes) -> str:

@@ -15,7 +15,7 @@ import PIL.Image
 
 from gawp._arrays import Image
 from gawp._errors import GawpError
-from gawp.capture._formats import cause_of_refusal, photo_format
+from gawp.capture._formats import HEAD_BYTES, cause_of_refusal, photo_format
 
 PIXEL_LIMIT = 250_000_000  # above any phone's camera; checked on the header, before decoding
 _ENOUGH_PIXELS = 900_000  # 1280 × 720: the reader does no better with more
@@ -112,7 +112,7 @@ def _open(path: Path) -> BinaryIO:
 
 
 def _decode(file: BinaryIO) -> Photo:
-    head = file.read(512)
+    head = file.read(HEAD_BYTES)
     kind = photo_format(head)
     if kind is None:
         raise _RefusedError(cause_of_refusal(head))

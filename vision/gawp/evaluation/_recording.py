@@ -1,0 +1,76 @@
+"""New fixtures: which frames are worth keeping, and the files that each one becomes."""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import cv2
+
+from gawp._arrays import Image
+from gawp._scan import scan_photo
+from gawp.artwork._overlay import annotate
+from gawp.capture._frames import Frame
+from gawp.capture._photos import encode_jpeg, load_photo
+from gawp.evaluation._sidecars import draft_sidecar, sidecar_of
+from gawp.reading._look import Look
+from gawp.reading._table import Table
+from gawp.store._files import make_folder, write_new, write_whole
+
+NUMBERED = "numbered"  # the subfolder of annotated copies
+
+_STILL_SECONDS = 1.0  # longer than a hand pauses in passing
+_THUMBNAIL = (96, 54)  # coarse enough to average noise away; an inner rectangle still fills a pixel
+_CHANGE = 40  # levels of 255 in any channel: above flicker, below the step between two inks
+_QUALITY = 95  # of the JPEG: a fixture should test the reader, not the compression
+
+
+def settled_scenes(frames: Iterable[Frame]) -> Iterator[Image]:
+    """A frame each time that the picture comes to rest looking different; the last one if it never rests.
+
+    The reader has no say in this, since the tables that it fails on are the ones most worth keeping.
+    """
+    kept = resting = frame = None
+    since = 0.0
+    for frame in frames:
+        thumbnail = cv2.resize(frame.image, _THUMBNAIL, interpolation=cv2.INTER_AREA)
+        if _differs(thumbnail, resting):
+            resting, since = thumbnail, frame.t
+        elif frame.t - since >= _STILL_SECONDS and _differs(thumbnail, kept):
+            kept = thumbnail
+            yield frame.image
+    if kept is None and frame:
+        yield frame.image
+
+
+def at_intervals(frames: Iterable[Frame], seconds: float) -> Iterator[Image]:
+    due = 0.0
+    for frame in frames:
+        if frame.t >= due:
+            due = frame.t + seconds
+            yield frame.image
+
+
+def _differs(thumbnail: Image, other: Image | None) -> bool:
+    return other is None or cv2.norm(thumbnail, other, cv2.NORM_INF) > _CHANGE
+
+
+class Recorder:
+    """Numbers its fixtures on from those already in the folder, and never touches them."""
+
+    def __init__(self, folder: Path, profile: Look | None) -> None:
+        self._folder, self._profile = folder, profile
+        paths = [*make_folder(folder).iterdir(), *folder.glob(f"{NUMBERED}/*")]
+        self._number = max(
+            (int(path.stem) for path in paths if re.fullmatch("[0-9]{1,9}", path.stem)), default=0
+        )
+
+    def save(self, image: Image) -> tuple[Path, Table]:
+        self._number += 1
+        path = self._folder / f"{self._number:03}.jpg"
+        jpeg = encode_jpeg(image, _QUALITY)
+        photo = load_photo(jpeg)  # as `gawp eval` will see it
+        table = scan_photo(photo, self._profile)
+        write_new(path, jpeg)
+        write_new(sidecar_of(path), draft_sidecar(table).encode())
+        write_whole(self._folder / NUMBERED / path.name, encode_jpeg(annotate(photo.image, table)))
+        return path, table

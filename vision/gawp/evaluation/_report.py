@@ -1,0 +1,59 @@
+"""The figures in words and as a grid, for the terminal and the gallery alike."""
+
+from collections.abc import Sequence
+
+from gawp.evaluation._cases import Case
+from gawp.evaluation._scoring import READINGS, Finding, confusion
+from gawp.rules._cards import INK_NAMES
+
+_COUNTS = ("photos", "perfect", "cards", "right")
+_FAULTS = ("wrong", "unsure", "missed", "ghost", "phantom", "silent", "needless_warning")
+
+
+def figures_of(cases: Sequence[Case]) -> dict[str, int]:
+    figures = {name: sum(case.score.figures[name] for case in cases) for name in _COUNTS + _FAULTS}
+    return figures | {"unchecked": sum(not case.checked for case in cases)}
+
+
+def summary(cases: Sequence[Case]) -> list[str]:
+    figures = figures_of(cases)
+    lines = [
+        f"Cards right: {_share(figures['right'], figures['cards'])}",
+        f"Tables perfect: {_share(figures['perfect'], figures['photos'])}",
+        "Faults: " + (", ".join(f"{name} {figures[name]}" for name in _FAULTS if figures[name]) or "none"),
+    ]
+    if unchecked := figures["unchecked"]:
+        lines.append(
+            f"Not yet checked: {unchecked} of the sidecars, which still hold the reader's own answers. "
+            'Correct each one and set "checked" to true.'
+        )
+    return lines
+
+
+def confusion_grid(cases: Sequence[Case]) -> list[list[str]]:
+    """A row of headings, then a row for each true ink."""
+    rows = confusion(case.score for case in cases).items()
+    return [
+        ["read as", *(INK_NAMES.get(reading, reading) for reading in READINGS)],
+        *([f"truly {INK_NAMES[ink]}", *map(str, counts.values())] for ink, counts in rows),
+    ]
+
+
+def describe(fault: Finding) -> str:
+    truth = fault.label and fault.label.colours
+    if fault.seen is None:
+        return f"{truth} was missed"
+    read = f"read as {fault.seen.colours}" if fault.seen.colours else "left unread"
+    fact = (
+        f"is {truth}"
+        if truth
+        else "has no colours in the sidecar"
+        if fault.label
+        else "is not in the sidecar"
+    )
+    return f"card {fault.seen.id} {fact}, and was {read}"
+
+
+def _share(part: int, whole: int) -> str:
+    # Rounded down, so that 100% means all.
+    return f"{part} of {whole} ({1000 * part // whole / 10}%)" if whole else "0 of 0"
