@@ -1,0 +1,103 @@
+"""Fail if accuracy has fallen below fixtures/baseline.json. With --update, write that file instead.
+
+The fixtures are always scored. So is the larger set in ../shared/bench (or $GAWP_BENCH), when it is there.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import TypeAlias
+
+Figures: TypeAlias = dict[str, int]
+
+ROOT = Path(__file__).resolve().parents[1]
+BASELINE = ROOT / "fixtures" / "baseline.json"
+BENCH = Path(os.environ.get("GAWP_BENCH", ROOT.parent / "shared" / "bench"))
+
+MUST_NOT_FALL = (
+    "right",
+    "perfect",
+    "prompt",
+    "seat_right",
+    "stalls_called",
+    "final_table_right",
+    "player_right",
+)
+MUST_NOT_RISE = ("wrong", "ghost", "phantom", "silent", "needless_warning", "bad_matches", "false_calls")
+# Processors round differently, which can tip one borderline case among the bench's thousands.
+BENCH_SLACK = 1
+
+
+def output(*command: str | Path) -> list[str]:
+    with tempfile.TemporaryDirectory() as home:
+        path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+        environment = os.environ | {"PATH": path, "GAWP_HOME": home}
+        done = subprocess.run([sys.executable, *command], env=environment, check=True, stdout=subprocess.PIPE)
+    return done.stdout.decode().splitlines()
+
+
+def score_fixtures() -> dict[str, Figures]:
+    totals = json.loads(output("-m", "gawp", "eval", ROOT / "fixtures" / "photos", "--json")[-1])
+    return {
+        "fixtures/photos": {name: count for name, count in totals.items() if isinstance(count, int) and count}
+    }
+
+
+def score_bench() -> dict[str, Figures]:
+    if not BENCH.is_dir():
+        print(f"{BENCH} is not there, so only the fixtures are scored.")
+        return {}
+    photos = [*sorted((BENCH / "rendered").iterdir()), BENCH / "refaced", BENCH / "negatives"]
+    scores = {}
+    for kind, folders in {"photos": photos, "games": [BENCH / "games"], "shouts": [BENCH / "shouts"]}.items():
+        for folder, *figures in map(str.split, output(BENCH / "score.py", kind, *folders)):
+            scores[f"bench/{folder}"] = {
+                name: int(count) for name, count in (each.split("=") for each in figures)
+            }
+    return scores
+
+
+def falls(now: Figures, baseline: Figures, slack: int) -> list[str]:
+    """The figures that have got worse by more than the slack. An absent figure is zero."""
+    return [
+        f"{name} was {baseline.get(name, 0)}, is {now.get(name, 0)}"
+        for names, worse in ((MUST_NOT_FALL, -1), (MUST_NOT_RISE, 1))
+        for name in names
+        if worse * (now.get(name, 0) - baseline.get(name, 0)) > slack
+    ]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--update", action="store_true", help="take today's figures as the baseline")
+    update = parser.parse_args().update
+    baseline = json.loads(BASELINE.read_text())
+    scores = score_fixtures() | score_bench()
+    for folder, figures in scores.items():
+        print(folder, *(f"{name}={count}" for name, count in figures.items()))
+    if update:
+        lines = (
+            f"  {json.dumps(folder)}: {json.dumps(figures)}"
+            for folder, figures in (baseline | scores).items()
+        )
+        BASELINE.write_text("{\n" + ",\n".join(lines) + "\n}\n")
+        return
+    faults = [
+        f"{folder}: {fall}"
+        for folder, figures in scores.items()
+        for fall in (
+            falls(figures, baseline[folder], BENCH_SLACK if folder.startswith("bench/") else 0)
+            if folder in baseline
+            else ["it has no baseline: run this with --update"]
+        )
+    ]
+    if faults:
+        sys.exit("\n".join(["Accuracy has fallen:", *faults]))
+
+
+if __name__ == "__main__":
+    main()
