@@ -1,0 +1,137 @@
+"""Turns rendered scenes into the networks' inputs and the answers wanted of them."""
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from gawp._arrays import Array, Image
+from gawp.reading._finder import CELL, encode_outline
+from gawp.reading._patches import UNIT_SQUARE, Pyramid, card_to_picture, cut_patches
+from gawp.rules._cards import INKS
+from synthetic.camera import project
+from synthetic.tables import Render, Scene, TrueCard
+
+CROP = 176  # pixels
+_CELLS = np.stack(np.meshgrid(*[(np.arange(CROP // CELL) + 0.5) * CELL - 0.5] * 2), axis=-1)
+_CARD_WIDTHS = (13, 72)  # pixels, as the finder sees them
+_FINDABLE, _HIDDEN = 0.4, 0.15  # shares of a card showing; between them either answer will do
+
+
+def decode(rng: Generator, render: Render) -> Image:
+    """The photo, with its colours shifted a little so that no scene is seen twice."""
+    picture = cv2.imdecode(np.frombuffer(render.jpeg, np.uint8), cv2.IMREAD_COLOR)
+    return cv2.transform(picture, np.diag(rng.normal(1, 0.04, 3)) + rng.normal(0, 0.02, (3, 3)))
+
+
+def finder_example(rng: Generator, picture: Image, render: Render) -> tuple[Image, Array]:
+    """A crop, and for each cell: score, outline (7), weight of the score, weight of the outline."""
+    quads = [card.corners for card in render.cards] or render.others or [UNIT_SQUARE * 60]
+    width = np.median([np.sqrt(cv2.contourArea(np.float32(quad)) / 1.5) for quad in quads])
+    scale = min(np.exp(rng.uniform(*np.log(_CARD_WIDTHS))) / width, 1.15)
+    scale = max(scale, 0.8 * CROP / min(picture.shape[:2])) if rng.random() < 0.7 else scale
+    size = np.array(picture.shape[1::-1])
+    small = Pyramid(picture).level(int(max(0, -np.log2(scale))))
+    small = cv2.resize(small, (size * scale).round().astype(int).tolist())
+    scale = small.shape[1::-1] / size
+    focus = quads[rng.integers(len(quads))].mean(axis=0) * scale + rng.normal(0, 35, 2) - CROP / 2
+    slack = np.subtract(small.shape[1::-1], CROP)
+    origin = focus.clip(np.minimum(slack, 0) - 6, np.maximum(slack, 0) + 6).round()
+    crop = cv2.warpAffine(small, np.c_[np.eye(2), -origin], (CROP, CROP), flags=cv2.INTER_NEAREST)
+    flip, transpose = rng.random(2) < 0.5
+    crop = cv2.flip(crop, 1) if flip else crop
+    crop = cv2.transpose(crop) if transpose else crop
+    answer = np.zeros((*_CELLS.shape[:2], 10), np.float32)
+    answer[..., 8] = 1
+    for card in render.cards:
+        quad = (card.corners + 0.5) * scale - 0.5 - origin
+        if flip:
+            quad[:, 0] = CROP - 1 - quad[:, 0]
+        _mark_card(answer, quad[:, ::-1] if transpose else quad, card.visible)
+    return crop, answer.transpose(2, 0, 1)
+
+
+def _mark_card(answer: Array, quad: Array, visible: float) -> None:
+    centre = quad.mean(axis=0)
+    if visible < _HIDDEN or np.abs(centre - CROP / 2).max() > CROP / 2 + 20:
+        return
+    axes = np.array([quad[1] + quad[2] - quad[0] - quad[3], quad[2] + quad[3] - quad[0] - quad[1]]) / 4
+    distance = np.square((_CELLS - centre) @ np.linalg.inv(axes)).sum(axis=-1)
+    if visible < _FINDABLE or np.abs(centre - CROP / 2).max() > CROP / 2:
+        answer[(distance < 0.8) & (answer[..., 9] == 0), 8] = 0
+        return
+    score = np.exp(-2.5 * (distance - distance.min()))
+    mine = (score > answer[..., 0]) & (score > 0.03)
+    answer[mine, 0] = score[mine]
+    answer[mine, 1:8] = encode_outline(centre - _CELLS[mine], axes)
+    answer[mine, 8] = 1
+    answer[mine, 9] = score[mine] * (score[mine] > 0.2)
+
+
+def inspector_examples(rng: Generator, picture: Image, scene: Scene, render: Render) -> tuple[Array, Array]:
+    """Patches, and for each: is it a card, corners (8), inks (3), boxes (12), change, covered, glare, blur."""
+    quads, answers = [], []
+    for card in render.cards:
+        if card.visible >= _FINDABLE:
+            order = np.roll(np.arange(4), rng.integers(4))[:: rng.choice([1, -1])]
+            quads.append(_misjudged(rng, card.corners[order]))
+            answers.append(_answer(scene, card, order, quads[-1]))
+    for quad in _decoys(rng, picture, render):
+        quads.append(quad)
+        answers.append(np.zeros(28))
+    return cut_patches(Pyramid(picture), np.array(quads)), np.float32(answers).reshape(-1, 28)
+
+
+def _misjudged(rng: Generator, quad: Array) -> Array:
+    """The corners as the finder might give them, or as a first inspection might."""
+    error = rng.choice([0.012, 0.03, 0.065])
+    square = (UNIT_SQUARE - 0.5) @ (np.eye(2) + rng.normal(0, 1.3 * error, (2, 2))) + 0.5
+    return project(card_to_picture(quad), square + rng.normal(0, error, 2) + rng.normal(0, 0.4 * error, (4, 2)))
+
+
+def _answer(scene: Scene, card: TrueCard, order: Array, quad: Array) -> Array:
+    corners = project(np.linalg.inv(card_to_picture(quad)), card.corners[order]) - UNIT_SQUARE
+    upright = scene.deck.boxes().reshape(3, 2, 2)
+    boxes = np.sort(project(np.linalg.inv(card_to_picture(UNIT_SQUARE[order])), upright), axis=1)
+    sizes = np.sqrt(np.prod(upright[:, 1] - upright[:, 0], axis=1))
+    change = next((sizes[ring] / sizes[0] for ring in (1, 2) if card.colours[ring] != card.colours[0]), 0)
+    thinnest = np.linalg.norm(card.corners - np.roll(card.corners, 1, axis=0), axis=1).min()
+    blur = 10 * np.hypot(scene.light.blur, scene.light.smear / 3.5) / thinnest
+    inks = [INKS.index(ink) for ink in card.colours]
+    return np.r_[1, corners.ravel(), inks, boxes.ravel(), change, 1 - card.showing.min(), card.glare, min(blur, 1)]
+
+
+def _decoys(rng: Generator, picture: Image, render: Render) -> list[Array]:
+    """Places with no card: other things, bare table, and the gaps between cards."""
+    cards = [card.corners for card in render.cards if card.visible > _HIDDEN]
+    size = picture.shape[1::-1]
+    quads = [_misjudged(rng, np.roll(quad, rng.integers(4), axis=0)) for quad in render.others]
+    models = cards or render.others or [UNIT_SQUARE * (50, 75)]
+    for _ in range(2):
+        model = models[rng.integers(len(models))]
+        quads.append((model - model.mean(axis=0)) * rng.uniform(0.5, 1.3) + rng.uniform(0, size))
+        step = rng.uniform(0.45, 1.2) * (model[rng.integers(1, 4)] - model[0])
+        quads.append(_misjudged(rng, model + step * rng.choice([1, -1])))
+    return [
+        quad
+        for quad in quads
+        if np.all((quad.mean(axis=0) > 0) & (quad.mean(axis=0) < size))
+        and np.ptp(quad, axis=0).max() < 500
+        and all(_overlap(quad, card) < 0.38 for card in cards)
+    ]
+
+
+def _overlap(a: Array, b: Array) -> float:
+    a, b = np.float32(a), np.float32(b)
+    shared = cv2.intersectConvexConvex(a, b)[0]
+    return shared / max(cv2.contourArea(a) + cv2.contourArea(b) - shared, 1)
+
+
+def transposed(pictures: Array, answers: Array) -> tuple[Array, Array]:
+    """A batch of either kind with x and y exchanged."""
+    if answers.ndim == 4:
+        signs = np.float32([1, 1, 1, 1, -1, 1, 1, -1, 1, 1])[:, None, None]
+        answers = answers[:, [0, 2, 1, *range(3, 10)]].swapaxes(2, 3) * signs
+    else:
+        boxes = np.arange(12, 24) ^ 1
+        answers = answers[:, [0, 2, 1, 8, 7, 6, 5, 4, 3, 9, 10, 11, *boxes, 24, 25, 26, 27]]
+    return pictures.swapaxes(1, 2), answers

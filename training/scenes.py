@@ -1,0 +1,82 @@
+"""The mix of scenes that the networks learn from: `python -m training.scenes FOLDER FIRST LAST`."""
+
+import pickle
+import sys
+from pathlib import Path
+
+import cv2
+from numpy.random import Generator, default_rng
+
+from synthetic.camera import random_light
+from synthetic.decks import random_deck
+from synthetic.tables import Render, Scene, render
+
+_SHARD = 500  # scenes to a file
+_LAYOUTS = (
+    (1, 2),
+    (1, 3),
+    (2, 2),
+    (2, 3),
+    (3, 3),
+    (3, 4),
+    (3, 4),
+    (3, 5),
+    (3, 5),
+    (4, 3),
+    (4, 5),
+    (3, 6),
+    (4, 6),
+)
+
+
+def random_scene(rng: Generator) -> Scene:
+    def sometimes(chance: float, most: int) -> int:
+        return int(rng.integers(1, most + 1)) * (rng.random() < chance)
+
+    rows, columns = _LAYOUTS[rng.integers(len(_LAYOUTS))]
+    strangers = rng.choice([0, 0.2, 1], p=[0.68, 0.24, 0.08])
+    few = rows * columns < 5
+    return Scene(
+        deck=random_deck(rng, unusual=rng.random() < 0.05),
+        light=random_light(rng, harsh=rng.random() < 0.55),
+        size=(512, 384) if few else (640, 480),
+        rows=rows,
+        columns=columns,
+        faces=("", "") if strangers == 1 else (),
+        gap=rng.uniform(0, 0.07) if rng.random() < 0.35 else rng.uniform(0.05, 0.6),
+        untidiness=rng.uniform(0.3, 2),
+        scattered=rng.random() < 0.15,
+        tilt=rng.uniform(0, 30) if rng.random() < 0.6 else rng.uniform(30, 72),
+        turn=rng.uniform(0, 360) if rng.random() < 0.4 else 90 * rng.integers(4) + rng.normal(0, 6),
+        fill=rng.uniform(0.35, 0.85) if few else rng.uniform(0.62, 1.15),
+        surface=None,
+        sleeves=rng.random() < 0.08,
+        overlaps=sometimes(0.2, 4),
+        strangers=strangers,
+        things=6 if strangers == 1 else sometimes(0.55, 6),
+        arms=sometimes(0.25, 2),
+    )
+
+
+def make(seed: int) -> tuple[Scene, Render]:
+    rng = default_rng([1, seed])
+    scene = random_scene(rng)
+    return scene, render(scene, rng)
+
+
+def load(folder: Path) -> list[tuple[Scene, Render]]:
+    return [
+        example for shard in sorted(folder.glob("*.pickle")) for example in pickle.loads(shard.read_bytes())
+    ]
+
+
+def main(folder: Path, first: int, last: int) -> None:
+    cv2.setNumThreads(1)
+    folder.mkdir(parents=True, exist_ok=True)
+    for shard in range(first, last + 1):
+        examples = [make(shard * _SHARD + index) for index in range(_SHARD)]
+        (folder / f"{shard:03}.pickle").write_bytes(pickle.dumps(examples))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3]))

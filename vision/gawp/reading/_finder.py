@@ -1,0 +1,79 @@
+"""Proposes where cards lie, from a small copy of the picture.
+
+Each cell of the network's output gives a score and the parallelogram of the card that covers it. The cells
+of one card are pooled, which is steadier than trusting the best of them.
+"""
+
+import math
+
+import cv2
+import numpy as np
+
+from gawp._arrays import Array
+from gawp.reading._networks import run_network, sigmoid
+from gawp.reading._patches import Pyramid, as_batch
+
+CELL = 8  # pixels of the small picture to one cell of the output
+MOST_CARDS = 120  # proposals from one picture: more than a whole deck, and a bound on the time taken
+_GRAIN = 16  # the network halves its input four times
+_UNIT = 16  # pixels; brings the outputs near 1
+_LEAST_SCORE = 0.15  # low, since a proposal costs little and a missed card a lot
+_MOST_VOTES = 2000
+_SAME_CARD = 0.45  # centres nearer than this, in half-sides of the card, are votes for one card
+
+
+def encode_outline(offsets: Array, axes: Array) -> Array:
+    """What the network should say in cells `offsets` pixels from a card's centre; `axes` are its half-sides.
+
+    As complex numbers, the sum and product of the axes' squares are the same whichever side is named first
+    and whichever way each points, so the answer has no jump as a card turns.
+    """
+    size = np.linalg.norm(axes)
+    squares = ((axes[:, 0] + 1j * axes[:, 1]) / size) ** 2
+    total, product = 2 * squares.sum(), 4 * squares.prod()
+    shape = [np.log(size / _UNIT), total.real, total.imag, product.real, product.imag]
+    return np.hstack([offsets / _UNIT, np.tile(shape, (len(offsets), 1))])
+
+
+def _decode_axes(shapes: Array) -> Array:
+    total, product = (shapes[:, 1] + 1j * shapes[:, 2]) / 2, (shapes[:, 3] + 1j * shapes[:, 4]) / 4
+    spread = np.sqrt(total**2 - 4 * product)
+    axes = np.sqrt(np.stack([total + spread, total - spread], axis=1) / 2)
+    axes *= _UNIT * np.exp(shapes[:, :1]) / (np.linalg.norm(axes, axis=1, keepdims=True) + 1e-6)
+    axes[:, 1] *= np.where((axes[:, 0].conj() * axes[:, 1]).imag < 0, -1, 1)  # clockwise
+    return np.stack([axes.real, axes.imag], axis=2)
+
+
+def propose(pyramid: Pyramid, window: Array, scale: float) -> Array:
+    """Corners (count × 4 × 2), best first, in a window (left, top, right, bottom) so reduced."""
+    halvings = int(max(0, -math.log2(scale)))
+    left, top, right, bottom = (int(edge) >> halvings for edge in window)
+    part = pyramid.level(halvings)[top : max(bottom, top + 1), left : max(right, left + 1)]
+    size = np.array(part.shape[1::-1])
+    width, height = np.maximum(np.round(size * scale * 2**halvings), 1).astype(int).tolist()
+    small = cv2.copyMakeBorder(
+        cv2.resize(part, (width, height)), 0, -height % _GRAIN, 0, -width % _GRAIN, cv2.BORDER_CONSTANT
+    )
+    quads = _pool_votes(run_network("finder", as_batch(small[None]))[0])
+    return np.asarray(((quads + 0.5) * size / (width, height) + (left, top)) * 2**halvings - 0.5)
+
+
+def _pool_votes(output: Array) -> Array:
+    scores = sigmoid(output[0])
+    rows, columns = np.nonzero(scores > _LEAST_SCORE)
+    best = np.argsort(-scores[rows, columns], kind="stable")[:_MOST_VOTES]
+    rows, columns = rows[best], columns[best]
+    scores, votes = scores[rows, columns], output[1:, rows, columns].T.astype(float)
+    votes[:, :2] = votes[:, :2] * _UNIT + (np.stack([columns, rows], axis=1) + 0.5) * CELL - 0.5
+    to_card = np.linalg.inv(_decode_axes(votes[:, 2:]) + 1e-3 * np.eye(2))
+    free = np.ones(len(votes), bool)
+    pooled: list[Array] = []
+    while free.any() and len(pooled) < MOST_CARDS:
+        leader = int(free.argmax())
+        group = free & (np.abs((votes[:, :2] - votes[leader, :2]) @ to_card[leader]).max(axis=1) < _SAME_CARD)
+        weights = scores[group] ** 2
+        pooled.append(weights @ votes[group] / weights.sum())
+        free &= ~group
+    cards = np.reshape(pooled, (-1, votes.shape[1]))
+    signs = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
+    return np.asarray(cards[:, None, :2] + signs @ _decode_axes(cards[:, 2:]))

@@ -1,0 +1,45 @@
+"""Measures of quadrilaterals. `quads` is count × 4 × 2."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from gawp._arrays import Array
+from gawp.reading._table import Corners
+
+
+def edges(quads: Array) -> Array:
+    """The vector from each corner to the next."""
+    return np.asarray(quads[..., [1, 2, 3, 0], :] - quads)
+
+
+def areas(quads: Array) -> Array:
+    first, second = quads[..., 2, :] - quads[..., 0, :], quads[..., 3, :] - quads[..., 1, :]
+    return np.asarray(np.abs(first[..., 0] * second[..., 1] - first[..., 1] * second[..., 0]) / 2)
+
+
+def thickness(quads: Array) -> Array:
+    """The distance across each quad at its narrowest."""
+    return np.asarray(areas(quads) / np.maximum(np.linalg.norm(edges(quads), axis=-1).max(axis=-1), 1e-6))
+
+
+def shared_area(a: Array, b: Array) -> float:
+    return cv2.intersectConvexConvex(a.astype(np.float32), b.astype(np.float32))[0]
+
+
+def project(homography: Array, points: Array) -> Array:
+    """Points (any shape ending in 2) through a homography."""
+    moved = points @ homography[:, :2].T + homography[:, 2]
+    return np.asarray(moved[..., :2] / moved[..., 2:])
+
+
+def as_corners(quad: Array) -> Corners:
+    """Clockwise from the corner nearest the picture's top left."""
+    first, second = edges(quad)[:2]
+    points = quad if first[0] * second[1] > first[1] * second[0] else quad[::-1]
+    return tuple((x, y) for x, y in np.roll(points, -int(points.sum(axis=1).argmin()), axis=0).tolist())
+
+
+def as_quads(places: Sequence[Corners]) -> Array:
+    return np.array(places, float).reshape(-1, 4, 2)

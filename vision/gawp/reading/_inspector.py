@@ -1,0 +1,79 @@
+"""Looks closely at one place: is it a card, where exactly are its edges, and what does it show?"""
+
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from gawp._arrays import Array
+from gawp.reading._networks import run_network, sigmoid
+from gawp.reading._patches import UNIT_SQUARE, Pyramid, as_batch, card_to_picture, cut_patches
+
+OUTPUT_SIZES = (1, 8, 9, 12, 1, 3)  # presence, corners, inks, boxes, change, faults
+OUTPUT_UNIT = 0.1  # card sides to one unit of the network's geometric outputs
+_SETTLED = 0.045  # card sides; a corner that moves more than this is inspected again where it moved to
+_MOST_PASSES = 3
+_HOPELESS = 0.02  # presence below which a place gets no further look
+
+
+@dataclass(frozen=True)
+class Sightings:
+    """What the inspector made of some places. Every array has a row for each."""
+
+    quads: Array  # 4 × 2, pixels
+    presence: Array  # the chance that a Gawp card lies there
+    ink_logits: Array  # ring × ink
+    boxes: Array  # ring × (left, top, right, bottom), in the card's unit square
+    change: Array  # size, over the outer rectangle, of the first rectangle in another ink; 0 if solid
+    covered: Array  # share that is hidden of the ring most hidden
+    glare: Array  # opacity
+    blur: Array  # tenths of the card's short side
+    patches: Array
+    moves: Array  # 4 × 2: card sides from where the patch was cut to where each corner was found
+
+    @property
+    def drift(self) -> Array:
+        return np.asarray(np.abs(self.moves).max(axis=(1, 2), initial=0))
+
+    def __len__(self) -> int:
+        return len(self.quads)
+
+    def __getitem__(self, rows: Array) -> "Sightings":
+        return Sightings(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+    def __add__(self, other: "Sightings") -> "Sightings":
+        names = [field.name for field in fields(self)]
+        return Sightings(*(np.concatenate([getattr(self, name), getattr(other, name)]) for name in names))
+
+
+def inspect(pyramid: Pyramid, quads: Array) -> Sightings:
+    """Inspect each place, following its corners until they stop moving."""
+    seen = _inspect_once(pyramid, quads)
+    for _ in range(_MOST_PASSES - 1):
+        moving = (seen.drift > _SETTLED) & (seen.presence > _HOPELESS)
+        if not moving.any():
+            break
+        rows = np.where(moving, len(seen) + moving.cumsum() - 1, np.arange(len(seen)))
+        seen = (seen + _inspect_once(pyramid, seen.quads[moving]))[rows]
+    return seen
+
+
+def _inspect_once(pyramid: Pyramid, quads: Array) -> Sightings:
+    patches = cut_patches(pyramid, quads)
+    output = run_network("inspector", as_batch(patches)) if len(quads) else np.empty((0, sum(OUTPUT_SIZES)))
+    presence, moves, inks, boxes, change, faults = np.split(output, np.cumsum(OUTPUT_SIZES)[:-1], axis=1)
+    moves = (moves * OUTPUT_UNIT).clip(-0.3, 0.3).reshape(-1, 4, 2)
+    warps = np.reshape([card_to_picture(quad) for quad in quads], (-1, 3, 3))
+    moved = (UNIT_SQUARE + moves) @ warps[:, :, :2].swapaxes(1, 2) + warps[:, None, :, 2]
+    covered, glare, blur = sigmoid(faults).T
+    return Sightings(
+        quads=moved[..., :2] / np.maximum(moved[..., 2:], 0.1),
+        presence=sigmoid(presence[:, 0]),
+        ink_logits=inks.reshape(-1, 3, 3),
+        boxes=0.5 + OUTPUT_UNIT * boxes.reshape(-1, 3, 4),
+        change=OUTPUT_UNIT * change[:, 0],
+        covered=covered,
+        glare=glare,
+        blur=blur,
+        patches=patches,
+        moves=moves,
+    )
