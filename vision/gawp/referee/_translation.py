@@ -6,15 +6,16 @@ from collections.abc import Sequence
 from gawp.referee._events import NoMatch, Notice, Shout, TableSettled, Take
 from gawp.referee._pile_events import CardLaid, PileEvent, PileTake, TopsSettled
 from gawp.referee._seats import Point, angle_between, bearing, middle, whose_arm
-from gawp.rules import _moves as moves
+from gawp.rules import _moves
 from gawp.rules._cards import Card
 from gawp.rules._settings import Settings
 from gawp.rules._solitaire import ROW
+from gawp.rules._takes import TIMING_SLACK_SECONDS
 
 _SEAT_DIRECTIONS = {"top": 0.0, "right": 90.0, "bottom": 180.0, "left": 270.0}
 
 
-def _face(card: Card | None) -> moves.Face:
+def _face(card: Card | None) -> _moves.Face:
     return card.colours if card else None
 
 
@@ -30,16 +31,16 @@ class Translator:
         self._places: dict[int, Point] = {}  # a pile's number -> where it lay last
         self._standing: set[int] = set()  # the numbers of the piles that hold cards
 
-    def moves(self, event: PileEvent) -> list[moves.Move]:
+    def moves(self, event: PileEvent) -> list[_moves.Move]:
         match event:
             case TableSettled():
                 return [self._layout(event)]
             case NoMatch():
-                return [moves.NoMatch(t=event.t)]
+                return [_moves.NoMatch(t=event.t)]
             case Shout():
                 names = self.settings.players
                 return [
-                    moves.Shout(
+                    _moves.Shout(
                         t=event.t, player=names.index(event.player) if event.player in names else None
                     )
                 ]
@@ -47,29 +48,29 @@ class Translator:
                 return self._take(event)
             case CardLaid():
                 pile = self._number(event.pile, middle(event.place), event.direction)
-                return [] if pile is None else [moves.Turn(t=event.t, pile=pile, card=_face(event.card))]
+                return [] if pile is None else [_moves.Turn(t=event.t, pile=pile, card=_face(event.card))]
             case Notice(code="swept") if self.settings.rules.piles:
                 self._numbers, self._standing = {}, set()
-                return [moves.Gather(t=event.t)]
+                return [_moves.Gather(t=event.t)]
         return []
 
-    def _layout(self, event: TableSettled) -> moves.Layout:
+    def _layout(self, event: TableSettled) -> _moves.Layout:
         table = event.table
         self._size = (table.width, table.height)
         if not isinstance(event, TopsSettled):
             if table.cards:
                 x, y = middle([middle(seen.corners) for seen in table.cards])
                 self._centre = (x / table.width, y / table.height)
-            return moves.Layout(t=event.t, cards=tuple(seen.colours for seen in table.cards))
+            return _moves.Layout(t=event.t, cards=tuple(seen.colours for seen in table.cards))
         self._standing &= {self._numbers.get(key) for key in event.piles}
         tops = {
             self._number(key, middle(seen.corners), None): seen.colours
             for key, seen in zip(event.piles, table.cards, strict=True)
         }
         count = ROW if self.settings.rules.alone else len(self.settings.players)
-        return moves.Layout(t=event.t, cards=tuple(tops.get(pile, moves.NO_PILE) for pile in range(count)))
+        return _moves.Layout(t=event.t, cards=tuple(tops.get(pile, _moves.NO_PILE) for pile in range(count)))
 
-    def _take(self, event: Take) -> "list[moves.Move]":
+    def _take(self, event: Take) -> list[_moves.Move]:
         direction = _SEAT_DIRECTIONS.get(event.seat or "") if event.direction is None else event.direction
         cards, sure, piles = list(event.cards), event.valid is not None, []
         if isinstance(event, PileTake):
@@ -78,16 +79,21 @@ class Translator:
             sure, piles = event.sure, [self._numbers[key] for key in event.piles if key in self._numbers]
             if not piles:
                 return []
-        take = moves.Take(
+        take = _moves.Take(
             t=event.t,
             player=whose_arm(direction, self._bearings()),
             cards=tuple(map(_face, cards)),
             piles=tuple(piles),
             reached=event.reached,
             sure=sure,
-            heard=event.shout is not None,
+            heard=self._heard(event),
         )
         return [take]
+
+    def _heard(self, take: Take) -> bool:
+        if take.shout and self.settings.shout_before_touch and take.reached is not None:
+            return take.shout.t <= take.reached + TIMING_SLACK_SECONDS
+        return take.shout is not None
 
     def _bearing(self, pixel: Point) -> float:
         return bearing(pixel, (self._centre[0] * self._size[0], self._centre[1] * self._size[1]))

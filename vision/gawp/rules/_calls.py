@@ -1,7 +1,7 @@
 """What a game says: calls about what happened, and the instruction for what comes next."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias, get_args
 
 from gawp.rules._moves import Face
@@ -18,7 +18,7 @@ Action: TypeAlias = Literal[
 ]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Call:
     """An announcement about the move numbered `id`. A later verdict on that move replaces an earlier one."""
 
@@ -40,7 +40,8 @@ class Call:
         return self.kind in get_args(VerdictKind)
 
     def to_json(self) -> dict[str, Any]:
-        fields = asdict(self) | {"cards": list(self.cards), "reasons": [asdict(why) for why in self.reasons]}
+        reasons = [{"ring": why.ring, "holds": why.holds, "text": why.text} for why in self.reasons]
+        fields = vars(self) | {"cards": list(self.cards), "reasons": reasons}
         del fields["missed"]  # it would give the match away
         return fields
 

@@ -110,14 +110,14 @@ class Grid(Board):
         return replace(board, begun=self.begun or not board._to_deal)
 
     def _no_match(self, agreed: bool) -> tuple[Self, list[Call]]:
-        if self.stalled or self._to_deal or self.away:
-            return self, []
-        if not agreed and (self.matches or None in self.showing):
+        if self.stalled or (not agreed and (self.matches or None in self.showing)):
             return self, []
         if not agreed and not self.settings.referee_calls_no_match:
             return replace(self, awaiting_agreement=True), []
         board = replace(self, stalled=True)
-        if self.cards_left and (self.settings.extra_again or not self.extras_out):
+        if self._to_deal or self.away:  # remembered, in case the deck turns out to be empty
+            return board, []
+        if self.settings.extra_again or not self.extras_out:
             board = replace(board, target=len(self.showing) + self._sizes.extra, extras_out=True)
         return board, [Call("no_match", f"No {match_name(self.settings.rules.match_size)} is showing.")]
 
@@ -147,7 +147,7 @@ class Grid(Board):
     def fine(self, player: int) -> Self:
         due, has = self._sizes.penalty, self.won[player]
         paid = min(due, has) if self.settings.short_penalty or has >= due else 0
-        return replace(self, won=with_item(self.won, player, has - paid), stalled=self.stalled and not paid)
+        return replace(self, won=with_item(self.won, player, has - paid))
 
     @property
     def refusal_text(self) -> str:

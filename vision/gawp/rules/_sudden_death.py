@@ -138,7 +138,7 @@ class SuddenDeath(Piles):
             return replace(self._with_pile(player, (*self.piles[player][:-1], move.card)), assumed=None)
         skipped = self._skipped(move)
         if skipped is not None:
-            board = self._laid(skipped, self.piles[skipped][-1])
+            board = self._laid(skipped, self.showing[skipped] or None)
         return replace(
             board._laid(player, move.card),
             last_turner=player,
@@ -214,9 +214,7 @@ class SuddenDeath(Piles):
         for pile in losers:
             board = board._with_pile(pile, ())
         board = board._with_pile(player, own + won if self.settings.won_cards == "over" else won + own)
-        # Any of these tops may show while the winner stacks the piles up.
-        expected = frozenset((player, self.showing[pile]) for pile in (*losers, player))
-        return replace(board, expected=expected, in_step=False, assumed=None)
+        return replace(board, expected=frozenset(), in_step=False, assumed=None)
 
     def refuse(self, take: Take) -> Self:
         return replace(super().refuse(take), in_step=False, assumed=None)

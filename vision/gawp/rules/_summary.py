@@ -1,7 +1,6 @@
-"""The closing summary, and the best times for solitaire."""
+"""The closing summary, and what counts for the best times at solitaire."""
 
 from collections import Counter
-from collections.abc import Iterable
 from statistics import median
 from typing import Any
 
@@ -10,8 +9,6 @@ from gawp.rules._patterns import PATTERNS, pattern_of
 from gawp.rules._settings import Settings
 from gawp.rules._solitaire import Solitaire
 from gawp.rules._steps import result_text
-
-_BEST_TIMES = 5  # rows
 
 
 def count_covered(game: Game) -> int:
@@ -68,22 +65,15 @@ def _tally_patterns(game: Game, player: int) -> tuple[Counter[str], Counter[str]
     return found, missed
 
 
-def best_times(settings: Settings, games: Iterable[Game]) -> list[dict[str, Any]]:
-    """The fastest of the solitaire games that were played to the end with a deck and a beat like these."""
-
-    def terms(settings: Settings) -> tuple[object, ...]:
-        return settings.game, settings.deck_size, settings.beat_seconds if settings.rules.piles else None
-
-    times = sorted(
-        (game.state.seconds, game.settings.players[0])
-        for game in games
-        if settings.rules.alone and terms(game.settings) == terms(settings) and _played_out(game)
-    )
-    return [{"name": name, "seconds": round(seconds, 1)} for seconds, name in times[:_BEST_TIMES]]
+def record_terms(settings: Settings) -> str:
+    """Times can be compared between games for which this is the same."""
+    beat = f", a card every {settings.beat_seconds:g} s" if settings.rules.piles else ""
+    return f"{settings.game}, {settings.deck_size} cards{beat}"
 
 
-def _played_out(game: Game) -> bool:
+def record_seconds(game: Game) -> float | None:
+    """The time of a solitaire game that was played out to its end."""
     board = game.state.board
-    if isinstance(board, Solitaire):
-        return game.over and board.paired_out
-    return game.over and not game.state.cut_short
+    played_out = board.paired_out if isinstance(board, Solitaire) else not game.state.cut_short
+    counts = game.settings.rules.alone and game.over and played_out and board.scores[0] > 0
+    return round(game.state.seconds, 1) if counts else None

@@ -10,7 +10,7 @@ from gawp.rules._state import Claim, State, Step
 # A take this long after its shout is still that shout's, so that the two cost one penalty between them.
 _LATE_TAKE_SECONDS = 6.0  # counted from the lapse
 # Sound and picture are timed apart, and a hand hides a card just before it touches it.
-_TIMING_SLACK_SECONDS = 0.4
+TIMING_SLACK_SECONDS = 0.4
 
 
 def shout(state: State, move_id: int, move: Shout) -> Step:
@@ -112,7 +112,7 @@ def _claimant(state: State, move: Take) -> tuple[int | None, Claim | None]:
     player = move.player if move.player is not None and move.player < len(state.settings.players) else None
     claims = [claim for claim in state.claims if claim.player is not None or not claim.lapsed]
     if state.settings.shout_before_touch:
-        claims = [claim for claim in claims if claim.at <= _reached(state, move) + _TIMING_SLACK_SECONDS]
+        claims = [claim for claim in claims if claim.at <= _reached(state, move) + TIMING_SLACK_SECONDS]
     if player is None:
         player = state.lock.player if state.lock else state.board.likely_taker(move)
     own = [claim for claim in claims if claim.player in (player, None)]
@@ -130,9 +130,7 @@ def _refusal(state: State, move: Take, call: Call, claim: Claim | None) -> Call 
     if move.assigned or move.valid is not None:
         return None
     for other in state.claims:
-        in_time = (
-            0 <= _reached(state, move) + _TIMING_SLACK_SECONDS - other.at <= state.settings.reach_seconds
-        )
+        in_time = 0 <= _reached(state, move) + TIMING_SLACK_SECONDS - other.at <= state.settings.reach_seconds
         if in_time and player is not None and other.player is not None and other.player != player:
             text = f"{names[other.player]} shouted first, so {names[player]} may not take. {back}"
             return replace(call, kind="locked_out", text=text)
@@ -172,7 +170,7 @@ def _close(state: State, move: Take, claim: Claim | None, verdict: Call) -> Step
     state = replace(state, claims=others)
     if claim is None or claim.player is None or (claim.lapsed and claim.upheld):
         return state, []
-    limit = claim.at + state.settings.reach_seconds + _TIMING_SLACK_SECONDS
+    limit = claim.at + state.settings.reach_seconds + TIMING_SLACK_SECONDS
     late = claim.lapsed if move.reached is None else _reached(state, move) > limit
     if late and verdict.kind != "wrong":
         if claim.lapsed:
