@@ -40,7 +40,7 @@ def score(table: Table, sidecar: Sidecar) -> Score:
     perfect = figures["right"] == len(kept)
     warned = bool(table.warnings or figures["unsure"])
     readable = sum(label.colours is not None for label in sidecar.cards)
-    warning_is_due = sidecar.other_cards or readable < len(sidecar.cards)
+    warning_is_due = sidecar.other_cards or not 0 < readable == len(sidecar.cards)
     figures.update(
         photos=1,
         cards=readable,
