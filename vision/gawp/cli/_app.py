@@ -26,9 +26,13 @@ _THREAD_SETTINGS = (
 )  # fmt: skip
 
 
-def main() -> None:
+def use_one_thread() -> None:
     for setting in _THREAD_SETTINGS:
         os.environ.setdefault(setting, "1")
+
+
+def main() -> None:
+    use_one_thread()
     for stream in (sys.stdout, sys.stderr):
         # A Windows code page cannot spell every file's or player's name.
         if isinstance(stream, io.TextIOWrapper):

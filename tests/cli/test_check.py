@@ -1,0 +1,72 @@
+import json
+
+import pytest
+
+from gawp import Card, SeenCard, Table, TableWarning
+from gawp.cli import _dispute
+from gawp.cli._scan import EXAMPLE
+from synthetic.tables import Scene, render
+
+
+@pytest.mark.parametrize(
+    ("words", "status", "said"),
+    [
+        (["ybr", "Red Yellow Blue"], 0, "A pair: RYB beats YBR.\n  yes  outer: red beats yellow\n"),
+        (["R/Y/B", "yellow-red-red"], 1, "NO   middle: yellow does not beat red"),
+        (["RYY", "BRR", "YBB"], 0, "A three: RYY beats YBB beats BRR."),
+        (["RYY", "YBB", "YBB"], 1, "Not a three"),
+        (["RYB"], 2, "not 1"),
+        (["RYB"] * 4, 2, "not 4"),
+        (["RGB", "RYB"], 2, "'RGB' is not a card"),
+        (["RYB", "2"], 2, "'2' is not a card"),
+        (["absent.jpg"], 2, "absent.jpg: no such file"),
+        ([EXAMPLE, 12, 1], 0, "A pair: card 1 (RYB) beats card 12 (YBR)."),
+        ([EXAMPLE, 1, 8, 12], 0, "A three"),
+        ([EXAMPLE, 1, 2], 1, "Not a pair"),
+        ([EXAMPLE], 2, "shows 15 cards: add the numbers"),
+        ([EXAMPLE, 1], 2, "not 1"),
+        ([EXAMPLE, 1, 1], 2, "same card twice"),
+        ([EXAMPLE, 1, 16], 2, "no card 16"),
+        ([EXAMPLE, 1, "RYB"], 2, "'RYB' is not a card's number"),
+    ],
+)
+def test_verdicts_and_statuses(words, status, said, gawp):
+    result, out, err = gawp("check", *words)
+    assert result == status
+    assert said in (err if status == 2 else out)
+
+
+def test_json(gawp):
+    status, out, _ = gawp("check", "--json", "YRR", "RYB")
+    assert status == 1
+    assert json.loads(out) == {
+        "valid": False,
+        "cards": ["RYB", "YRR"],
+        "why": "middle: yellow does not beat red",
+        "warnings": [],
+    }
+
+
+@pytest.mark.parametrize(
+    ("faces", "status"),
+    [(("RRR", "YYY"), 0), (("RYY", "YRR"), 1), (("RYB", "BRY", "YBR"), 0), (("RYB", ""), 3)],
+)
+def test_a_photo_of_the_disputed_cards_alone(faces, status, gawp, tmp_path):
+    scene = Scene(size=(800, 600), rows=1, columns=len(faces), faces=faces, fill=0.6)
+    (tmp_path / "photo").write_bytes(render(scene).jpeg)
+    assert gawp("check", tmp_path / "photo")[0] == status
+
+
+def test_an_unread_card_gets_no_verdict_but_spoils_no_other(gawp, monkeypatch):
+    cards = tuple(
+        SeenCard(id_, face and Card(face), (), 1) for id_, face in enumerate(["RYB", None, "YBR"], 1)
+    )
+    table = Table(9, 9, cards, (TableWarning("glare", "Move the lamp."),))
+    monkeypatch.setattr(_dispute, "scan", lambda *_, **__: table)
+    for ids in ([], [1, 2]):
+        assert gawp("check", "a.jpg", *ids) == (
+            3,
+            "No verdict on a.jpg: I cannot read card 2.\nWarning: Move the lamp.\n",
+            "",
+        )
+    assert gawp("check", "a.jpg", 1, 3)[0] == 0
