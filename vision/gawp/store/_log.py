@@ -84,9 +84,9 @@ class Log:
                 database = stack.enter_context(_connect(path))
                 if not _holds_a_log(database, path):
                     database.executescript(SCHEMA)
-            log = cls(path, database)
-            log.remember("opened", time.time())  # A disk that cannot be written is found before play.
-            yield log
+                # A trial write, so that a read-only file is found before play.
+                database.executescript(f"BEGIN; PRAGMA user_version = {FORMAT_VERSION}; ROLLBACK")
+            yield cls(path, database)
 
     @classmethod
     def past_games(cls, path: Path) -> list[PastGame]:

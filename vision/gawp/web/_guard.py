@@ -43,6 +43,8 @@ class Guard:
         self._names = {"localhost", LOOPBACK, invitation.address if invitation else LOOPBACK}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            return await self._app(scope, receive, send)
         headers = Headers(scope=scope)
         phone = PHONE_PATH.fullmatch(scope["path"])
         refusal = self._foreign(scope, headers) or self._uninvited(scope, phone)

@@ -2,6 +2,7 @@
 
 import asyncio
 import errno
+import logging
 import signal
 import socket
 import sys
@@ -71,6 +72,7 @@ def serve(site: Site, *, port: int | None, default_port: int, lan: bool, open_br
 
 async def _run(site: Site, listeners: list[_Listener], url: str, open_browser: bool) -> None:
     def stop(*_: object) -> None:
+        logging.getLogger("uvicorn.error").setLevel(logging.CRITICAL)  # Cutting off a sleeper is no error.
         for listener in listeners:
             listener.should_exit = True
 

@@ -82,7 +82,7 @@ def build_app(site: Site, invitation: Invitation | None) -> ASGIApp:
     phone = Starlette(routes=[*routes], exception_handlers=_HANDLERS)
 
     async def by_role(scope: Scope, receive: Receive, send: Send) -> None:
-        await (host if scope["is_host"] else phone)(scope, receive, send)
+        await (host if scope.get("is_host") else phone)(scope, receive, send)
 
     return Guard(by_role, invitation)
 

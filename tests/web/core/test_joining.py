@@ -1,0 +1,47 @@
+import time
+
+import pytest
+
+from gawp._errors import GawpError
+from gawp.web._certificate import certificate_for
+from gawp.web._joining import TOKEN_SECONDS, evening_token, lan_address, likeliest_address
+
+USELESS = [("lo", "127.0.0.1"), ("en1", "169.254.3.4")]
+
+
+@pytest.mark.parametrize(
+    ("adapters", "expected"),
+    [
+        ([("docker0", "172.17.0.1"), ("wlan0", "172.20.10.3")], "172.20.10.3"),
+        ([("VirtualBox Host-Only Ethernet Adapter", "192.168.56.1"), ("Wi-Fi", "10.0.0.8")], "10.0.0.8"),
+        ([("utun3", "10.8.0.2"), ("en5", "10.1.1.1"), ("en0", "192.168.1.20")], "192.168.1.20"),
+        ([("Microsoft Wi-Fi Direct Virtual Adapter", "192.168.137.1")], "192.168.137.1"),
+    ],
+)
+def test_the_home_network_is_preferred(adapters, expected):
+    assert likeliest_address(USELESS + adapters) == expected
+
+
+def test_no_network_and_a_mistyped_address_are_explained(monkeypatch):
+    with pytest.raises(GawpError, match="no home network"):
+        likeliest_address(USELESS)
+    monkeypatch.setenv("GAWP_LAN_ADDRESS", "my laptop")
+    with pytest.raises(GawpError, match="'my laptop', not an address"):
+        lan_address()
+
+
+def test_the_token_lasts_one_evening(site):
+    log = site.room.log
+    token = evening_token(log)
+    assert len(token) >= 22
+    assert evening_token(log) == token
+    log.remember("token", (token, time.time() - TOKEN_SECONDS - 1))
+    assert evening_token(log) != token
+
+
+def test_the_certificate_is_reused_until_it_is_no_good():
+    path = certificate_for("127.0.0.1")
+    first = path.read_bytes()
+    assert certificate_for("127.0.0.1").read_bytes() == first
+    path.write_bytes(first[:-200])
+    assert certificate_for("127.0.0.1").read_bytes() not in (first, first[:-200])
