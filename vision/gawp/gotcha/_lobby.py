@@ -1,0 +1,46 @@
+"""What is settled between games, and kept for next time: the players, the options and the written blanks."""
+
+from typing import Literal, Self
+
+from pydantic import BaseModel, Field, ValidationError
+
+from gawp._errors import GawpError
+from gawp.gotcha._cards import BLANK_KINDS, Card
+from gawp.gotcha._moves import Options
+from gawp.gotcha._state import MAX_PLAYERS
+from gawp.store._log import Log, damaged
+
+SETTING = "lobby"
+
+
+class Lobby(BaseModel, frozen=True):
+    version: Literal[1] = 1
+    open: bool = True
+    players: tuple[str, ...] = ()
+    options: Options = Options()
+    blanks: tuple[str, ...] = Field(("",) * len(BLANK_KINDS), min_length=len(BLANK_KINDS))
+
+    @classmethod
+    def load(cls, log: Log) -> Self:
+        try:
+            return cls.model_validate(log.recall(SETTING) or {})
+        except ValidationError as error:
+            if error.errors()[0]["loc"] == ("version",):
+                raise GawpError(f"{log.path} was saved by a newer Gawp. Update Gawp to use it.") from None
+            raise damaged(log.path, "its players and blank cards cannot be read") from None
+
+    def saved(self, log: Log, **changes: object) -> Self:
+        """A changed copy, once it is on disk."""
+        changed = self.model_copy(update=changes)
+        log.remember(SETTING, changed.model_dump(mode="json"))
+        return changed
+
+    def with_player(self, name: str) -> tuple[str, ...]:
+        if name.casefold() in map(str.casefold, self.players):
+            raise GawpError(f"{name} is already playing. Choose another name.")
+        if len(self.players) == MAX_PLAYERS:
+            raise GawpError(f"The table is full: Gotcha! takes {MAX_PLAYERS} players.")
+        return (*self.players, name)
+
+    def written_cards(self) -> list[Card]:
+        return [Card(kind, text) for kind, text in zip(BLANK_KINDS, self.blanks, strict=False) if text]

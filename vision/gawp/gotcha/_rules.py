@@ -1,0 +1,216 @@
+"""The rules of Gotcha!, as a pure function from a game and a move to the next game."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from hashlib import sha256
+from typing import Any
+
+from gawp._errors import GawpError
+from gawp.gotcha._moves import (
+    Accuse,
+    Answer,
+    Buzz,
+    Deal,
+    Draw,
+    Excuse,
+    Move,
+    Play,
+    Read,
+    ShuffleIn,
+    Vote,
+    Withdraw,
+)
+from gawp.gotcha._state import HAND_SIZE, MAX_PLAYERS, MIN_DECK_SIZE, MIN_PLAYERS, Call, Game, Mat, Ruling
+
+BUZZER_GAINS = 2  # spaces, however many broke the rule
+BREAKER_LOSES = 1
+
+
+def apply(game: Game, move: Move) -> Game:
+    """Raises GawpError, in words for the players, if the rules do not allow the move."""
+    if isinstance(move, Deal):
+        return _deal(move)
+    _require(game.players, "The game has not started.")
+    _require(not game.champ, "The game is over.")
+    if not isinstance(move, ShuffleIn):
+        _require(move.player in game.players, "That player is not in this game.")
+    return _HANDLERS[type(move)](game, move)
+
+
+def _require(condition: object, otherwise: str) -> None:
+    if not condition:
+        raise GawpError(otherwise)
+
+
+def _shuffled(cards: Iterable[int], seed: int, turn: int) -> tuple[int, ...]:
+    """By hash, since `random.shuffle` may change between Python versions and a saved game must not."""
+    return tuple(sorted(cards, key=lambda card: sha256(f"{seed} {turn} {card}".encode()).digest()))
+
+
+def _deal(deal: Deal) -> Game:
+    players = deal.players
+    _require(
+        MIN_PLAYERS <= len(players) <= MAX_PLAYERS, f"Gotcha! is for {MIN_PLAYERS} to {MAX_PLAYERS} players."
+    )
+    _require(len(set(players)) == len(players), "Two players have the same name.")
+    _require(len(deal.deck) >= MIN_DECK_SIZE, f"A deck needs at least {MIN_DECK_SIZE} cards.")
+    cards = _shuffled(range(len(deal.deck)), deal.seed, 0)
+    dealt = HAND_SIZE * len(players)
+    hands = {player: cards[seat : dealt : len(players)] for seat, player in enumerate(players)}
+    pawns = dict.fromkeys(players, 0)
+    return Game(players, deal.deck, deal.seed, deal.options, deal.excused, hands, pawns, pile=cards[dealt:])
+
+
+def _require_turn(game: Game, player: str, step: str) -> None:
+    _require(not game.call, "Settle the buzz first.")
+    _require(player == game.current, f"It is {game.current}’s turn.")
+    _require(step == game.step, f"It is time to {game.step}.")
+
+
+def _draw(game: Game, move: Draw) -> Game:
+    _require_turn(game, move.player, "draw")
+    if not game.pile:
+        game = replace(game, pile=_shuffled(game.covered, game.seed, game.turn), covered=())
+    hands = {**game.hands, move.player: (*game.hands[move.player], game.pile[0])}
+    return replace(game, hands=hands, pile=game.pile[1:], step="play", ruling=None)
+
+
+def _play(game: Game, move: Play) -> Game:
+    _require_turn(game, move.player, "play")
+    hand = game.hands[move.player]
+    _require(move.card in hand, "That card is not in your hand.")
+    game = _onto_mat(game, move) if game.deck[move.card].kind == "individual" else _onto_pair(game, move)
+    hands = {**game.hands, move.player: tuple(card for card in hand if card != move.card)}
+    game = replace(game, hands=hands, step="read", ruling=None)
+    return game if game.unread else _next_turn(game)  # A Top beside an empty Bottom makes no rule to read.
+
+
+def _onto_pair(game: Game, move: Play) -> Game:
+    if move.pair is None:
+        raise GawpError("Choose one of the two pairs.")
+    old = game.pairs[move.pair]
+    if game.deck[move.card].kind == "top":
+        beneath, new = old.top, replace(old, top=move.card, since=game.turn)
+    else:
+        beneath, new = old.bottom, replace(old, bottom=move.card, since=game.turn)
+    return replace(
+        game,
+        pairs=tuple(new if index == move.pair else pair for index, pair in enumerate(game.pairs)),
+        covered=game.covered if beneath is None else (*game.covered, beneath),
+        just_covered=game.pair_rule(move.pair),
+    )
+
+
+def _onto_mat(game: Game, move: Play) -> Game:
+    taken = next((mat for mat in game.mats if mat.player == move.taken), None)
+    if len(game.mats) < game.mat_limit:
+        _require(move.taken is None, "There is an unused mat: use that.")
+    else:
+        _require(taken, "Every mat is in use: take one from a player.")
+    if move.to is None or move.to not in game.players:
+        raise GawpError("Choose who gets the mat.")
+    _require(all(mat.player != move.to for mat in game.mats if mat != taken), f"{move.to} already has a mat.")
+    new = Mat(move.to, move.card, game.turn)
+    if taken is None:
+        return replace(game, mats=(*game.mats, new), just_covered=None)
+    mats = tuple(new if mat == taken else mat for mat in game.mats)
+    return replace(game, mats=mats, covered=(*game.covered, taken.card), just_covered=game.mat_rule(taken))
+
+
+def _read(game: Game, move: Read) -> Game:
+    _require_turn(game, move.player, "read")
+    return _next_turn(game)
+
+
+def _next_turn(game: Game) -> Game:
+    return replace(game, turn=game.turn + 1, step="draw", ruling=None)
+
+
+def _buzz(game: Game, move: Buzz) -> Game:
+    _require(not game.call, "Somebody else buzzed first.")
+    _require(game.buzzable, "There is no rule to break yet.")
+    return replace(game, call=Call(move.player), ruling=None)
+
+
+def _open_call(game: Game) -> Call:
+    if game.call is None:
+        raise GawpError("That buzz is already settled.")
+    return game.call
+
+
+def _accuse(game: Game, move: Accuse) -> Game:
+    call = _open_call(game)
+    _require(move.player == call.buzzer and not call.rule, "Only the buzzer names a rule, and only once.")
+    rule = next((rule for rule in game.buzzable if rule.id == move.rule), None)
+    if rule is None:
+        raise GawpError("That rule is not active.")
+    suspects = game.suspects(rule, call.buzzer)
+    _require(move.breakers and set(move.breakers) <= set(suspects), "Name opponents whom that rule binds.")
+    breakers = tuple(player for player in suspects if player in move.breakers)
+    return replace(game, call=replace(call, rule=rule, breakers=breakers))
+
+
+def _withdraw(game: Game, move: Withdraw) -> Game:
+    call = _open_call(game)
+    _require(move.player == call.buzzer, "Only the buzzer can take it back.")
+    return replace(game, call=None)
+
+
+def _answer(game: Game, move: Answer) -> Game:
+    call = _open_call(game)
+    _require(not call.disputed, "It has gone to a vote.")
+    _require(move.player in call.breakers and move.player not in call.admitted, "You have nothing to answer.")
+    if not move.admits:
+        return replace(game, call=replace(call, disputed=True))
+    call = replace(call, admitted=(*call.admitted, move.player))
+    return _uphold(game, call) if len(call.admitted) == len(call.breakers) else replace(game, call=call)
+
+
+def _vote(game: Game, move: Vote) -> Game:
+    """A vote ends as soon as those still to vote could not change it."""
+    call = _open_call(game)
+    _require(call.disputed, "Nobody has disputed this buzz.")
+    call = replace(call, votes={**call.votes, move.player: move.broken})
+    ayes, half = sum(call.votes.values()), len(game.players) / 2
+    if ayes > half:
+        return _uphold(game, call)
+    if len(call.votes) - ayes >= half:
+        return replace(game, call=None, ruling=Ruling(call, upheld=False))
+    return replace(game, call=call)
+
+
+def _uphold(game: Game, call: Call) -> Game:
+    pawns = dict(game.pawns)
+    pawns[call.buzzer] = min(pawns[call.buzzer] + BUZZER_GAINS, game.options.champ)
+    for breaker in call.breakers:
+        pawns[breaker] = max(pawns[breaker] - BREAKER_LOSES, -game.options.wrong_way)
+    return replace(game, pawns=pawns, call=None, ruling=Ruling(call, upheld=True))
+
+
+def _excuse(game: Game, move: Excuse) -> Game:
+    """Excusing a player who stands accused under that card also drops the charge against them."""
+    excuse = {(move.player, move.text)}
+    game = replace(game, excused=game.excused | excuse if move.excused else game.excused - excuse)
+    call = game.call
+    if call and call.rule and not set(call.breakers) <= set(game.suspects(call.rule, call.buzzer)):
+        return replace(game, call=Call(call.buzzer))
+    return game
+
+
+def _shuffle_in(game: Game, move: ShuffleIn) -> Game:
+    pile = _shuffled((*game.pile, len(game.deck)), game.seed, game.turn)
+    return replace(game, deck=(*game.deck, move.card), pile=pile)
+
+
+_HANDLERS: dict[type, Callable[[Game, Any], Game]] = {
+    Draw: _draw,
+    Play: _play,
+    Read: _read,
+    Buzz: _buzz,
+    Accuse: _accuse,
+    Withdraw: _withdraw,
+    Answer: _answer,
+    Vote: _vote,
+    Excuse: _excuse,
+    ShuffleIn: _shuffle_in,
+}

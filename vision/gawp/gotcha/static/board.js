@@ -1,0 +1,86 @@
+// The board: the track, the two pairs and the mats.
+
+import { h } from "../core/dom.js";
+import { app } from "./app.js";
+import { listed, placeName } from "./words.js";
+
+const LONG_TEXT = 55; // characters: a card with more is set smaller
+const LETTERS = new Intl.Segmenter();
+
+const letters = (name) => Array.from(LETTERS.segment(name), ({ segment }) => segment);
+const seatOf = (name) => app.view.players.findIndex((player) => player.name === name);
+export const colourOf = (name) => ({ "--player": `var(--player-${seatOf(name)})` });
+
+/** A player's initial on their colour, with a second letter if another player shares the first. */
+export function pawn(name) {
+  const [first, second = ""] = letters(name);
+  const shared = app.view.players.some((other) => other.name !== name && letters(other.name)[0] === first);
+  return h("span.pawn", { style: colourOf(name), "aria-hidden": true }, first, shared && second);
+}
+
+export const named = (name) => h("span.named", pawn(name), h("bdi", name));
+
+export function track({ pawns, options }) {
+  const count = options.wrong_way + options.champ + 1;
+  const places = Array.from({ length: count }, (_, index) => index - options.wrong_way);
+  const runners = pawns.map(({ name, place }) => {
+    const crowd = pawns.filter((other) => other.place === place).map((other) => other.name);
+    const style = { "--at": place + options.wrong_way, "--rank": crowd.indexOf(name), "--crowd": crowd.length };
+    return h("li.runner", { key: name, style }, pawn(name), h("span.visually-hidden", `${name}: ${placeName(place, options)}`));
+  });
+  return h(
+    "section.track",
+    { "aria-label": "Track", style: { "--spaces": count } },
+    h("ul.runners", runners),
+    h(".spaces", { "aria-hidden": true }, places.map((place) => space(place, options))),
+  );
+}
+
+function space(place, options) {
+  const landmark = [-options.wrong_way, 0, options.champ].indexOf(place);
+  if (landmark >= 0) return h(`.space.landmark.${["wrong-way", "start", "champ"][landmark]}`, h("span", placeName(place, options)));
+  return h(".space", { class: place < 0 && "behind" }, h("span", place < 0 ? `−${-place}` : place));
+}
+
+/** Keyed by its text, so that a new card is seen to land. */
+export function card(kind, text, ...extras) {
+  return h(`.card.${kind}`, { key: text, class: text.length > LONG_TEXT && "long" }, h("p", text), extras);
+}
+
+const vacancy = (text) => h(".card.vacant", h("p", text));
+
+export function footnotes(rule, game) {
+  const notes = [
+    rule.id === game.unread?.id && "Not active until read aloud",
+    rule.id === game.just_covered?.id && "Just covered: can be buzzed until the next card",
+    rule.excused.length > 0 && `Excused: ${listed(rule.excused)}`,
+  ];
+  return notes.filter(Boolean).map((note) => h("small.note", note));
+}
+
+export function pairs(game) {
+  const pair = ({ top, rule }, index) =>
+    h(
+      "article.pair",
+      { "aria-label": `Pair ${index + 1}`, class: rule && rule.id === game.unread?.id && "unread" },
+      card("top", top),
+      rule ? card("bottom", rule.what, footnotes(rule, game)) : vacancy("No Bottom card yet"),
+    );
+  return h("section.pairs", { "aria-label": "Rules for everyone" }, game.pairs.map(pair));
+}
+
+export function mats(game) {
+  const mat = (rule) =>
+    h(
+      "article.mat",
+      { class: rule.id === game.unread?.id && "unread", style: colourOf(rule.who) },
+      h("h3", named(rule.who)),
+      card("individual", rule.what, footnotes(rule, game)),
+    );
+  const unused = Array.from({ length: game.mat_limit - game.mats.length }, () => vacancy("Unused mat"));
+  return h("section.mats", { "aria-label": "Mats" }, game.mats.map(mat), unused);
+}
+
+export function justCovered({ just_covered: rule }) {
+  return h("p.covered", rule && [h("span.label", "Just covered, one turn left to buzz "), rule.text]);
+}

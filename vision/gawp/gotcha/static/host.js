@@ -1,0 +1,74 @@
+// The laptop's page.
+
+import { buzzKeys } from "../core/buzzer.js";
+import { h, toast } from "../core/dom.js";
+import { joinCodes } from "../core/join.js";
+import { beep, canSpeak, hush, speak } from "../core/speech.js";
+import { app, button, move, opener, redraw, send, start } from "./app.js";
+import { blanksDialog } from "./blanks.js";
+import { colourOf, justCovered, mats, named, pairs, track } from "./board.js";
+import { catchesDialog, excusesDialog, optionsDialog, phonesDialog } from "./dialogs.js";
+import { lobby, lobbyTools } from "./lobby.js";
+import { stage } from "./stage.js";
+
+const DEEDS = { play: "card", read: "reading", accuse: "accusation", withdraw: "take-back", shuffle_in: "new card" };
+
+const codes = await joinCodes();
+let readsAloud = false;
+
+function page(view) {
+  const { game } = view;
+  return [
+    h("header.row.spread", h("h1.logo", "Gotcha!"), h("nav.row", game ? gameTools(view) : lobbyTools(view))),
+    game ? table(view) : lobby(view, codes),
+    blanksDialog(view),
+    game ? [excusesDialog(view), catchesDialog(view), phonesDialog(view, codes)] : optionsDialog(view),
+  ];
+}
+
+function table({ game, players }) {
+  const board = h(".board", pairs(game), mats(game), justCovered(game));
+  const keys = players.map(({ name }, index) => {
+    const props = { key: name, style: colourOf(name), "aria-label": `Buzz for ${name}`, "aria-keyshortcuts": index + 1 };
+    const look = name === game.current && !game.champ ? ".current" : "";
+    return button(look, [named(name), h("kbd", index + 1)], () => send("buzz", { player: name }), props);
+  });
+  return h("main.table", { key: "table" }, track(game), stage(game), board, h("section.keys", { "aria-label": "Buzzers" }, h("span.label", "Buzz"), keys));
+}
+
+function gameTools({ history: { last } }) {
+  const undo = last ? `Undo ${DEEDS[last.type] ?? last.type}` : "Undo";
+  return [
+    button(".quiet", undo, () => send("undo", { id: last.id }), { key: "undo", disabled: !last }),
+    opener("catches", "Catches"),
+    opener("excuses", "Excuse"),
+    opener("blanks", "Your own cards"),
+    opener("phones", "Phones"),
+    button(".quiet", "Laptop reads rules", toggleReading, { "aria-pressed": readsAloud }),
+    button(".quiet", "New game", () => send("lobby", { open: true })),
+  ];
+}
+
+function toggleReading() {
+  readsAloud = !readsAloud && canSpeak();
+  if (!canSpeak()) toast("This browser has no voice that works offline.");
+  redraw();
+  readRule();
+}
+
+/** A rule that was cut short, by a buzz or by anything else, has not been read. */
+async function readRule() {
+  hush();
+  const { unread, call, current } = app.view.game;
+  if (!readsAloud || !unread || call) return;
+  if ((await speak(unread.text)) && app.view.game?.unread?.id === unread.id) move("read", current);
+}
+
+function onMoment({ game }, earlier) {
+  if (game.call && !earlier?.game?.call) beep(140, 0.45, "sawtooth");
+  else if (game.ruling?.upheld && earlier?.game?.call) beep(game.champ ? 1047 : 784, game.champ ? 1 : 0.3);
+  readRule();
+}
+
+start(page, onMoment);
+buzzKeys(app.link, () => (app.view?.game ? app.view.players.map(({ name }) => name) : []));
