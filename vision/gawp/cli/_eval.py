@@ -16,6 +16,8 @@ from gawp.store._home import data_home
 if TYPE_CHECKING:
     from gawp.evaluation._cases import Case
 
+_FAULTS_LISTED = 3  # for each photo; the gallery has them all
+
 
 def command(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="Photos, each with a .json sidecar.")],
@@ -73,7 +75,8 @@ def _print_case(case: "Case", as_json: bool) -> None:
     if as_json:
         print_json({"source": str(case.photo), **figures_of([case]), "faults": faults})
     elif faults:
-        print(f"{one_line(str(case.photo))}: {'; '.join(faults)}")
+        more = f"; and {len(faults) - _FAULTS_LISTED} more" if len(faults) > _FAULTS_LISTED else ""
+        print(f"{one_line(str(case.photo))}: {'; '.join(faults[:_FAULTS_LISTED])}{more}")
 
 
 def _write_gallery(cases: Sequence["Case"], path: Path | None) -> Path | None:

@@ -56,20 +56,22 @@ def _section(case: Case) -> str:
     photo = load_photo(case.photo)
     shrink = min(1, _PICTURE_SIDE / max(photo.image.shape))
     size = np.maximum(1, np.array(photo.image.shape[1::-1]) * shrink).astype(int)
-    picture = annotate(cv2.resize(photo.image, tuple(size), interpolation=cv2.INTER_AREA), case.table)
+    picture = cv2.resize(photo.image, tuple(size), interpolation=cv2.INTER_AREA)
     figures = []
     for fault in case.score.faults:
         close_up = ""
         if corners := (fault.label and fault.label.corners) or (fault.seen and fault.seen.corners):
             place = np.array(corners) / photo.width
             cv2.polylines(
-                picture, [(place * size[0]).round().astype(np.int32)], True, _FAULT_COLOUR, 3, cv2.LINE_AA
+                picture, [(place * size[0]).round().astype(np.int32)], True, _FAULT_COLOUR, 6, cv2.LINE_AA
             )
             close_up = _picture(_close_up(photo.image, place * photo.image.shape[1]), "Close-up")
         caption = f"<figcaption><b>{fault.outcome}</b>: {escape(describe(fault))}</figcaption>"
         figures.append(f'<figure class="{fault.outcome}">{close_up}{caption}</figure>')
     warnings = (f'<p class="warning">{escape(warning.message)}</p>' for warning in case.table.warnings)
-    overview = _picture(picture, "The photo as it was read, with its faults outlined in magenta")
+    overview = _picture(
+        annotate(picture, case.table), "The photo as it was read, with its faults outlined in magenta"
+    )
     title = _tag("h2", str(case.photo))
     return "".join(["<section>", title, overview, *warnings, "<div>", *figures, "</div></section>"])
 
