@@ -29,6 +29,11 @@ def test_a_sidecar_as_notepad_saves_it_with_no_version(tmp_path):
     assert sidecar.checked
 
 
+def test_the_slips_of_editing_by_hand_are_forgiven():
+    text = '{"version": "1", "see": "a://b,]", "cards": [\n{“colours”: "RYB”},\n// {"colours": "YBR"}\n],}'
+    assert [label.colours for label in parse_sidecar(text).cards] == ["RYB"]
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [

@@ -1,6 +1,7 @@
 """A photo's labels: a JSON file of the same stem, which users correct in any editor."""
 
 import json
+import re
 from pathlib import Path
 from typing import Annotated
 
@@ -13,6 +14,9 @@ from gawp.store._files import read_text
 
 VERSION = 1  # a sidecar that states none is read as this
 _SIZE_LIMIT = 1_000_000  # bytes: some thousands of cards
+# Strings are matched so as to be left alone.
+_SLIPS = re.compile(r'("(?:\\.|[^"\\])*"?)|//.*|,(?=\s*[\]}])')
+_STRAIGHT_QUOTES = str.maketrans("“”„", '"""')
 _HOW_TO_CHECK = (
     "Compare with the picture of the same name in numbered/. Correct the colours (outer to inner), delete "
     'what is no card, add a missed card as {"colours": "RYB"}, then set checked to true.'
@@ -58,17 +62,17 @@ def load_sidecar(path: Path) -> Sidecar:
 
 def parse_sidecar(text: str) -> Sidecar:
     try:
-        document = json.loads(text)
+        document = _parse_json(text)
     except json.JSONDecodeError as error:
         raise GawpError(
             f"line {error.lineno}, column {error.colno}: not JSON ({error.msg}). "
-            "Look there for a missing or extra comma, or a curly quotation mark"
+            "Look there, and at the line before, for a missing comma, bracket or quotation mark"
         ) from None
     except (RecursionError, ValueError):
         raise GawpError("not a sidecar: it nests too deeply or holds too long a number") from None
     if not isinstance(document, dict):
         raise GawpError('not a sidecar: expected {"cards": [...]}')
-    if (version := document.get("version", VERSION)) != VERSION:
+    if (version := document.get("version", VERSION)) not in (VERSION, str(VERSION)):
         raise GawpError(
             f"version {version!r:.20} is not {VERSION}: it may come from a newer Gawp, so upgrade"
         )
@@ -82,6 +86,17 @@ def parse_sidecar(text: str) -> Sidecar:
             case keys:
                 place = str(keys[0])
         raise GawpError(f"{place}: {fault['msg'].removeprefix('Value error, ')}") from None
+
+
+def _parse_json(text: str) -> object:
+    """JSON as people leave it: with comments, a comma after the last card, or an editor's curly quotes."""
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError:
+        text = text.translate(_STRAIGHT_QUOTES)
+    for _ in range(2):  # a comment may stand between a last comma and its bracket
+        text = _SLIPS.sub(lambda found: found[1] or " ", text)
+    return json.loads(text)
 
 
 def draft_sidecar(table: Table) -> str:
