@@ -1,18 +1,16 @@
 """What the referee of piles adds to the events. A pile's key stays with its place on the table."""
 
 from dataclasses import dataclass
-from typing import TypeAlias
 
 from gawp.reading._table import Corners
-from gawp.referee._events import Event, TableSettled, Take
+from gawp.referee._events import TableSettled, Take
 from gawp.rules._cards import Card
 
 
 @dataclass(frozen=True, slots=True)
-class CardLaid:
+class CardLaid(TableSettled):
     """A new card lies on a pile, or has started one. `card` is None if it cannot be read."""
 
-    t: float
     pile: int
     card: Card | None
     place: Corners
@@ -32,6 +30,3 @@ class PileTake(Take):
 
     piles: tuple[int, ...] = ()
     sure: bool = True  # no card can have landed on these piles unseen
-
-
-PileEvent: TypeAlias = Event | CardLaid

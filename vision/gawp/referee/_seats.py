@@ -2,9 +2,8 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import TypeAlias
 
-Point: TypeAlias = tuple[float, float]
+from gawp.referee._shapes import Point
 
 # An arm names a player only if it points this much nearer to them than to anyone else, as a share of the
 # angle between the two. People lean, so a near tie is better asked about.
@@ -18,10 +17,6 @@ def bearing(point: Point, centre: Point) -> float:
 
 def angle_between(one: float, other: float) -> float:
     return abs((one - other + 180) % 360 - 180)
-
-
-def middle(points: Sequence[Sequence[float]]) -> Point:
-    return sum(point[0] for point in points) / len(points), sum(point[1] for point in points) / len(points)
 
 
 def clockwise(seats: Sequence[Point]) -> list[int]:

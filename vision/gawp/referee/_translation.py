@@ -3,9 +3,10 @@
 import math
 from collections.abc import Sequence
 
-from gawp.referee._events import NoMatch, Notice, Shout, TableSettled, Take
-from gawp.referee._pile_events import CardLaid, PileEvent, PileTake, TopsSettled
-from gawp.referee._seats import Point, angle_between, bearing, middle, whose_arm
+from gawp.referee._events import Event, NoMatch, Notice, Shout, TableSettled, Take
+from gawp.referee._pile_events import CardLaid, PileTake, TopsSettled
+from gawp.referee._seats import angle_between, bearing, whose_arm
+from gawp.referee._shapes import Point, centre
 from gawp.rules import _moves
 from gawp.rules._cards import Card
 from gawp.rules._settings import Settings
@@ -31,8 +32,11 @@ class Translator:
         self._places: dict[int, Point] = {}  # a pile's number -> where it lay last
         self._standing: set[int] = set()  # the numbers of the piles that hold cards
 
-    def moves(self, event: PileEvent) -> list[_moves.Move]:
+    def moves(self, event: Event) -> list[_moves.Move]:
         match event:
+            case CardLaid():
+                pile = self._number(event.pile, centre(event.place), event.direction)
+                return [] if pile is None else [_moves.Turn(t=event.t, pile=pile, card=_face(event.card))]
             case TableSettled():
                 return [self._layout(event)]
             case NoMatch():
@@ -46,9 +50,6 @@ class Translator:
                 ]
             case Take():
                 return self._take(event)
-            case CardLaid():
-                pile = self._number(event.pile, middle(event.place), event.direction)
-                return [] if pile is None else [_moves.Turn(t=event.t, pile=pile, card=_face(event.card))]
             case Notice(code="swept") if self.settings.rules.piles:
                 self._numbers, self._standing = {}, set()
                 return [_moves.Gather(t=event.t)]
@@ -59,12 +60,12 @@ class Translator:
         self._size = (table.width, table.height)
         if not isinstance(event, TopsSettled):
             if table.cards:
-                x, y = middle([middle(seen.corners) for seen in table.cards])
+                x, y = centre(tuple(centre(seen.corners) for seen in table.cards))
                 self._centre = (x / table.width, y / table.height)
             return _moves.Layout(t=event.t, cards=tuple(seen.colours for seen in table.cards))
         self._standing &= {self._numbers.get(key) for key in event.piles}
         tops = {
-            self._number(key, middle(seen.corners), None): seen.colours
+            self._number(key, centre(seen.corners), None): seen.colours
             for key, seen in zip(event.piles, table.cards, strict=True)
         }
         count = ROW if self.settings.rules.alone else len(self.settings.players)

@@ -106,10 +106,9 @@ class Board(ABC):
         """How many cards the player has in hand, and in face-up piles."""
         return 0, 0
 
-    @property
-    def takes_count(self) -> bool:
-        """False while cards are lifted only to be shuffled."""
-        return True
+    def ignores(self, take: Take) -> bool:
+        """Whether these cards were lifted only to be tidied or shuffled."""
+        return False
 
     @property
     def has_penalty(self) -> bool:

@@ -44,6 +44,9 @@ class Solitaire(Piles):
     def has_penalty(self) -> bool:
         return False
 
+    def ignores(self, take: Take) -> bool:
+        return not self.hand and not self.pair_showing
+
     @property
     def _remaining(self) -> Stack:
         return sum(self.piles, self.hand)
@@ -118,4 +121,8 @@ class Solitaire(Piles):
         for pile in self._lifted_piles(take):
             if board.piles[pile]:
                 board = replace(board._with_pile(pile, board.piles[pile][:-1]), paired=board.paired + 1)
+        if board.paired == self.paired + 1 and board.hand:  # the other card never reached its pile
+            board = replace(
+                board, hand=without(board.hand, take.cards[1:2] or [None]), paired=board.paired + 1
+            )
         return replace(board, expected=frozenset())

@@ -57,9 +57,8 @@ class SuddenDeath(Piles):
     def holding(self, player: int) -> tuple[int, int]:
         return len(self.hands[player]), len(self.piles[player])
 
-    @property
-    def takes_count(self) -> bool:
-        return not self.shuffling
+    def ignores(self, take: Take) -> bool:
+        return self.shuffling or (take.piles == (take.player,) and len(take.cards) == 1)
 
     @property
     def _round_over(self) -> bool:
@@ -134,6 +133,8 @@ class SuddenDeath(Piles):
 
     def _turned(self, move: Turn) -> Self:
         player, board = move.pile, self
+        if move.card == self.showing[player] and player != self._after(self.last_turner):
+            return self  # straightened
         if player == self.assumed:  # they were only slow
             return replace(self._with_pile(player, (*self.piles[player][:-1], move.card)), assumed=None)
         skipped = self._skipped(move)
@@ -154,7 +155,7 @@ class SuddenDeath(Piles):
         due = self._after(self.last_turner)
         if due is None or due == move.pile or not self.in_step or not self.piles[due]:
             return None
-        return due if self._after(due) == move.pile and move.card != self.showing[move.pile] else None
+        return due if self._after(due) == move.pile else None
 
     def _laid(self, player: int, face: Face) -> Self:
         # The odd cards of the deal may have gone to other players than was supposed.

@@ -80,7 +80,7 @@ def _fine(state: State, player: int) -> tuple[State, int, str]:
 
 
 def take(state: State, move_id: int, move: Take) -> Step:
-    if not state.board.takes_count and move.valid is None:
+    if state.board.ignores(move) and move.valid is None:
         return state, []
     player, claim = _claimant(state, move)
     ruling = state.board.rule(move, player, claim.showing if claim else state.board.showing)

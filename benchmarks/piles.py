@@ -1,0 +1,79 @@
+"""How well whole games are refereed from rendered video, each in its own room and with its own deck.
+
+python -m benchmarks.piles GAME FIRST_SEED COUNT [CARDS]
+"""
+
+import sys
+from collections import Counter
+from statistics import median
+
+import cv2
+import numpy as np
+
+from gawp.rules._calls import Call
+from gawp.rules._moves import Turn
+from gawp.rules._settings import GAMES
+from synthetic.decks import random_deck
+from synthetic.games_play import random_room
+from synthetic.players import Evening
+from synthetic.players_filmed import Film, Habits
+
+_EARLIEST, _LATEST = -2.5, 4.0  # seconds from a hand's withdrawal within which a call is about it
+
+
+def random_film(game: str, seed: int, cards: int) -> Film:
+    rng = np.random.default_rng([seed, 6])
+    habits = Habits(
+        pace=rng.uniform(0.65, 1.1), pause=rng.uniform(-0.1, 0.7), untidiness=rng.uniform(0.15, 0.9)
+    )
+    most = GAMES[game].players[1]
+    players = int(rng.integers(2, most + 1)) if most > 1 else 1
+    return Film(game, cards, seed, players, random_room(rng), random_deck(rng), habits)
+
+
+def compare_takes(truth: Evening, seen: Evening, figures: Counter[str], delays: list[float]) -> None:
+    """A take is right when its verdict, its cards and its player all are."""
+    calls = list(seen.game.verdicts.values())
+    for true in truth.game.verdicts.values():
+        near = [call for call in calls if _EARLIEST <= call.t - true.t <= _LATEST]
+        call = min(near, key=lambda call: (not _same(call, true), abs(call.t - true.t)), default=None)
+        if call is None:
+            figures["takes missed"] += 1
+            continue
+        calls.remove(call)
+        outcome = "unsure" if call.asks else "right" if _same(call, true) else "wrong"
+        figures[f"takes {outcome}"] += 1
+        delays += [call.t - true.t] if outcome == "right" else []
+    figures.update("ghost questions" if call.asks else "ghost verdicts" for call in calls)
+
+
+def _same(one: Call, other: Call) -> bool:
+    return (one.kind, one.player, set(one.cards)) == (other.kind, other.player, set(other.cards))
+
+
+def compare_turns(truth: Evening, seen: Evening, figures: Counter[str]) -> None:
+    turns = [move for _, move in seen.log if isinstance(move, Turn)]
+    for true in (move for _, move in truth.log if isinstance(move, Turn)):
+        same = (turn for turn in turns if (turn.pile, turn.card) == (true.pile, true.card))
+        turn = next((turn for turn in same if _EARLIEST <= turn.t - true.t <= _LATEST), None)
+        figures["cards seen" if turn else "cards missed"] += 1
+        turns = [other for other in turns if other is not turn]
+
+
+def main(game: str, first: int, count: int, cards: int = 27) -> None:
+    cv2.setNumThreads(1)
+    total: Counter[str] = Counter()
+    delays: list[float] = []
+    for seed in range(first, first + count):
+        film = random_film(game, seed, cards)
+        seen = film.refereed()
+        figures = Counter(games=1, exact=int(seen.scores == film.truth.scores), ended=int(seen.game.over))
+        compare_takes(film.truth, seen, figures, delays)
+        compare_turns(film.truth, seen, figures)
+        print(seed, dict(figures), flush=True)
+        total += figures
+    print(dict(sorted(total.items())), f"median delay {median(delays or [0]):.2f} s")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], *map(int, sys.argv[2:]))

@@ -1,0 +1,27 @@
+"""The referee for each game."""
+
+from gawp.reading._look import Look
+from gawp.referee._pile_umpire import PileUmpire
+from gawp.referee._referee import Referee
+from gawp.referee._view import Area
+from gawp.rules._settings import Settings
+
+
+class PileReferee(Referee):
+    """For Sudden Death, where `whole_piles` are taken, and Solitaire 2, where top cards are."""
+
+    def __init__(self, whole_piles: bool, area: Area | None = None, profile: Look | None = None) -> None:
+        self._whole_piles = whole_piles
+        super().__init__(missed_after=None, area=area, profile=profile)
+
+    def reset(self) -> None:
+        super().reset()
+        self._umpire = PileUmpire(self._whole_piles, self._area)
+
+
+def make_referee(settings: Settings, area: Area | None = None, profile: Look | None = None) -> Referee:
+    """It calls no missed matches, since the game gives its own hints."""
+    rules = settings.rules
+    if rules.piles:
+        return PileReferee(not rules.alone, area, profile)
+    return Referee(rules.match_size == 3, missed_after=None, area=area, profile=profile)

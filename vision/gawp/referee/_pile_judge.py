@@ -1,0 +1,73 @@
+"""What the judges of the two pile games share: how changes are put into words."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+from gawp.reading._layout import reading_order
+from gawp.reading._table import SeenCard, Table
+from gawp.referee._events import Event, Notice
+from gawp.referee._hands import Hands
+from gawp.referee._pile_events import CardLaid, PileTake
+from gawp.referee._pile_places import Change, PilePlaces
+from gawp.rules._verdicts import judge
+
+
+class PileJudge(ABC):
+    """Holds each change until it is plain whether it was a card laid, part of a take, or only tidying."""
+
+    def __init__(self, hands: Hands, most_piles: int | None = None) -> None:
+        self.places = PilePlaces(hands, most_piles)
+        self.held: list[Change] = []
+        self._hands = hands
+
+    @abstractmethod
+    def add(self, change: Change) -> list[Event]: ...
+
+    @abstractmethod
+    def decide(self, t: float, reaching: bool, final: bool) -> list[Event]:
+        """`reaching`: a hand is at the piles. `final`: no more frames will come."""
+
+    def tops(self) -> tuple[Table, tuple[int, ...]]:
+        """The top cards in reading order, and their piles. A change that is being held does not show yet."""
+        before = {change.pile: change.old for change in self.held}
+        tops = [(pile.key, top) for pile in self.places.piles if (top := before.get(pile, pile.top))]
+        tops = [tops[index] for index in reading_order([top.corners for _, top in tops])]
+        cards = (
+            SeenCard(number, top.card, top.corners, top.confidence) for number, (_, top) in enumerate(tops, 1)
+        )
+        return Table(*self.places.picture, tuple(cards)), tuple(key for key, _ in tops)
+
+    def _held_at(self, change: Change) -> Change | None:
+        return next((held for held in self.held if held.pile is change.pile), None)
+
+    def _laid(self, t: float, change: Change) -> list[Event]:
+        if not change.new:
+            return []
+        direction = self._hands.direction(change.touch.arm) if change.touch else None
+        return [CardLaid(t, self.tops()[0], change.pile.key, change.new.card, change.new.corners, direction)]
+
+    def _take(self, t: float, lifts: Sequence[Change], plain: bool) -> PileTake:
+        """`plain`: no card can have come or gone unseen. Without that, only a pair is believed."""
+        self.held = [change for change in self.held if change not in lifts]
+        touches = [change.touch for change in lifts if change.touch]
+        alone = all(self._hands.same_player(touches[0].arm, touch.arm) for touch in touches)
+        arm = max(touches, key=lambda touch: touch.firmness).arm if touches and alone else None
+        cards = [change.old_card for change in lifts if change.old_card]
+        verdict = judge(cards) if len(cards) == len(lifts) == 2 else None
+        sure = not any(change.unseen for change in lifts) and (plain or bool(verdict and verdict.valid))
+        return PileTake(
+            t,
+            tuple(change.old_card for change in lifts),
+            verdict.valid if verdict and sure else None,
+            verdict.why if verdict and sure else "",
+            seat=arm.edge if arm else None,
+            direction=self._hands.direction(arm) if arm else None,
+            reached=min((touch.t for touch in touches), default=None),
+            places=tuple(change.old.corners for change in lifts if change.old),
+            piles=tuple(change.pile.key for change in lifts),
+            sure=sure,
+        )
+
+    def _swept(self, t: float) -> list[Event]:
+        self.held, self.places.piles = [], []
+        return [Notice(t, "swept", "The piles have been gathered.")]
