@@ -16,7 +16,7 @@ def project(view: Array, points: Array) -> Array:
 
 
 def aim(rng: Generator, points: Array, size: tuple[int, int], tilt: float, turn: float, fill: float) -> Array:
-    """The homography of a camera `tilt` degrees from overhead, in which the points span `fill` of the frame."""
+    """The homography of a camera `tilt` degrees from overhead; the points span `fill` of its frame."""
     points = points.reshape(-1, 2)
     centre = points.mean(axis=0)
     distance = np.linalg.norm(points - centre, axis=1).max() * rng.uniform(2, 4.5)

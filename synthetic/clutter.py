@@ -23,7 +23,8 @@ def foreign_card(deck: Deck, rng: Generator, width: int = _WIDTH) -> Image:
         _draw_symbols(picture, rng, colour)
     elif style < 0.85:
         for x, y in rng.uniform(0.2, 0.8, (rng.integers(1, 10), 2)):
-            cv2.circle(picture, (int(x * width), int(y * height)), width // 11, colour, -1, cv2.LINE_AA)
+            pip = (x * width, y * height) + np.array([[-3, 0], [0, -4], [3, 0], [0, 4]]) * width / 28
+            cv2.fillConvexPoly(picture, pip.astype(np.int32), colour, cv2.LINE_AA)
     elif style < 0.97:
         edge = width // 7
         picture[edge:-edge, edge:-edge] = _mosaic(rng, width - 2 * edge, height - 2 * edge)

@@ -27,6 +27,8 @@ class Deck:
     inner: tuple[float, float] = (0.32, 0.36)
     offset: tuple[float, float] = (0, 0)  # how far each rectangle is pushed towards its parent's edge, 0 to 1
     radius: float = 0.06
+    rounding: float = 0  # radius of the rectangles' own corners
+    marks_in_corners: bool = False
     marks: str = ""  # three signs for colour-blind players, one for each ink
 
     def boxes(self) -> Array:
@@ -82,29 +84,38 @@ def face(deck: Deck, colours: str, width: int = 160) -> Image:
     half_line = deck.keyline_width * width / 2 * np.array([-1, -1, 1, 1])
     for ring, (box, ink) in enumerate(zip(boxes, inks, strict=True)):
         if deck.keyline and (ring or deck.border):
-            picture = _with_box(picture, box + half_line, deck.keyline)
+            picture = _with_box(picture, box + half_line, deck.keyline, deck.rounding * width)
             box = box - half_line
-        picture = _with_box(picture, box, ink)
+        picture = _with_box(picture, box, ink, deck.rounding * width)
     if deck.marks:
         _mark(picture, deck, colours, boxes)
     return cut_out(picture, deck.radius * width)
 
 
-def _with_box(picture: Image, box: Array, colour: Bgr) -> Image:
+def _with_box(picture: Image, box: Array, colour: Bgr, radius: float) -> Image:
     height, width = picture.shape[:2]
-    x, y = np.arange(width, dtype=np.float32), np.arange(height, dtype=np.float32)
-    across = np.clip(np.minimum(x + 1 - box[0], box[2] - x), 0, 1)
-    down = np.clip(np.minimum(y + 1 - box[1], box[3] - y), 0, 1)
-    return blend(picture, filled(width, height, colour), np.outer(down, across))
+    radius = max(min(radius, (box[2:] - box[:2]).min() / 3), 0.5)
+    x, y = (
+        np.maximum(np.abs(np.arange(size) + 0.5 - (low + high) / 2) - (high - low) / 2 + radius, 0).astype(
+            np.float32
+        )
+        for size, low, high in zip((width, height), box[:2], box[2:], strict=True)
+    )
+    inside = np.clip(radius + 0.5 - np.sqrt(x**2 + y[:, None] ** 2), 0, 1)
+    return blend(picture, filled(width, height, colour), inside)
 
 
 def _mark(picture: Image, deck: Deck, colours: str, boxes: Array) -> None:
     width = picture.shape[1]
-    for ring, ink in enumerate(colours):
-        band = boxes[ring + 1 if ring < 2 else ring, [1, 3] if ring == 2 else [1, 1]].mean()
-        centre = (boxes[ring, 0] + boxes[ring, 2]) / 2, band if ring == 2 else (boxes[ring, 1] + band) / 2
-        colour = (20, 20, 20) if ink == "Y" else deck.paper
-        write(picture, deck.marks[INKS.index(ink)], centre, 0.08 * width, colour)
+    tops = [*boxes[:, 1], boxes[2, 3]]
+    for ring, (ink, box) in enumerate(zip(colours, boxes, strict=True)):
+        if deck.marks_in_corners:
+            centres, size = [box[:2] + 0.07 * width, box[2:] - 0.07 * width], 0.06
+        else:
+            centres, size = [((box[0] + box[2]) / 2, (tops[ring] + tops[ring + 1]) / 2)], 0.08
+        for centre in centres:
+            colour = (20, 20, 20) if ink == "Y" else deck.paper
+            write(picture, deck.marks[INKS.index(ink)], centre, size * width, colour)
 
 
 def back(deck: Deck, rng: Generator, width: int = 160) -> Image:

@@ -59,7 +59,7 @@ def _wood_grain(rng: Generator, width: int, height: int) -> Array:
 
 def _checked(rng: Generator, width: int, height: int) -> Image:
     """Gingham, a chequerboard, stripes or tiles."""
-    step = width * rng.uniform(0.015, 0.12)
+    step = width * rng.uniform(0.015, 0.16)
     style = rng.choice(4, p=[0.55, 0.15, 0.15, 0.15])
     duty = 0.1 if style == 3 else 0.5
     across, down = (np.float32(np.arange(size) / step % 1 < duty) for size in (width, height))

@@ -5,7 +5,7 @@ import numpy as np
 from numpy.random import Generator
 
 from gawp._arrays import Array, Image
-from gawp.reading._finder import CELL, encode_outline
+from gawp.reading._finder import CELL, encode_outline, propose
 from gawp.reading._patches import UNIT_SQUARE, Pyramid, card_to_picture, cut_patches
 from gawp.rules._cards import INKS
 from synthetic.camera import project
@@ -67,7 +67,9 @@ def _mark_card(answer: Array, quad: Array, visible: float) -> None:
     answer[mine, 9] = score[mine] * (score[mine] > 0.2)
 
 
-def inspector_examples(rng: Generator, picture: Image, scene: Scene, render: Render) -> tuple[Array, Array]:
+def inspector_examples(
+    rng: Generator, picture: Image, scene: Scene, render: Render, lures: Array
+) -> tuple[Array, Array]:
     """Patches, and for each: is it a card, corners (8), inks (3), boxes (12), change, covered, glare, blur."""
     quads, answers = [], []
     for card in render.cards:
@@ -75,7 +77,7 @@ def inspector_examples(rng: Generator, picture: Image, scene: Scene, render: Ren
             order = np.roll(np.arange(4), rng.integers(4))[:: rng.choice([1, -1])]
             quads.append(_misjudged(rng, card.corners[order]))
             answers.append(_answer(scene, card, order, quads[-1]))
-    for quad in _decoys(rng, picture, render):
+    for quad in _decoys(rng, picture, render, lures):
         quads.append(quad)
         answers.append(np.zeros(28))
     return cut_patches(Pyramid(picture), np.array(quads)), np.float32(answers).reshape(-1, 28)
@@ -85,7 +87,9 @@ def _misjudged(rng: Generator, quad: Array) -> Array:
     """The corners as the finder might give them, or as a first inspection might."""
     error = rng.choice([0.012, 0.03, 0.065])
     square = (UNIT_SQUARE - 0.5) @ (np.eye(2) + rng.normal(0, 1.3 * error, (2, 2))) + 0.5
-    return project(card_to_picture(quad), square + rng.normal(0, error, 2) + rng.normal(0, 0.4 * error, (4, 2)))
+    return project(
+        card_to_picture(quad), square + rng.normal(0, error, 2) + rng.normal(0, 0.4 * error, (4, 2))
+    )
 
 
 def _answer(scene: Scene, card: TrueCard, order: Array, quad: Array) -> Array:
@@ -97,16 +101,32 @@ def _answer(scene: Scene, card: TrueCard, order: Array, quad: Array) -> Array:
     thinnest = np.linalg.norm(card.corners - np.roll(card.corners, 1, axis=0), axis=1).min()
     blur = 10 * np.hypot(scene.light.blur, scene.light.smear / 3.5) / thinnest
     inks = [INKS.index(ink) for ink in card.colours]
-    return np.r_[1, corners.ravel(), inks, boxes.ravel(), change, 1 - card.showing.min(), card.glare, min(blur, 1)]
+    return np.r_[
+        1, corners.ravel(), inks, boxes.ravel(), change, 1 - card.showing.min(), card.glare, min(blur, 1)
+    ]
 
 
-def _decoys(rng: Generator, picture: Image, render: Render) -> list[Array]:
-    """Places with no card: other things, bare table, and the gaps between cards."""
+def false_proposals(rng: Generator, picture: Image, render: Render) -> Array:
+    """Places clear of every card that the bundled finder takes for one."""
+    quads = propose(Pyramid(picture), np.array([0, 0, *picture.shape[1::-1]]), rng.uniform(0.35, 0.9))
+    for card in render.cards:
+        outline = np.float32(card.corners)
+        quads = quads[
+            [cv2.pointPolygonTest(outline, quad.mean(axis=0).tolist(), False) < 0 for quad in quads]
+        ]
+    return quads
+
+
+def _decoys(rng: Generator, picture: Image, render: Render, lures: Array) -> list[Array]:
+    """Places with no card: other things, what fools the finder, bare table, and the gaps between cards."""
     cards = [card.corners for card in render.cards if card.visible > _HIDDEN]
     size = picture.shape[1::-1]
-    quads = [_misjudged(rng, np.roll(quad, rng.integers(4), axis=0)) for quad in render.others]
+    quads = [
+        _misjudged(rng, np.roll(quad, rng.integers(4), axis=0))
+        for quad in [*render.others, *rng.permutation(lures)[:4]]
+    ]
     models = cards or render.others or [UNIT_SQUARE * (50, 75)]
-    for _ in range(2):
+    for _ in range(1 + (not cards)):
         model = models[rng.integers(len(models))]
         quads.append((model - model.mean(axis=0)) * rng.uniform(0.5, 1.3) + rng.uniform(0, size))
         step = rng.uniform(0.45, 1.2) * (model[rng.integers(1, 4)] - model[0])

@@ -2,13 +2,14 @@
 
 import pickle
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
 from numpy.random import Generator, default_rng
 
 from synthetic.camera import random_light
-from synthetic.decks import random_deck
+from synthetic.decks import Deck, random_deck
 from synthetic.tables import Render, Scene, render
 
 _SHARD = 500  # scenes to a file
@@ -29,15 +30,26 @@ _LAYOUTS = (
 )
 
 
+def _varied_deck(rng: Generator) -> Deck:
+    deck = random_deck(rng, unusual=rng.random() < 0.06)
+    if rng.random() < 0.15:
+        deck = replace(deck, rounding=rng.uniform(0.02, 0.1))
+    if rng.random() < 0.08:
+        deck = replace(deck, keyline_width=rng.uniform(0.03, 0.05))
+    if rng.random() < 0.12:
+        deck = replace(deck, marks="RYB", marks_in_corners=True)
+    return deck
+
+
 def random_scene(rng: Generator) -> Scene:
     def sometimes(chance: float, most: int) -> int:
         return int(rng.integers(1, most + 1)) * (rng.random() < chance)
 
     rows, columns = _LAYOUTS[rng.integers(len(_LAYOUTS))]
-    strangers = rng.choice([0, 0.2, 1], p=[0.68, 0.24, 0.08])
+    strangers = rng.choice([0, 0.2, 1], p=[0.66, 0.22, 0.12])
     few = rows * columns < 5
     return Scene(
-        deck=random_deck(rng, unusual=rng.random() < 0.05),
+        deck=_varied_deck(rng),
         light=random_light(rng, harsh=rng.random() < 0.55),
         size=(512, 384) if few else (640, 480),
         rows=rows,
@@ -49,9 +61,9 @@ def random_scene(rng: Generator) -> Scene:
         tilt=rng.uniform(0, 30) if rng.random() < 0.6 else rng.uniform(30, 72),
         turn=rng.uniform(0, 360) if rng.random() < 0.4 else 90 * rng.integers(4) + rng.normal(0, 6),
         fill=rng.uniform(0.35, 0.85) if few else rng.uniform(0.62, 1.15),
-        surface=None,
+        surface=rng.choice([None, "checked", "inky"], p=[0.84, 0.1, 0.06]),
         sleeves=rng.random() < 0.08,
-        overlaps=sometimes(0.2, 4),
+        overlaps=sometimes(0.25, 7),
         strangers=strangers,
         things=6 if strangers == 1 else sometimes(0.55, 6),
         arms=sometimes(0.25, 2),

@@ -37,10 +37,16 @@ def finder_batches(rng: np.random.Generator, rendered: list[tuple[Scene, Render]
 
 
 def inspector_batches(rng: np.random.Generator, rendered: list[tuple[Scene, Render]]) -> Batches:
+    lures: dict[int, Array] = {}
     while True:
-        chosen = [rendered[index] for index in rng.integers(len(rendered), size=1000)]
-        parts = [examples.inspector_examples(rng, examples.decode(rng, r), scene, r) for scene, r in chosen]
-        yield from _shuffled(rng, *map(np.concatenate, zip(*parts, strict=True)), size=128, passes=3)
+        parts = []
+        for index in rng.integers(len(rendered), size=1000):
+            scene, render = rendered[index]
+            picture = examples.decode(rng, render)
+            if index not in lures:
+                lures[index] = examples.false_proposals(rng, picture, render)
+            parts.append(examples.inspector_examples(rng, picture, scene, render, lures[index]))
+        yield from _shuffled(rng, *map(np.concatenate, zip(*parts, strict=True)), size=128, passes=4)
 
 
 def _shuffled(rng: np.random.Generator, pictures: Array, answers: Array, size: int, passes: int) -> Batches:
@@ -48,7 +54,11 @@ def _shuffled(rng: np.random.Generator, pictures: Array, answers: Array, size: i
     for turn in range(passes):
         order = rng.permutation(len(pictures))
         for batch in order[: len(order) // size * size].reshape(-1, size):
-            yield examples.transposed(pictures[batch], answers[batch]) if turn % 2 else (pictures[batch], answers[batch])
+            yield (
+                examples.transposed(pictures[batch], answers[batch])
+                if turn % 2
+                else (pictures[batch], answers[batch])
+            )
 
 
 def finder_loss(output: Tensor, answer: Tensor) -> Tensor:
@@ -65,7 +75,9 @@ def inspector_loss(output: Tensor, answer: Tensor) -> Tensor:
     is_card = answer[:, 0] > 0
     presence = functional.binary_cross_entropy_with_logits(output[:, 0], answer[:, 0])
     _, corners, inks, boxes, change, faults = output[is_card].split(OUTPUT_SIZES, dim=1)
-    _, true_corners, true_inks, true_boxes, true_change, true_faults = answer[is_card].split([1, 8, 3, 12, 1, 3], 1)
+    _, true_corners, true_inks, true_boxes, true_change, true_faults = answer[is_card].split(
+        [1, 8, 3, 12, 1, 3], 1
+    )
 
     def error(guess: Tensor, truth: Tensor) -> Tensor:
         return functional.smooth_l1_loss(guess, truth / OUTPUT_UNIT, beta=0.03)
@@ -91,7 +103,9 @@ def train(name: str, folder: Path, steps: int) -> None:
     if saved.exists():
         network.load_state_dict(torch.load(saved))
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.03, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, steps, pct_start=0.06, anneal_strategy="linear")
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimiser, 4e-3, steps, pct_start=0.06, anneal_strategy="linear"
+    )
     recent = []
     supply = batches(np.random.default_rng(steps), scenes.load(folder))
     for step, (pictures, answers) in zip(range(1, steps + 1), supply, strict=False):

@@ -10,6 +10,9 @@ from gawp.reading._patches import UNIT_SQUARE, Pyramid, as_batch, card_to_pictur
 
 OUTPUT_SIZES = (1, 8, 9, 12, 1, 3)  # presence, corners, inks, boxes, change, faults
 OUTPUT_UNIT = 0.1  # card sides to one unit of the network's geometric outputs
+PRESENT = 0.5  # chance of being a card above which a place is reported
+SURELY_PRESENT = 0.9  # and above which it may be given colours
+_IN_VIEW = 0.3  # share of a ring that may be hidden while its median is still its ink
 _SETTLED = 0.045  # card sides; a corner that moves more than this is inspected again where it moved to
 _MOST_PASSES = 3
 _HOPELESS = 0.02  # presence below which a place gets no further look
@@ -33,6 +36,11 @@ class Sightings:
     @property
     def drift(self) -> Array:
         return np.asarray(np.abs(self.moves).max(axis=(1, 2), initial=0))
+
+    @property
+    def clear(self) -> Array:
+        """Which places surely hold a card whose rings can all be measured."""
+        return (self.presence > SURELY_PRESENT) & (self.covered < _IN_VIEW)
 
     def __len__(self) -> int:
         return len(self.quads)

@@ -37,7 +37,10 @@ def grid_holes(plane: Plane, quads: Array) -> Array:
     if not aligned or len(quads) < _FEWEST_IN_GRID:
         return quads[:0]
     flat = project(to_grid, quads)
-    centres, size = flat.mean(axis=1), np.median(np.linalg.norm(edges(flat), axis=2).reshape(-1, 2, 2), axis=1)
+    centres, size = (
+        flat.mean(axis=1),
+        np.median(np.linalg.norm(edges(flat), axis=2).reshape(-1, 2, 2), axis=1),
+    )
     upright = np.abs(edges(flat)[:, 0]).argmax(axis=1) == 0
     size = np.median(np.where(upright[:, None], size, size[:, ::-1]), axis=0)
     columns, rows = (_lines(centres[:, axis], size[axis]) for axis in (0, 1))
@@ -46,7 +49,8 @@ def grid_holes(plane: Plane, quads: Array) -> Array:
     if filled.mean() < _LEAST_FILLED:
         return quads[:0]
     holes = [
-        (centres[columns == column, 0].mean(), centres[rows == row, 1].mean()) for row, column in np.argwhere(~filled)
+        (centres[columns == column, 0].mean(), centres[rows == row, 1].mean())
+        for row, column in np.argwhere(~filled)
     ]
     # In an untidy grid a card may lie between two places, and leave no room in either.
     holes = [hole for hole in holes if (np.abs(centres - hole) / size).max(axis=1).min() > 0.8]

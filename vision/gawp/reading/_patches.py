@@ -13,7 +13,9 @@ UNIT_SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32)
 _OVERSAMPLING = 2  # keylines thinner than a patch's pixel must be averaged in, not skipped
 _LONGEST_SIDE = 2 * _OVERSAMPLING * CARD  # pixels; a longer card is cut from a halved picture
 _DARKEST = 12  # grey levels; brightening anything darker only shows noise
-_FROM_PATCH = np.array([[1, 0, 0.5 - MARGIN * _OVERSAMPLING], [0, 1, 0.5 - MARGIN * _OVERSAMPLING], [0, 0, 1]])
+_FROM_PATCH = np.array(
+    [[1, 0, 0.5 - MARGIN * _OVERSAMPLING], [0, 1, 0.5 - MARGIN * _OVERSAMPLING], [0, 0, 1]]
+)
 _FROM_PATCH[:2] /= CARD * _OVERSAMPLING
 
 
@@ -47,7 +49,9 @@ def cut_patches(pyramid: Pyramid, quads: Array) -> Array:
     halvings = np.ceil(np.log2(np.maximum(longest / _LONGEST_SIDE, 1))).astype(int)
     for patch, quad, level in zip(large, quads, halvings, strict=True):
         warp = card_to_picture((quad + 0.5) / 2**level - 0.5) @ _FROM_PATCH
-        cv2.warpPerspective(pyramid.level(level), warp, (side, side), patch, cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
+        cv2.warpPerspective(
+            pyramid.level(level), warp, (side, side), patch, cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        )
     column = cv2.resize(large.reshape(-1, side, 3), (PATCH, PATCH * len(quads)))
     return column.reshape(-1, PATCH, PATCH, 3)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gawp._arrays import Array
-from gawp.reading._geometry import areas, edges, project
+from gawp.reading._geometry import edges, project
 
 _USUAL_FOCAL_LENGTH = 0.8  # picture diagonals: between a webcam's and a phone's
 _SHAPE_NOISE = 0.03  # relative error of a measured side or angle
@@ -22,9 +22,13 @@ class Plane:
     tilt: float  # degrees from overhead at which the camera sees the cards
     aspect: float  # of the cards
 
-    def sizes(self, quads: Array) -> Array:
-        """Each quad's size on the table, where a card is 1."""
-        return np.asarray(np.sqrt(areas(project(self.to_table, quads)) / self.aspect))
+    def misfit(self, quads: Array) -> Array:
+        """How unlike a card each quad is on the table: the worst of its skew and its sides' log errors."""
+        sides = edges(project(self.to_table, quads))
+        axes = (sides[:, :2] - sides[:, 2:]) / 2
+        lengths = np.linalg.norm(axes, axis=2) + 1e-9
+        skew = (axes[:, 0] * axes[:, 1]).sum(axis=1) / lengths.prod(axis=1)
+        return np.asarray(np.abs(np.c_[np.log(np.sort(lengths) / (1, self.aspect)), skew]).max(axis=1))
 
 
 def fit_plane(quads: Array, centre: Array, diagonal: float) -> Plane:
@@ -39,7 +43,9 @@ def fit_plane(quads: Array, centre: Array, diagonal: float) -> Plane:
         spread = max(2.0, 3 * float(np.abs(errors[0]).mean()))
         weighted = slopes / (1 + (errors[0] / spread) ** 2)
         stiffness = 1 / _PRIOR_SPREAD**2
-        step = -np.linalg.solve(weighted @ slopes.T + np.diag(stiffness), weighted @ errors[0] + stiffness * pose)
+        step = -np.linalg.solve(
+            weighted @ slopes.T + np.diag(stiffness), weighted @ errors[0] + stiffness * pose
+        )
         pose += step / max(1, np.abs(step).max() / _LONGEST_STEP)
         if np.abs(step).max() < _CONVERGED:
             break

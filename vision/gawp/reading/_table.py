@@ -1,11 +1,13 @@
 """What a read of one picture returns."""
 
-from dataclasses import dataclass
-from typing import Any, TypeAlias
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, TypeAlias
 
-from gawp.reading._look import Look
 from gawp.rules._cards import Card
 from gawp.rules._matches import find_pairs, find_threes
+
+if TYPE_CHECKING:  # `import gawp` stays free of NumPy
+    from gawp.reading._look import Look
 
 Corners: TypeAlias = tuple[tuple[float, float], ...]  # four (x, y), clockwise round the card's edge
 
@@ -41,6 +43,17 @@ class TableWarning:
 
 
 @dataclass(frozen=True, slots=True)
+class Conditions:
+    """How well the camera sees the cards."""
+
+    tilt: float  # degrees from overhead
+    card_pixels: float  # across the smaller cards
+    brightness: float  # grey level of the brighter inks
+    blur: float  # tenths of a card's width
+    glare: float  # opacity, on the worst card
+
+
+@dataclass(frozen=True, slots=True)
 class Table:
     """The cards of one picture, with ids from 1 in reading order."""
 
@@ -48,7 +61,8 @@ class Table:
     height: int
     cards: tuple[SeenCard, ...]
     warnings: tuple[TableWarning, ...] = ()
-    _look: Look | None = None
+    _look: "Look | None" = field(default=None, repr=False, compare=False)
+    _conditions: Conditions | None = field(default=None, repr=False, compare=False)
 
     @property
     def pairs(self) -> list[tuple[int, int]]:

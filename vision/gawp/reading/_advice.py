@@ -1,0 +1,124 @@
+"""Says why a card is unread or may be missing, and what to do about it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from gawp._arrays import Array, Image
+from gawp.reading._company import Company
+from gawp.reading._faces import Faces
+from gawp.reading._geometry import thickness
+from gawp.reading._inspector import Sightings
+from gawp.reading._table import Conditions, TableWarning
+
+
+class _Advice(NamedTuple):
+    cure: str
+    of_cards: str  # with a place for their numbers
+    of_picture: str = ""
+
+
+_ADVICE = {
+    "cut_off": _Advice("Move the camera back, or the cards in.", "The edge of the picture cuts off {}."),
+    "glare": _Advice("Move the lamp or tilt the camera.", "Glare hides {}."),
+    "covered": _Advice("Move hands and other cards clear.", "Something covers {}."),
+    "too_dark": _Advice("Turn on another light.", "It is too dark to read {}.", "The picture is very dark."),
+    "too_steep": _Advice(
+        "Raise it, so that it looks further down.",
+        "The camera is too low to read {}.",
+        "The camera sees the table almost edge on.",
+    ),
+    "too_far": _Advice(
+        "Move the camera closer.", "The camera is too far away to read {}.", "The cards are very small."
+    ),
+    "blur": _Advice(
+        "Hold the camera still, wipe the lens and let it focus.", "Blur hides {}.", "The picture is blurred."
+    ),
+    "unclear": _Advice("Try more even light, or run `gawp calibrate` for this deck.", "I am not sure of {}."),
+}
+
+# Each pair is where a condition explains an unread card, and where it is bad enough to lose cards unnoticed.
+_DARK = (70, 40)  # grey level of the brightest ink
+_STEEP = (58, 68)  # degrees from overhead
+_THIN = (26, 16)  # pixels across a card
+_BLURRED = (0.4, 0.65)  # tenths of a card's width
+_GLARING = 0.3  # opacity
+_PARTLY_COVERED = 0.4  # share of a ring
+
+
+def measure_conditions(seen: Sightings, faces: Faces, tilt: float) -> Conditions:
+    return Conditions(
+        tilt=tilt,
+        card_pixels=float(np.quantile(thickness(seen.quads), 0.2)),
+        brightness=float(np.quantile(faces.colours.max(axis=2), 0.8)),
+        blur=float(np.median(seen.blur)),
+        glare=float(seen.glare.max()),
+    )
+
+
+def warn(company: Company, faces: Faces, conditions: Conditions, size: Array) -> tuple[TableWarning, ...]:
+    """`company.cards` are in reading order; `size` is the picture's width and height."""
+    seen = company.cards
+    unread: defaultdict[str, list[int]] = defaultdict(list)
+    for index, card in enumerate(faces.cards):
+        if card is None:
+            unread[_cause(seen[np.array([index])], faces.colours[index], conditions.tilt, size)].append(
+                index + 1
+            )
+    warnings = [
+        TableWarning(code, f"{_ADVICE[code].of_cards.format(_name_cards(ids))} {_ADVICE[code].cure}")
+        for code, ids in unread.items()
+    ]
+    severe = _failing(
+        conditions.brightness, conditions.tilt, conditions.card_pixels, conditions.blur, level=1
+    )
+    warnings += [_whole_picture(code) for code in severe if code not in unread]
+    if len(company.holes):
+        message = f"The grid has a gap beside {_beside(company.holes, seen.quads)}."
+        warnings.append(TableWarning("gap", f"{message} If a card lies there, clear it of glare and hands."))
+    elif len(company.suspects):
+        message = f"There may be another card beside {_beside(company.suspects, seen.quads)}."
+        warnings.append(TableWarning("possible_card", f"{message} If so, move it into clear view."))
+    return tuple(warnings)
+
+
+def warn_of_no_cards(image: Image) -> tuple[TableWarning, ...]:
+    message = "No Gawp cards were found. Lay them face up, with the camera close and in focus."
+    dark = np.quantile(image[::8, ::8], 0.99) < _DARK[1]
+    return (TableWarning("no_cards", message), *[_whole_picture("too_dark")] * bool(dark))
+
+
+def _cause(card: Sightings, colours: Array, tilt: float, size: Array) -> str:
+    if card.glare[0] > _GLARING:
+        return "glare"
+    if card.covered[0] > _PARTLY_COVERED:
+        return "cut_off" if ((card.quads < 0) | (card.quads > size)).any() else "covered"
+    return next(
+        iter(_failing(colours.max(), tilt, thickness(card.quads)[0], card.blur[0], level=0)), "unclear"
+    )
+
+
+def _failing(brightness: float, tilt: float, pixels: float, blur: float, level: int) -> list[str]:
+    faults = {
+        "too_dark": brightness < _DARK[level],
+        "too_steep": tilt > _STEEP[level],
+        "too_far": pixels < _THIN[level],
+        "blur": blur > _BLURRED[level] and pixels >= _THIN[0],  # a small card is always blurred
+    }
+    return [code for code, present in faults.items() if present]
+
+
+def _whole_picture(code: str) -> TableWarning:
+    return TableWarning(code, f"{_ADVICE[code].of_picture} Cards may be missed. {_ADVICE[code].cure}")
+
+
+def _beside(places: Array, cards: Array) -> str:
+    distances = np.linalg.norm(places.mean(axis=1)[:, None] - cards.mean(axis=1), axis=2)
+    return _name_cards(sorted({int(nearest) + 1 for nearest in distances.argmin(axis=1)}))
+
+
+def _name_cards(ids: Sequence[int]) -> str:
+    *others, last = map(str, ids)
+    return f"cards {', '.join(others)} and {last}" if others else f"card {last}"

@@ -1,0 +1,56 @@
+"""Learns a deck's look from the cards of one picture, and weighs a profile against them."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from gawp._arrays import Array
+from gawp.reading._inks import INK_SPREAD, ink_distances, ink_medians, ring_colours, three_clusters
+from gawp.reading._inspector import Sightings
+from gawp.reading._look import Look
+from gawp.reading._networks import softmax
+
+SIZE_SPREAD = 0.03  # error of a rectangle's measured size, over the outer rectangle's
+_CONFIDENT = 0.9  # the inspector's chance for an ink
+_MOSTLY = 0.9  # share of the rings
+
+
+def learn_look(seen: Sightings, profile: Look | None = None) -> Look:
+    """The inks and ring sizes that these cards show, or else the profile's sizes if they fit."""
+    clear = seen[seen.clear]
+    colours, chances = ring_colours(clear).reshape(-1, 3), softmax(clear.ink_logits)
+    labels = np.where(chances.max(axis=2) > _CONFIDENT, chances.argmax(axis=2), -1)
+    inks = three_clusters(colours)
+    look = Look().with_inks(ink_medians(colours, labels.ravel()) if inks is None else inks)
+    # Only where both boundaries show is there no doubt which rectangle is which.
+    telling = clear[(np.diff(labels) != 0).all(axis=1) & (labels >= 0).all(axis=1)]
+    if len(telling):
+        sizes = np.sqrt(np.abs(np.prod(telling.boxes[..., 2:] - telling.boxes[..., :2], axis=2)))
+        middle, inner = np.median([telling.change, sizes[:, 2] / sizes[:, 0]], axis=1).tolist()
+        return replace(look, middle=middle, inner=inner)
+    if profile and profile.middle and profile.inner:
+        misfit = np.abs(clear.change[:, None] - [0, profile.inner, profile.middle]).min(axis=1)
+        if (misfit < 2 * SIZE_SPREAD).all():
+            return replace(look, middle=profile.middle, inner=profile.inner)
+    return look
+
+
+def misleading_inks(seen: Sightings | None, profile: Look | None) -> Array | None:
+    """The deck's inks, if the inspector does not know them for red, yellow and blue.
+
+    The picture's own inks come first. A profile's count only if the cards are plainly printed in them, so one
+    made in another room is passed over.
+    """
+    remembered = profile.ink_array() if profile and all(profile.inks) else None
+    clear = seen[seen.clear] if seen else None
+    if not clear:
+        return remembered if profile and profile.recolour else None
+    colours = ring_colours(clear).reshape(-1, 3)
+    inks = three_clusters(colours)
+    if inks is None:
+        if remembered is None or ink_distances(colours, remembered).min(axis=1).max() > INK_SPREAD:
+            return None
+        inks = remembered
+    nearest = ink_distances(colours, inks).argmin(axis=1)
+    agreed = softmax(clear.ink_logits).reshape(-1, 3)[np.arange(len(nearest)), nearest] > _CONFIDENT
+    return inks if agreed.mean() < _MOSTLY else None
