@@ -1,0 +1,16 @@
+"""The bundled game: a rendered video, and who sits round its table."""
+
+from pathlib import Path
+
+from gawp.web.table._setup import Player, Setup
+
+VIDEO = Path(__file__).with_name("demo.mp4")
+SETUP = Setup(
+    players=(
+        Player(name="Fox", seat=(0.0, 0.5)),
+        Player(name="Owl", seat=(0.5, 0.0)),
+        Player(name="Hare", seat=(1.0, 0.5)),
+    ),
+    dealer="Owl",
+    rules={"deck_size": 21, "hint_after": 7, "hint_step": 3},
+)

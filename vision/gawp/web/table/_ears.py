@@ -1,0 +1,85 @@
+"""Sound from the laptop's page: shouts during a game, and samples of players' voices before one."""
+
+from typing import Any, Literal, TypeVar
+
+import numpy as np
+from pydantic import Field, ValidationError
+
+from gawp._arrays import Array
+from gawp._errors import GawpError
+from gawp.hearing._enrolment import check_sample
+from gawp.hearing._listener import Listener
+from gawp.referee._events import Shout
+from gawp.store._voices import forget_voice, load_voices, save_sample
+from gawp.web._room import Message, Name
+from gawp.web.table._clock import Clock
+
+_GONE_SECONDS = 2.0  # without sound, after which the microphone is out of use
+_GAP_SECONDS = 0.5  # a shout could hide in a longer gap between two pieces of sound
+_FULL_SCALE = 32768
+
+
+class _Sound(Message):
+    rate: int = Field(ge=8_000, le=192_000)
+
+
+class _Piece(_Sound):
+    muted: bool  # the page was speaking
+
+
+class _Sample(_Sound):
+    player: Name
+    word: Literal["gawp", "other"]
+
+
+_Header = TypeVar("_Header", bound=_Sound)
+
+
+def _parse(data: bytes, header: type[_Header]) -> tuple[_Header, Array]:
+    """A line of JSON, then 16-bit samples."""
+    line, _, samples = data.partition(b"\n")
+    try:
+        return header.model_validate_json(line), np.frombuffer(samples, "<i2").astype(
+            np.float32
+        ) / _FULL_SCALE
+    except (ValidationError, ValueError):
+        raise GawpError("That sound was not understood. Reload the page.") from None
+
+
+class Ears:
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+        self._last_sound = self.last_deaf = float("-inf")
+        self._learn()
+
+    @property
+    def open(self) -> bool:
+        return self._clock.now() - self._last_sound < _GONE_SECONDS
+
+    def hear(self, data: bytes) -> list[tuple[Shout, bool]]:
+        """Each loud burst, and whether it was GAWP for sure."""
+        piece, samples = _parse(data, _Piece)
+        now, listener = self._clock.now(), self._listener
+        if piece.muted or now - self._last_sound > _GAP_SECONDS:
+            self.last_deaf = now
+        self._last_sound, listener.muted = now, piece.muted
+        bursts = listener.push(samples, piece.rate)
+        return [(Shout(now - (listener.now - burst.t), burst.player), burst.gawp) for burst in bursts]
+
+    def enrol(self, data: bytes) -> dict[str, Any]:
+        """A sample that draws a warning is not kept: one calm or clipped shout spoils a voice."""
+        header, samples = _parse(data, _Sample)
+        sample = check_sample(samples, header.rate)
+        if not sample.warnings:
+            save_sample(header.player, header.word, sample)
+            self._learn()
+        return {"warnings": sample.warnings}
+
+    def forget(self, player: str) -> None:
+        forget_voice(player)
+        self._learn()
+
+    def _learn(self) -> None:
+        voices = load_voices()
+        self.enrolled = [voice.player for voice in voices]
+        self._listener = Listener(voices)

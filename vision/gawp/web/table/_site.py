@@ -1,0 +1,57 @@
+"""The table page, put together and served."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import partial
+from pathlib import Path
+
+from starlette.requests import Request
+from starlette.responses import FileResponse, Response
+from starlette.routing import Route
+
+from gawp.store._evidence import evidence_path
+from gawp.web._site import Site
+from gawp.web.table._requests import attach
+from gawp.web.table._session import Session
+from gawp.web.table._views import trouble
+
+DEFAULT_PORT = 8640
+_STATIC = Path(__file__).parent / "static"
+_TICK_SECONDS = 0.1  # how late a hint or the end of a lock-out may be
+
+
+def table_site(session: Session) -> Site:
+    attach(session)
+    routes = [Route("/evidence/{key}/{moment}", _evidence)]
+    phone_camera = session.lookout.feed.kind == "browser"
+    return Site(session.room, _STATIC, routes, partial(_running, session), phone_camera)
+
+
+async def _evidence(request: Request) -> Response:
+    key, moment = request.path_params["key"], request.path_params["moment"]
+    path = evidence_path(key, moment) if moment in ("before", "after") else None
+    return FileResponse(path, media_type="image/jpeg") if path else Response(status_code=404)
+
+
+@asynccontextmanager
+async def _running(session: Session) -> AsyncIterator[None]:
+    with session.lookout.watching():
+        ticking = asyncio.create_task(_tick(session))
+        try:
+            yield
+        finally:
+            ticking.cancel()
+
+
+async def _tick(session: Session) -> None:
+    shown = None
+    while True:
+        await asyncio.sleep(_TICK_SECONDS)
+        with session.room.reporting(lambda client: client.is_host):
+            session.tick()
+        # All that can change with time alone.
+        state = (session.sheet.revision, trouble(session), session.ears.open, session.lookout.feed.kind)
+        if state != shown:
+            shown = state
+            session.room.refresh()

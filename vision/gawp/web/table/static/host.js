@@ -1,0 +1,68 @@
+// The laptop's page.
+
+import { h, render } from "../core/dom.js";
+import { stayAwake } from "../core/wake.js";
+import { setAudible } from "./announcer.js";
+import { app, on, preferences, send, start } from "./app.js";
+import { bar } from "./bar.js";
+import { keepCamera, startCamera } from "./camera.js";
+import { acceptDroppedPhotos } from "./dispute.js";
+import { keepMicrophone } from "./microphone.js";
+import { button } from "./parts.js";
+import { dealerLine, latestCall, scores, slate } from "./play.js";
+import { cameraPanel, setupPanel } from "./setup.js";
+import { drawSheet } from "./sheet.js";
+import { bindKeys } from "./shortcuts.js";
+import { overlay, stage, tapped } from "./stage.js";
+import { summary } from "./summary.js";
+
+const CLOCK_MS = 500; // between redraws, for the clock and for things that fade
+
+// Two tabs would both film, listen and speak, so the newest does it alone.
+const tabs = new BroadcastChannel("gawp table");
+let inCharge = true;
+tabs.onmessage = () => takeCharge(false);
+
+function takeCharge(taken) {
+  inCharge = taken;
+  if (taken) tabs.postMessage("mine");
+  setAudible(taken);
+  app.redraw();
+}
+
+function standingBy() {
+  const here = button("Use this tab", () => takeCharge(true), { class: "primary" });
+  return !inCharge && h("p.trouble.standby", "Gawp is open in another tab. ", here);
+}
+
+function draw(view) {
+  const { game } = view;
+  const over = game?.phase === "over";
+  document.body.dataset.screen = over ? "summary" : game ? "play" : "setup";
+  keepCamera(inCharge && view.picture.kind === "browser");
+  keepMicrophone(inCharge && preferences.microphone && !view.demo);
+  const regions = {
+    bar: bar(view),
+    overlay: [overlay(view), standingBy()],
+    under: over ? summary(view) : game && !stage.arranging ? dealerLine(view) : cameraPanel(view),
+    side: game ? slate(view) : !view.demo && setupPanel(view),
+    scores: game && !over && scores(view),
+  };
+  for (const [id, content] of Object.entries(regions)) render(document.getElementById(id), content);
+  drawSheet(view);
+}
+
+on("view", (view, before) => {
+  if (view.demo && !view.game) send("start");
+  if (view.game?.number !== before?.game?.number) Object.assign(stage, { arranging: false, framing: false });
+  // A new verdict comes before whatever was being looked at.
+  if (!view.game || !before?.game || latestCall(view.game)?.id !== latestCall(before.game)?.id) tapped.keys = [];
+});
+
+start(draw);
+takeCharge(true);
+startCamera();
+bindKeys();
+acceptDroppedPhotos();
+stayAwake();
+setInterval(app.redraw, CLOCK_MS);

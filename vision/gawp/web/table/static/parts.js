@@ -1,0 +1,38 @@
+// Small pieces that several screens use.
+
+import { h } from "../core/dom.js";
+
+const LOGO = [["G", "RYB"], ["A", "YBR"], ["W", "BRY"], ["P", "RBY"]];
+
+export function logo() {
+  const tile = ([letter, inks]) => h("span", { class: `ink-${inks[0]}` }, h("span", { class: `ink-${inks[1]}` }, letter));
+  return h("h1.logo", { "aria-label": "Gawp" }, LOGO.map(tile));
+}
+
+/** A button. `shortcut` is the key that presses it: see shortcuts.js. */
+export function button(label, onclick, { shortcut, ...props } = {}) {
+  const key = shortcut && h("kbd", { "aria-hidden": true }, shortcut);
+  return h("button", { type: "button", onclick, "aria-keyshortcuts": shortcut, ...props }, label, key);
+}
+
+export function choice(label, options, chosen, onchoose) {
+  const option = ([value, text]) => h("option", { key: value, value, selected: value === chosen }, text);
+  return h("select", { "aria-label": label, onchange: ({ target }) => onchoose(target.value) }, options.map(option));
+}
+
+export function playerStyle(index) {
+  return { "--player": `var(--player-${index})` };
+}
+
+export function initial(name) {
+  return [...name][0].toUpperCase();
+}
+
+export function counted(count, noun) {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function minutes(seconds) {
+  const whole = Math.max(0, Math.floor(seconds));
+  return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
+}

@@ -1,0 +1,135 @@
+// What is drawn over the picture: cards, seats and the play area.
+
+import { h } from "../core/dom.js";
+import { app, send } from "./app.js";
+import { cameraFault } from "./camera.js";
+import { Selection } from "./inspector.js";
+import { outlines } from "./outlines.js";
+import { button, initial, playerStyle } from "./parts.js";
+
+// Round the picture's edge, clockwise, in fractions of it.
+const CHAIRS = {
+  "top left": [0.25, 0], top: [0.5, 0], "top right": [0.75, 0],
+  "right, far": [1, 0.2], right: [1, 0.5], "right, near": [1, 0.8],
+  "bottom right": [0.75, 1], bottom: [0.5, 1], "bottom left": [0.25, 1],
+  "left, near": [0, 0.8], left: [0, 0.5], "left, far": [0, 0.2],
+};
+const SMALLEST_AREA = 0.1; // of the picture, each way
+const AREA_STEP = 0.02; // for one press of an arrow key
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+export const tapped = new Selection();
+/** `arranging` shows the set-up's tools during a game. `seating` is the player who is being moved. */
+export const stage = { arranging: false, seating: null, framing: false };
+
+export function setStage(change) {
+  Object.assign(stage, change);
+  app.redraw();
+}
+
+/** Who is to be seated next. */
+export function unseated({ setup }) {
+  if (stage.framing || setup.games.find((game) => game.name === setup.game).alone) return undefined;
+  return setup.players.find((player) => player.name === stage.seating) ?? setup.players.find((player) => !player.seat);
+}
+
+export function overlay(view) {
+  const arranging = !view.game || stage.arranging;
+  const trouble = cameraFault ?? view.trouble;
+  const seating = arranging && unseated(view);
+  return [
+    outlines(view.picture, arranging ? {} : { selection: tapped, hinted: hintedKeys(view) }),
+    arranging && playArea(view),
+    trouble && h("p.trouble", trouble),
+    seating && chairs(seating, view.setup.players),
+    seats(view, arranging),
+  ];
+}
+
+function hintedKeys({ game, picture }) {
+  const faces = game.hint?.cards.map((index) => game.table[index]) ?? [];
+  return faces.map((colours) => picture.cards.find((card) => card.colours === colours)?.key);
+}
+
+function at([x, y]) {
+  return { "--x": x, "--y": y };
+}
+
+function fractionAt({ clientX, clientY }) {
+  const box = document.getElementById("picture").getBoundingClientRect();
+  return [(clientX - box.left) / box.width, (clientY - box.top) / box.height].map((part) => Math.min(1, Math.max(0, part)));
+}
+
+function chairs({ name }, players) {
+  const sit = (seat) => {
+    send("seat", { name, seat });
+    setStage({ seating: null });
+  };
+  const distance = (seat, point) => Math.hypot(seat[0] - point[0], seat[1] - point[1]);
+  const free = Object.entries(CHAIRS).filter(([, seat]) => !players.some((player) => String(player.seat) === String(seat)));
+  const nearest = (point) => free.map(([, seat]) => seat).sort((a, b) => distance(a, point) - distance(b, point))[0];
+  const chair = ([place, seat]) =>
+    button("+", () => sit(seat), { key: place, class: "seat chair", style: at(seat), "aria-label": `Seat ${name} at the ${place}` });
+  return [
+    h(".seating", { key: "seating", onclick: (event) => sit(nearest(fractionAt(event))) }, h("p", { role: "status" }, `Tap where ${name} sits`)),
+    free.map(chair),
+  ];
+}
+
+function seats(view, arranging) {
+  const names = (view.game ?? view.setup).players.map((player) => player.name);
+  return view.setup.players
+    .filter((player) => player.seat && names.includes(player.name))
+    .map(({ name, seat }) => {
+      const props = { key: name, class: "seat", style: { ...at(seat), ...playerStyle(names.indexOf(name)) }, title: name };
+      if (!arranging) return h("span", { ...props, "aria-hidden": true }, initial(name));
+      return button(initial(name), () => setStage({ seating: name }), { ...props, "aria-label": `Move ${name}` });
+    });
+}
+
+let dragged = null; // the area under the pointer, not yet sent
+
+function playArea({ setup, picture }) {
+  const area = dragged ?? setup.area ?? (stage.framing && (picture.area ?? [0.1, 0.1, 0.8, 0.8]));
+  if (!area) return null;
+  const [x, y, width, height] = area;
+  const box = h(".area", { key: "area", style: { ...at([x, y]), "--width": width, "--height": height } });
+  const corners = [[x, y], [x + width, y + height]];
+  return [box, stage.framing && ["Top left", "Bottom right"].map((name, index) => handle(name, corners[index], corners[1 - index]))];
+}
+
+function between(one, other) {
+  const start = [0, 1].map((axis) => Math.min(one[axis], other[axis], 1 - SMALLEST_AREA));
+  return [...start, ...[0, 1].map((axis) => Math.max(Math.abs(one[axis] - other[axis]), SMALLEST_AREA))];
+}
+
+let anchor; // the corner that stays put during a drag
+
+function handle(name, corner, opposite) {
+  const finish = (area) => {
+    dragged = null;
+    app.view.setup.area = area; // shown at once, so that the next key press starts from here
+    send("choose", { area });
+    app.redraw();
+  };
+  return h("button.handle", {
+    key: name,
+    style: at(corner),
+    "aria-label": `${name} corner of the play area: drag it, or use the arrow keys`,
+    onpointerdown(event) {
+      event.target.setPointerCapture(event.pointerId);
+      [anchor, dragged] = [opposite, between(corner, opposite)];
+    },
+    onpointermove(event) {
+      if (!dragged) return;
+      dragged = between(fractionAt(event), anchor);
+      app.redraw();
+    },
+    onlostpointercapture: () => dragged && finish(dragged),
+    onkeydown(event) {
+      if (!ARROWS[event.key]) return;
+      event.preventDefault();
+      finish(between(corner.map((part, axis) => Math.min(1, Math.max(0, part + ARROWS[event.key][axis] * AREA_STEP))), opposite));
+    },
+  });
+}

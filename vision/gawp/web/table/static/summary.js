@@ -1,0 +1,51 @@
+// The closing summary.
+
+import { h } from "../core/dom.js";
+import { send } from "./app.js";
+import { face } from "./cards.js";
+import { button, counted, minutes, playerStyle } from "./parts.js";
+
+const CONFETTI = 14;
+
+export function summary({ game, demo }) {
+  const { text, players, winners } = game.summary;
+  const ranked = players.map((player, index) => ({ ...player, index })).sort((a, b) => b.score - a.score);
+  const headings = ["Player", "Cards", "Right", "Wrong", "Fastest", "Usually", "Misses most"];
+  return h(
+    ".summary.panel",
+    { key: game.number, style: playerStyle(winners[0]) },
+    h(".confetti", { "aria-hidden": true }, Array.from({ length: CONFETTI }, (_, index) => h("i", { style: { "--n": index } }))),
+    h("h2", text),
+    h(
+      ".results",
+      h("table", h("thead", h("tr", headings.map((heading) => h("th.label", { scope: "col" }, heading)))), h("tbody", ranked.map(result))),
+      game.beat && h("p", `${counted(game.covered, "pair")} covered before you could lift ${game.covered === 1 ? "it" : "them"}.`),
+      bestTimes(game),
+    ),
+    h(
+      ".row",
+      button(demo ? "Watch again" : game.alone ? "Play again" : "Play again: the deal passes", () => send("start"), { class: "primary start" }),
+      demo ? h("p", "To play with your own cards, run ", h("code", "gawp play")) : button("Change game or players", () => send("leave_game")),
+    ),
+  );
+}
+
+function result({ name, index, score, right, wrong, fastest, typical, patterns, misses_most: most }) {
+  const seconds = (value) => (value === null ? "–" : `${value.toFixed(1)} s`);
+  const pattern = patterns.find((pattern) => pattern.name === most);
+  const missed = pattern && [face(pattern.example), h("span", pattern.name, h("small.muted", ` ${pattern.missed} of ${pattern.missed + pattern.found}`))];
+  return h(
+    "tr",
+    { style: playerStyle(index) },
+    h("th", { scope: "row" }, h("bdi", name)),
+    h("td.points", score),
+    [right, wrong, seconds(fastest), seconds(typical)].map((value) => h("td", value)),
+    h("td", h(".misses", missed ?? "–")),
+  );
+}
+
+function bestTimes({ best_times: times, number }) {
+  const time = ({ name, seconds, game }) =>
+    h("li", { class: game === number ? "this-game" : null }, h("b", minutes(seconds)), " ", h("bdi", name), game === number && " (this game)");
+  return times.length > 0 && h("section.best-times", h("h3.label", "Best times"), h("ol", times.map(time)));
+}
