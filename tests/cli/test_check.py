@@ -70,3 +70,10 @@ def test_an_unread_card_gets_no_verdict_but_spoils_no_other(gawp, monkeypatch):
             "",
         )
     assert gawp("check", "a.jpg", 1, 3)[0] == 0
+
+
+def test_two_cards_get_no_verdict_while_a_third_may_lie_there(gawp, monkeypatch):
+    cards = (SeenCard(1, Card("RYB"), (), 1), SeenCard(2, Card("YBR"), (), 1))
+    table = Table(9, 9, cards, (TableWarning("possible_card", "There may be another card."),))
+    monkeypatch.setattr(_dispute, "scan", lambda *_, **__: table)
+    assert [gawp("check", "a.jpg", *ids)[0] for ids in ([], [1, 2])] == [3, 0]

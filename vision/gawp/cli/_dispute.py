@@ -24,7 +24,11 @@ def settle(words: Sequence[str], as_json: bool = False, profile: str | None = No
     table = scan(photo, profile=profile)
     disputed = _disputed(table, ids, photo)
     cards = [seen.card for seen in disputed if seen.card]
-    if len(cards) == len(disputed) >= 2:
+    # Two cards of a three are a pair, and two of a wrong three may be.
+    maybe_more = (
+        not ids and len(cards) == 2 and any(warning.code == "possible_card" for warning in table.warnings)
+    )
+    if len(cards) == len(disputed) >= 2 and not maybe_more:
         names = [f"card {seen.id} ({seen.colours})" for seen in disputed]
         return _announce(cards, names, table.warnings, as_json)
     why = f"{one_line(photo)}: {_why_unreadable(disputed)}"
@@ -72,7 +76,9 @@ def _disputed(table: Table, ids: Sequence[int], photo: str) -> Sequence[SeenCard
 def _why_unreadable(disputed: Sequence[SeenCard]) -> str:
     if unread := [f"card {seen.id}" for seen in disputed if seen.card is None]:
         return "I cannot read " + " or ".join(unread)
-    return "I see only one card" if disputed else "I see no cards"
+    return ("I see no cards", "I see only one card", "there may be a third card; add 1 2 to judge these two")[
+        len(disputed)
+    ]
 
 
 def _announce(
