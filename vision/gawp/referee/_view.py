@@ -19,6 +19,7 @@ class CardView:
     corners: Corners
     covered: bool = False
     corrected: bool = False  # a person gave its colours
+    confidence: float = 1.0
 
 
 @dataclass(frozen=True, slots=True)

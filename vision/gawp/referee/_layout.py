@@ -1,0 +1,141 @@
+"""Which cards are in play: the dealt layout, and not the won cards that lie beside it."""
+
+from collections.abc import Sequence
+from statistics import median
+
+import cv2
+
+from gawp._arrays import Array
+from gawp.reading._table import Corners
+from gawp.referee._observation import Sighting
+from gawp.referee._shapes import SAME_PLACE, Point, apart, centre, gap, overlap, polygon, reach, warp
+from gawp.referee._view import Area
+from gawp.rules._cards import Card
+
+_NEIGHBOUR_GAP = 0.55  # card sizes: a dealer leaves about 0.2, and won cards lie further off
+_LOOSE_GAP = 1.8  # times the layout's usual gap, for a dealer who spreads cards widely
+_ROW_GAP = 1.6  # card sizes across which rows of like length are still one layout
+_LIKE_LENGTH = 0.6  # share of the longest row's cards
+_ROW = 3  # cards
+_STACKED = 0.15  # share of a card that overlaps another: more than careless dealing gives
+_NEW_LAYOUT = 6  # cards side by side elsewhere: no player spreads so many winnings so neatly
+_WITHIN_REACH = 1.1  # card sizes from a card's centre at which a hand may be touching it
+_WON_SECONDS = 10.0  # a winner lays the cards down within this time
+
+
+class Layout:
+    """The play area. It remembers each slot that a card in play has had, so it outlasts the cards."""
+
+    def __init__(self, area: Area | None = None) -> None:
+        self.area = area
+        self._slots: list[Corners] = []
+        self._inside: set[int] = set()
+        self._outside: set[int] = set()
+        self._won: set[int] = set()
+        self._winnings: list[tuple[float, Card | None]] = []
+
+    def select(self, t: float, cards: Sequence[Sighting], picture: tuple[int, int]) -> list[Sighting]:
+        """The cards in play."""
+        keys = {card.key for card in cards}
+        if self.area:
+            self._inside = {card.key for card in cards if _within(centre(card.corners), self.area, picture)}
+        elif keys != self._inside | self._outside:
+            self._inside &= keys
+            self._won &= keys
+            self._mark_won(t, [card for card in cards if card.key not in self._inside | self._outside])
+            self._regroup(cards)
+        self._outside = keys - self._inside
+        chosen = [card for card in cards if card.key in self._inside]
+        for card in chosen:
+            if card.corners not in self._slots:
+                others = [slot for slot in self._slots if apart(card.corners, slot) > SAME_PLACE]
+                self._slots = [*others, card.corners]
+        return chosen
+
+    def near(self, point: Point) -> bool:
+        return any(reach(point, slot) < _WITHIN_REACH for slot in self._slots)
+
+    def bounds(self) -> tuple[float, float, float, float] | None:
+        """Left, top, right and bottom, in pixels."""
+        if not self._slots:
+            return None
+        xs, ys = zip(*(corner for slot in self._slots for corner in slot), strict=True)
+        return min(xs), min(ys), max(xs), max(ys)
+
+    def follow(self, homography: Array) -> None:
+        """The camera has moved."""
+        self._slots = [warp(slot, homography) for slot in self._slots]
+
+    def expect_winnings(self, t: float, cards: Sequence[Card | None]) -> None:
+        """These faces were just taken: if they turn up outside the slots, they are no extra cards."""
+        self._winnings = [(t, card) for card in cards]
+
+    def clear(self) -> None:
+        """The table was swept, and the next deal may lie elsewhere."""
+        self._slots = []
+
+    def _mark_won(self, t: float, arrivals: Sequence[Sighting]) -> None:
+        for card in arrivals:
+            winning = next((w for w in self._winnings if w[1] == card.card and t - w[0] < _WON_SECONDS), None)
+            if winning:
+                self._winnings.remove(winning)
+                if not self._among_slots(card.corners):
+                    self._won.add(card.key)
+
+    def _regroup(self, cards: Sequence[Sighting]) -> None:
+        loose = [card for card in cards if card.key not in self._won and not _stacked(card, cards)]
+        limit = _neighbour_gap(loose)
+        main = _main_group(loose, limit)
+        elsewhere = not any(card.key in self._inside or self._among_slots(card.corners) for card in main)
+        if not self._slots or (elsewhere and len(main) >= _NEW_LAYOUT and len(main) > 2 * len(self._inside)):
+            self._inside, self._slots = {card.key for card in main}, [card.corners for card in main]
+        self._inside |= {card.key for card in cards if self._among_slots(card.corners)}
+        for group in (main, *_groups(loose, limit)):
+            if any(gap(card.corners, slot) < limit for card in group for slot in self._slots):
+                self._inside |= {card.key for card in group}
+
+    def _among_slots(self, corners: Corners) -> bool:
+        if not self._slots:
+            return False
+        hull = cv2.convexHull(polygon(corner for slot in self._slots for corner in slot))
+        return cv2.pointPolygonTest(hull, centre(corners), False) >= 0
+
+
+def _within(point: Point, area: Area, picture: tuple[int, int]) -> bool:
+    x, y, width, height = area
+    return x <= point[0] / picture[0] <= x + width and y <= point[1] / picture[1] <= y + height
+
+
+def _stacked(card: Sighting, cards: Sequence[Sighting]) -> bool:
+    return any(other is not card and overlap(card.corners, other.corners) > _STACKED for other in cards)
+
+
+def _neighbour_gap(cards: Sequence[Sighting]) -> float:
+    if len(cards) < 2:
+        return _NEIGHBOUR_GAP
+    usual = median(min(gap(a.corners, b.corners) for b in cards if b is not a) for a in cards)
+    return max(_NEIGHBOUR_GAP, _LOOSE_GAP * usual)
+
+
+def _groups(cards: Sequence[Sighting], limit: float) -> list[list[Sighting]]:
+    """Cards joined by gaps under the limit, largest group first."""
+    groups: list[list[Sighting]] = []
+    for card in cards:
+        joined = [group for group in groups if _distance([card], group) < limit]
+        groups = [group for group in groups if group not in joined]
+        groups.append([card, *(member for group in joined for member in group)])
+    return sorted(groups, key=len, reverse=True)
+
+
+def _distance(first: Sequence[Sighting], second: Sequence[Sighting]) -> float:
+    return min(gap(a.corners, b.corners) for a in first for b in second)
+
+
+def _main_group(cards: Sequence[Sighting], limit: float) -> list[Sighting]:
+    """The largest group, with the rows of like length that lie beside it."""
+    groups = _groups(cards, limit)
+    if not groups:
+        return []
+    least = max(_ROW, _LIKE_LENGTH * len(groups[0]))
+    rows = [card for group in groups if len(group) >= least or group is groups[0] for card in group]
+    return _groups(rows, max(limit, _ROW_GAP))[0]

@@ -1,0 +1,204 @@
+"""Every card in the picture, kept up to date by reading again only where something has changed."""
+
+import math
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from gawp._arrays import Array, Image
+from gawp.reading._geometry import as_corners
+from gawp.reading._look import Look
+from gawp.reading._reader import reread
+from gawp.reading._table import Corners, SeenCard
+from gawp.referee._backdrop import Backdrop, Change
+from gawp.referee._observation import Arm
+from gawp.referee._places import Outline, Place, Scene
+from gawp.referee._shapes import SAME_PLACE, Point, apart, centre, overlap, reach
+
+STILL_SECONDS = 0.05  # one frame without movement
+
+_COVERED_PIXELS = 3  # fewer are noise
+_RETRY_SECONDS = 0.5  # between looks at a covered place that does not move
+_PATIENT_SECONDS = 3.0  # of stillness, after which weaker evidence will do
+_STUCK_SECONDS = 12.0  # of stillness under something that is no arm, after which a card is given up
+_CONFIRM_SECONDS = 0.25  # between a card's first reading and its second
+_UNREAD_SECONDS = 1.5  # between attempts on a card that cannot be read
+_IN_HAND = 1.0  # card sizes from a hand
+_SLIGHT = 0.25  # share of a card's pixels that a nudge changes
+_RETRACT_AFTER = 2  # reads that miss a card which was seen only once
+_VACANCIES = 32  # places remembered, where the dealer will lay the next cards
+
+
+@dataclass(frozen=True, slots=True)
+class Glance:
+    """One frame, and what the cheap stages made of it."""
+
+    t: float
+    image: Image
+    change: Change
+    arms: tuple[Arm, ...]
+    reached: Array  # mask of the arms and their shadows
+
+
+class Memory:
+    def __init__(self, backdrop: Backdrop, keys: Iterator[int], look: Look | None) -> None:
+        self.backdrop, self.look = backdrop, look
+        self.places: list[Place] = []
+        self._keys = keys
+        self._vacancies: deque[Corners] = deque(maxlen=_VACANCIES)
+
+    def add(self, t: float, seen: SeenCard) -> None:
+        self.places.append(Place(next(self._keys), seen.corners, Outline(seen.corners, self.backdrop)))
+        self.places[-1].note(t, seen)
+
+    def mark_covered(self, change: Change) -> int:
+        """Returns how many places are covered. One that was stays so until no doubt is left."""
+        solid = change.solid.ravel()
+        for place in self.places:
+            changed = np.count_nonzero(solid[place.outline.pixels])
+            place.covered = bool(changed >= (1 if place.covered else _COVERED_PIXELS))
+        return sum(place.covered for place in self.places)
+
+    def stillness(self, t: float, pixels: Array) -> float:
+        return t - float(self.backdrop.moved_at.ravel()[pixels].max(initial=-math.inf))
+
+    def examine(self, glance: Glance, spots: Sequence[Point]) -> None:
+        """Judge the covered places that have come to rest, and look for new cards at the spots."""
+        due = [place for place in self.places if place.covered and self._due(glance.t, place)]
+        if not due and not spots:
+            return
+        scene = Scene(glance.change, self.places)
+        bare, others = [], []
+        for place in due:
+            place.examined_at = glance.t
+            patient = self._patient(glance.t, place.outline)
+            if scene.is_bare(place, patient):
+                bare.append(place)
+            elif patient or scene.nearly_free(place.outline):
+                others.append(place)
+        guesses = [place.corners for place in bare + others] + [self._guess(spot) for spot in spots]
+        readings = reread(glance.image, guesses, self.look) if guesses else []
+        gone = [p for p, seen in zip(bare, readings, strict=False) if not _confirms(seen, p)]
+        self._vacate(glance, gone + [place for place in others if self._stuck(glance, place)])
+        self.admit(glance, [seen for seen in readings if seen], gone)
+
+    def admit(self, glance: Glance, readings: Sequence[SeenCard], gone: Sequence[Place] = ()) -> None:
+        """Take in what the reader saw, except cards that are moving or in a hand."""
+        scene = Scene(glance.change, self.places)
+        outlines = [Outline(seen.corners, self.backdrop) for seen in readings]
+        accepted = np.zeros(glance.change.solid.shape, bool)
+        for seen, outline in zip(readings, outlines, strict=True):
+            place = self._place_of(seen)
+            if place and not place.covered:
+                self._reconsider(glance.t, place, seen)
+                continue
+            explained = [*outlines, *(old.outline for old in gone), *([place.outline] if place else [])]
+            if self._at_rest(glance, scene, seen, outline, place, explained):
+                accepted |= self._settle(glance, seen, outline, place)
+        if accepted.any():
+            self.backdrop.absorb(glance.change, accepted)
+
+    def confirm(self, t: float, image: Image) -> None:
+        """Read each new card a second time, and keep trying those that could not be read."""
+        due = [
+            place
+            for place in self.places
+            if not place.covered
+            and not place.confirmed
+            and t - place.read_at >= (_CONFIRM_SECONDS if len(place.readings) < 2 else _UNREAD_SECONDS)
+        ]
+        readings = reread(image, [place.corners for place in due], self.look) if due else []
+        for place, seen in zip(due, readings, strict=True):
+            if seen and apart(seen.corners, place.corners) < SAME_PLACE:
+                self._reconsider(t, place, seen)
+            else:
+                place.read_at, place.misses = t, place.misses + 1
+                if place.misses >= _RETRACT_AFTER and not place.card:
+                    self.places.remove(place)
+
+    def _due(self, t: float, place: Place) -> bool:
+        if self.stillness(t, place.outline.close) < STILL_SECONDS:
+            return False
+        since = t - place.examined_at
+        return since >= _RETRY_SECONDS or self.stillness(t, place.outline.ring) <= since
+
+    def _patient(self, t: float, outline: Outline) -> bool:
+        return min(self.stillness(t, outline.close), self.stillness(t, outline.ring)) >= _PATIENT_SECONDS
+
+    def _stuck(self, glance: Glance, place: Place) -> bool:
+        under_arm = glance.reached.ravel()[place.outline.pixels].any()
+        return not under_arm and self.stillness(glance.t, place.outline.close) >= _STUCK_SECONDS
+
+    def _guess(self, spot: Point) -> Corners:
+        """The corners that a card at that spot would have, going by the nearest that there has been."""
+        known = [*reversed(self._vacancies), *(place.corners for place in self.places)]
+        nearest = min(known, key=lambda corners: reach(spot, corners))
+        return as_corners(np.array(nearest) + np.subtract(spot, centre(nearest)))
+
+    @property
+    def shapes(self) -> list[Corners]:
+        """The corners of the cards there are, or else of those there were."""
+        return [place.corners for place in self.places] or list(self._vacancies)
+
+    def _vacate(self, glance: Glance, gone: Sequence[Place]) -> None:
+        if gone:
+            self.places = [place for place in self.places if place not in gone]
+            self._vacancies.extend(place.corners for place in gone)
+            mask = np.logical_or.reduce([place.outline.margin for place in gone])
+            for place in self.places:
+                if place.covered:
+                    mask &= ~place.outline.mask
+            self.backdrop.absorb(glance.change, mask)
+
+    def _place_of(self, seen: SeenCard) -> Place | None:
+        near = [place for place in self.places if apart(seen.corners, place.corners) < SAME_PLACE]
+        return min(near, key=lambda place: apart(seen.corners, place.corners), default=None)
+
+    def _reconsider(self, t: float, place: Place, seen: SeenCard) -> None:
+        """Nothing has changed here, so another face is a misreading and no new card."""
+        if t > place.read_at:
+            place.note(t, seen)
+
+    def _at_rest(
+        self,
+        glance: Glance,
+        scene: Scene,
+        seen: SeenCard,
+        outline: Outline,
+        place: Place | None,
+        explained: Sequence[Outline],
+    ) -> bool:
+        if self.stillness(glance.t, outline.close) < STILL_SECONDS:
+            return False
+        patient = self._patient(glance.t, outline)
+        same = place is not None and seen.card is not None and seen.card == place.card
+        if same and patient:
+            return True
+        if not same and any(reach(arm.hand, seen.corners) < _IN_HAND for arm in glance.arms):
+            return False
+        if place and place.card and not seen.card and not patient and scene.changed(place.outline) > _SLIGHT:
+            return False
+        return scene.lies_free(outline, explained, patient)
+
+    def _settle(self, glance: Glance, seen: SeenCard, outline: Outline, place: Place | None) -> Array:
+        """Returns the mask of the pixels that the card now accounts for."""
+        if not place:
+            self.add(glance.t, seen)
+            return outline.margin
+        mask = outline.margin | place.outline.margin
+        if seen.card and place.card and seen.card != place.card:
+            self.places.remove(place)
+            self.add(glance.t, seen)
+            return mask
+        if not seen.card and Scene(glance.change, ()).changed(place.outline) > _SLIGHT:
+            place.readings.clear()
+        place.corners, place.outline, place.covered = seen.corners, outline, False
+        place.note(glance.t, seen)
+        return mask
+
+
+def _confirms(seen: SeenCard | None, place: Place) -> bool:
+    """Whether the reader sees a card on this place after all, perhaps one of the table's own colour."""
+    return seen is not None and seen.card is not None and overlap(place.corners, seen.corners) > 0.5

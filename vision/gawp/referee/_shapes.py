@@ -1,0 +1,70 @@
+"""Distances between cards. The unit is a card's size, the root of its area, so perspective matters little."""
+
+import math
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import TypeAlias
+
+import cv2
+import numpy as np
+
+from gawp._arrays import Array
+from gawp.reading._geometry import as_corners, project, shared_area
+from gawp.reading._table import Corners
+
+Point: TypeAlias = tuple[float, float]
+
+SAME_PLACE = 0.5  # card sizes between centres: neighbours, even touching ones, are 0.8 apart
+
+
+def polygon(corners: Iterable[Point]) -> Array:
+    return np.array(list(corners), np.float32)
+
+
+@lru_cache(maxsize=512)
+def centre(corners: Corners) -> Point:
+    return sum(x for x, _ in corners) / len(corners), sum(y for _, y in corners) / len(corners)
+
+
+@lru_cache(maxsize=512)
+def size(corners: Corners) -> float:
+    return max(1.0, math.sqrt(cv2.contourArea(polygon(corners))))
+
+
+def reach(point: Point, corners: Corners) -> float:
+    """From a point to a card's centre."""
+    return math.dist(point, centre(corners)) / size(corners)
+
+
+def apart(first: Corners, second: Corners) -> float:
+    """From centre to centre."""
+    return reach(centre(first), second)
+
+
+def shift(first: Corners, second: Corners) -> float:
+    """How far the corner that moved most has moved."""
+    return max(min(math.dist(old, new) for new in second) for old in first) / size(first)
+
+
+@lru_cache(maxsize=4096)
+def gap(first: Corners, second: Corners) -> float:
+    """From edge to edge. It is 0 for cards that overlap."""
+    if overlap(first, second):
+        return 0.0
+    nearest = max(
+        cv2.pointPolygonTest(outline, point, True)
+        for outline, points in ((polygon(first), second), (polygon(second), first))
+        for point in points
+    )
+    return -2 * nearest / (size(first) + size(second))
+
+
+def overlap(first: Corners, second: Corners) -> float:
+    """The share of the first card that lies within the second."""
+    if apart(first, second) > 2:
+        return 0.0
+    return shared_area(polygon(first), polygon(second)) / size(first) ** 2
+
+
+def warp(corners: Corners, homography: Array) -> Corners:
+    return as_corners(project(homography, polygon(corners)))
