@@ -1,0 +1,31 @@
+"""A measured figure and its limits."""
+
+from dataclasses import dataclass
+
+HEADING = "| what | measured | limit | aim | from |\n|---|--:|--:|--:|---|"
+
+
+@dataclass(frozen=True)
+class Figure:
+    what: str
+    value: float
+    unit: str
+    limit: float | None = None
+    aim: float | None = None
+    detail: str = ""
+    more_is_better: bool = False
+
+    @property
+    def missed(self) -> bool:
+        if self.limit is None:
+            return False
+        return self.value < self.limit if self.more_is_better else self.value > self.limit
+
+    def row(self) -> str:
+        value, limit, aim = (self._spelt(number) for number in (self.value, self.limit, self.aim))
+        return f"| {self.what} | {value}{' **missed**' * self.missed} | {limit} | {aim} | {self.detail} |"
+
+    def _spelt(self, number: float | None) -> str:
+        if number is None:
+            return ""
+        return f"{round(number, 2 if abs(number) < 1 else 1 if abs(number) < 20 else 0):g}{self.unit}"

@@ -1,0 +1,62 @@
+"""`gawp watch` against decoding the same video: on games, on a table at rest, and by stage."""
+
+import sys
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.figures import Figure
+from benchmarks.inputs import FPS, frames_of, games, looped, write_video
+from benchmarks.meters import GAWP, cost_of, cpu_seconds, gawp, stage_shares
+
+DECODE = "import cv2, sys\nvideo = cv2.VideoCapture(sys.argv[1])\nwhile video.read()[0]: pass"
+STAGES = {
+    "gawp.capture._recorded": "decoding",
+    "gawp.referee._watcher": "following the picture",
+    "gawp.reading._reader": "reading cards",
+    "gawp.referee._umpire": "judging",
+}
+ROUNDS = 2
+
+
+def against_decoding(video: Path) -> tuple[float, float]:
+    """CPU seconds to watch it and to decode it, each as a whole process."""
+    commands = ((*GAWP, "watch", "--json", video), (sys.executable, "-c", DECODE, video))
+    turns = [[cost_of(*command).cpu for command in commands] for _ in range(ROUNDS)]
+    watching, decoding = map(min, zip(*turns, strict=True))
+    return watching, decoding
+
+
+def measure(scratch: Path) -> Iterator[Figure]:
+    videos = games()
+    watching, decoding = np.array([against_decoding(video) for video in videos]).T
+    frames = sum(1 for video in videos for _ in frames_of(video))
+    ratios = watching / decoding
+    detail = (
+        f"{len(videos)} games, {frames} frames, with start-up: {ratios.min():.1f}× to {ratios.max():.1f}×"
+    )
+    yield Figure("watching a game, over decoding it", watching.sum() / decoding.sum(), "×", 3, 1.3, detail)
+
+    def watch_all() -> None:
+        for video in videos:
+            gawp("watch", "--json", video)
+
+    shares: dict[str, float] = {}
+    (seconds,) = cpu_seconds(lambda: shares.update(stage_shares(watch_all, STAGES, "the rest")), rounds=1)
+    for stage, share in shares.items():
+        yield Figure(f"stage: {stage}", 1000 * share * seconds / frames, " ms", detail="a frame")
+
+    watched, decoded = against_decoding(table_at_rest(videos[0], scratch))
+    detail = f"two minutes with sensor noise: {100 * watched / 120:.1f}% of a core"
+    yield Figure("watching an unchanged table, over decoding it", watched / decoded, "×", detail=detail)
+
+
+def table_at_rest(game: Path, scratch: Path) -> Path:
+    (picture,) = islice(frames_of(game), 1)
+    noise = np.random.default_rng(0)
+    images = (
+        (picture + noise.integers(-4, 5, picture.shape)).clip(0, 255).astype(np.uint8) for _ in range(4 * FPS)
+    )
+    return looped(write_video(scratch / "still.mp4", images), 30, scratch / "long.mp4")
