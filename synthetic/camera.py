@@ -86,7 +86,7 @@ def illuminate(
     )
     glare = np.minimum(np.outer(down, across * np.float32(light.glare)), 1)
     lamp = np.minimum(np.multiply(light.cast, 290 * light.exposure), 255)
-    return blend(lit, filled(width, height, tuple(lamp)), np.maximum(glare, light.haze)), glare
+    return blend(lit, filled(width, height, lamp.tolist()), np.maximum(glare, light.haze)), glare
 
 
 def expose(rng: Generator, lit: Image, light: Light) -> bytes:

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
 
 from synthetic.camera import Light
@@ -11,6 +10,7 @@ from synthetic.decks import Deck
 from synthetic.tables import Render, Scene, TrueCard, render
 
 FOLDER = Path(__file__).parents[1] / "fixtures" / "photos"
+_MOST_TRIES = 300
 _SHOWING, _HIDDEN = 0.5, 0.02  # shares of a ring; no fixture has a card in between, which could go either way
 
 _KEYLINED = Deck(keyline=(20, 20, 20), inks=((50, 55, 225), (60, 215, 250), (205, 130, 30)), aspect=1.4)
@@ -24,7 +24,7 @@ SCENES = {
     "plain": replace(_TABLE, deck=_KEYLINED),
     "scattered-30": replace(_TABLE, size=(1024, 768), rows=5, columns=6, scattered=True, surface="plain"),
     "steep-and-turned": replace(_TABLE, rows=4, tilt=55, turn=32, deck=_KEYLINED, fill=0.95),
-    "touching-on-checks": replace(_TABLE, gap=0.02, surface="checked", rows=4),
+    "touching-on-cloth": replace(_TABLE, gap=0.02, surface="checked", rows=4),
     "borderless-touching": replace(_TABLE, gap=0.02, deck=_BORDERLESS, surface="dark"),
     "white-on-white": replace(_TABLE, surface="white", deck=_MUTED),
     "card-coloured-cloth": replace(_TABLE, surface="inky", deck=_KEYLINED, turn=90),
@@ -42,7 +42,7 @@ SCENES = {
 PARTLY_HIDDEN = {
     "under-other-cards": replace(_TABLE, rows=2, columns=4, gap=0.6, overlaps=2),
     "under-a-hand": replace(_TABLE, rows=2, columns=4, gap=0.4, arms=1, deck=_KEYLINED),
-    "cut-by-the-frame": replace(_TABLE, rows=2, columns=4, fill=1.22, turn=14, tilt=0),
+    "cut-by-the-frame": replace(_TABLE, rows=1, columns=5, fill=1.22, tilt=0),
 }
 
 
@@ -62,7 +62,7 @@ def _plainly_hidden(picture: Render) -> bool:
 
 def _write(name: str, scene: Scene, suitable: Callable[[Render], bool]) -> None:
     first = sum(name.encode())
-    picture = next(filter(suitable, (render(scene, seed) for seed in count(first))))
+    picture = next(filter(suitable, (render(scene, seed) for seed in range(first, first + _MOST_TRIES))))
     cards = [
         json.dumps({"colours": _label(card), "corners": card.corners.round(1).tolist()})
         for card in picture.cards

@@ -70,7 +70,7 @@ def _mark_card(answer: Array, quad: Array, visible: float) -> None:
 def inspector_examples(
     rng: Generator, picture: Image, scene: Scene, render: Render, lures: Array
 ) -> tuple[Array, Array]:
-    """Patches, and for each: is it a card, corners (8), inks (3), boxes (12), change, covered, glare, blur."""
+    """Patches, and for each: presence, corners (8), inks (3), boxes (12), change, covered, glare, blur."""
     quads, answers = [], []
     for card in render.cards:
         if card.visible >= _FINDABLE:

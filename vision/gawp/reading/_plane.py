@@ -79,4 +79,4 @@ def _shape_errors(rays: Array) -> Array:
     shape = np.stack([2 * np.log(size), np.abs(np.log(np.abs(ratio)))], axis=1)
     shape -= shape.mean(axis=2, keepdims=True)
     skew = ratio.real / np.abs(ratio)
-    return np.hstack([skew, taper.real, taper.imag, shape[:, 0], shape[:, 1]]) / _SHAPE_NOISE
+    return np.asarray(np.hstack([skew, taper.real, taper.imag, shape[:, 0], shape[:, 1]]) / _SHAPE_NOISE)

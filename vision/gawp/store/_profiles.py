@@ -62,7 +62,7 @@ def save_profile(name: str, calibration: "Calibration") -> Path:
         "recolour": look.recolour,
         "notes": calibration.summary(),
     }
-    write_whole(path, (json.dumps(profile, indent=2) + "\n").encode())
+    write_whole(path, (json.dumps(profile, indent=2, ensure_ascii=False) + "\n").encode())
     return path
 
 

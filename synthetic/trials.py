@@ -1,0 +1,74 @@
+"""Writes sets of rendered tables that the networks never saw, a folder of each kind, for `gawp eval`.
+
+python -m synthetic.trials FOLDER [COUNT] [KIND...]
+"""
+
+import json
+import sys
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from numpy.random import Generator, default_rng
+
+from synthetic.camera import random_light
+from synthetic.decks import random_deck
+from synthetic.tables import Scene, render
+
+Kind = Callable[[Scene, Generator], Scene]
+
+
+def _ordinary(rng: Generator) -> Scene:
+    rows, columns = ((3, 5), (3, 6), (4, 5), (4, 6))[rng.integers(4)]
+    return Scene(
+        deck=random_deck(rng),
+        light=random_light(rng, harsh=False),
+        rows=rows,
+        columns=columns,
+        gap=rng.uniform(0.1, 0.4),
+        tilt=rng.uniform(0, 30),
+        turn=90 * rng.integers(4) + rng.normal(0, 6),
+        fill=rng.uniform(0.7, 0.95),
+        surface=None,
+    )
+
+
+def _harsh(scene: Scene, rng: Generator) -> Scene:
+    light = random_light(rng, harsh=True)
+    return replace(
+        scene, light=replace(light, glare=min(light.glare, 0.7))
+    )  # stronger leaves nothing to read
+
+
+def _low_camera(tilt: float, scene: Scene, rng: Generator) -> Scene:
+    return replace(scene, tilt=tilt, turn=180 * rng.integers(2) + rng.normal(0, 8))
+
+
+KINDS: dict[str, Kind] = {
+    "harsh-light": _harsh,
+    "touching": lambda scene, rng: replace(scene, gap=rng.uniform(0, 0.05), things=4, fill=0.7),
+    "scattered": lambda scene, rng: replace(scene, scattered=True, rows=5, columns=6, turn=0, fill=0.95),
+    "sleeves": lambda scene, rng: replace(scene, sleeves=True),
+    "far": lambda scene, rng: replace(scene, fill=rng.uniform(0.3, 0.45)),
+    "unusual-rings": lambda scene, rng: replace(scene, deck=random_deck(rng, unusual=True)),
+    "dispute": lambda scene, rng: replace(
+        scene, rows=1, columns=rng.integers(2, 4), fill=rng.uniform(0.3, 0.95)
+    ),
+    "no-cards": lambda scene, rng: replace(scene, strangers=1, things=6, rows=2, columns=3),
+    **{f"tilt-{tilt}": partial(_low_camera, tilt) for tilt in (50, 60, 65, 70, 75)},
+}
+
+
+def write(folder: Path, kind: str, count: int) -> None:
+    (folder / kind).mkdir(parents=True, exist_ok=True)
+    for index in range(count):
+        rng = default_rng([2, index, *kind.encode()])  # training seeds begin with 1
+        picture = render(KINDS[kind](_ordinary(rng), rng), rng)
+        (folder / kind / f"{index:03}.jpg").write_bytes(picture.jpeg)
+        (folder / kind / f"{index:03}.json").write_text(json.dumps(picture.sidecar()))
+
+
+if __name__ == "__main__":
+    for name in sys.argv[3:] or KINDS:
+        write(Path(sys.argv[1]), name, int(sys.argv[2]) if sys.argv[2:] else 60)
