@@ -10,12 +10,11 @@ import numpy as np
 
 from gawp._arrays import Array
 from gawp.reading._geometry import areas, shared_area
-from gawp.reading._inspector import PRESENT, SURELY_PRESENT, Sightings, inspect
+from gawp.reading._inspector import PRESENT, SMALLEST_CHANGE, SURELY_PRESENT, Sightings, inspect
 from gawp.reading._layout import grid_holes
 from gawp.reading._patches import Pyramid
 from gawp.reading._plane import Plane, fit_plane
 
-_SMALLEST_CHANGE = 0.12  # of the outer rectangle; no deck's inner rectangle is smaller
 _SAME_PLACE = 0.55  # intersection over union; a card half under another has 0.33
 _NESTED = 0.85  # share of a place that lies inside a larger card, of which it is then a rectangle
 _TOLERANCE = 0.2  # log of the size or shape on the table; a middle rectangle is smaller than this allows
@@ -39,7 +38,7 @@ def patterned(seen: Sightings) -> Array:
     """Which places surely hold a card with more than one ink."""
     inks = seen.ink_logits.argmax(axis=2)
     mixed = (inks != inks[:, :1]).any(axis=1)
-    return np.asarray((seen.presence > SURELY_PRESENT) & (seen.change > _SMALLEST_CHANGE) & mixed)
+    return np.asarray((seen.presence > SURELY_PRESENT) & (seen.change > SMALLEST_CHANGE) & mixed)
 
 
 def gather(pyramid: Pyramid, seen: Sightings) -> Company | None:
@@ -54,7 +53,7 @@ def gather(pyramid: Pyramid, seen: Sightings) -> Company | None:
         fitting = plane.misfit(seen.quads) < _TOLERANCE
     cards = _distinct(seen[fitting]) or witnesses
     if (~patterned(cards)).sum() > len(witnesses) + _SOLID_FACES:
-        cards = cards[(cards.change > _SMALLEST_CHANGE) & (cards.presence > SURELY_PRESENT)] or witnesses
+        cards = cards[(cards.change > SMALLEST_CHANGE) & (cards.presence > SURELY_PRESENT)] or witnesses
     holes = grid_holes(plane, cards.quads)
     if len(holes):
         found = inspect(pyramid, holes)

@@ -12,6 +12,7 @@ OUTPUT_SIZES = (1, 8, 9, 12, 1, 3)  # presence, corners, inks, boxes, change, fa
 OUTPUT_UNIT = 0.1  # card sides to one unit of the network's geometric outputs
 PRESENT = 0.5  # chance of being a card above which a place is reported
 SURELY_PRESENT = 0.9  # and above which it may be given colours
+SMALLEST_CHANGE = 0.12  # of the outer rectangle; no deck's inner rectangle is smaller
 _IN_VIEW = 0.3  # share of a ring that may be hidden while its median is still its ink
 _SETTLED = 0.045  # card sides; a corner that moves more than this is inspected again where it moved to
 _MOST_PASSES = 3

@@ -6,11 +6,12 @@ import numpy as np
 
 from gawp._arrays import Array
 from gawp.reading._inks import INK_SPREAD, ink_distances, ink_medians, ring_colours, three_clusters
-from gawp.reading._inspector import Sightings
+from gawp.reading._inspector import SMALLEST_CHANGE, Sightings
 from gawp.reading._look import Look
 from gawp.reading._networks import softmax
 
 SIZE_SPREAD = 0.03  # error of a rectangle's measured size, over the outer rectangle's
+_THINNEST_RING = 0.12  # the least that the middle and inner sizes differ by
 _CONFIDENT = 0.9  # the inspector's chance for an ink
 _MOSTLY = 0.9  # share of the rings
 
@@ -25,14 +26,22 @@ def learn_look(seen: Sightings, profile: Look | None = None) -> Look:
     # Only where both boundaries show is there no doubt which rectangle is which.
     telling = clear[(np.diff(labels) != 0).all(axis=1) & (labels >= 0).all(axis=1)]
     if len(telling):
-        sizes = np.sqrt(np.abs(np.prod(telling.boxes[..., 2:] - telling.boxes[..., :2], axis=2)))
-        middle, inner = np.median([telling.change, sizes[:, 2] / sizes[:, 0]], axis=1).tolist()
-        return replace(look, middle=middle, inner=inner)
+        middle = float(np.quantile(telling.change, 0.5, method="higher"))
+        return replace(look, middle=middle, inner=_inner_size(clear, telling, middle))
     if profile and profile.middle and profile.inner:
         misfit = np.abs(clear.change[:, None] - [0, profile.inner, profile.middle]).min(axis=1)
         if (misfit < 2 * SIZE_SPREAD).all():
             return replace(look, middle=profile.middle, inner=profile.inner)
     return look
+
+
+def _inner_size(clear: Sightings, telling: Sightings, middle: float) -> float:
+    """A first change of ink is measured more exactly than a box, so cards such as RRY are asked first."""
+    smaller = clear.change[(clear.change > SMALLEST_CHANGE) & (clear.change < middle - _THINNEST_RING)]
+    if len(smaller):
+        return float(np.median(smaller))
+    sizes = np.sqrt(np.abs(np.prod(telling.boxes[..., 2:] - telling.boxes[..., :2], axis=2)))
+    return float(np.median(sizes[:, 2] / sizes[:, 0]))
 
 
 def misleading_inks(seen: Sightings | None, profile: Look | None) -> Array | None:

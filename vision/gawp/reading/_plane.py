@@ -9,7 +9,7 @@ from gawp.reading._geometry import edges, project
 
 _USUAL_FOCAL_LENGTH = 0.8  # picture diagonals: between a webcam's and a phone's
 _SHAPE_NOISE = 0.03  # relative error of a measured side or angle
-_PRIOR_SPREAD = np.array([1.0, 1.0, 0.4])  # radians of lean on each axis, and log of the focal length
+_PRIOR_SPREAD = np.array([2.0, 2.0, 0.4])  # radians of lean on each axis, and log of the focal length
 _PROBES = np.vstack([np.zeros(3), 1e-4 * np.eye(3)])  # for derivatives
 _LONGEST_STEP = 0.35
 _CONVERGED = 0.01
