@@ -5,10 +5,13 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from gawp._arrays import Array
+from gawp._arrays import Array, Image
 from gawp.reading._geometry import as_quads, project
-from gawp.reading._table import Corners
-from gawp.referee._shapes import size
+from gawp.reading._table import Corners, Table
+from gawp.referee._backdrop import Backdrop
+from gawp.referee._memory import Memory
+from gawp.referee._places import Outline
+from gawp.referee._shapes import SAME_PLACE, apart, size, warp
 from gawp.rules._cards import Card
 
 _NEAR = 0.45  # card sizes by which a card may miss its predicted place
@@ -44,6 +47,20 @@ def align(before: Sequence[Face], after: Sequence[Face]) -> Array | None:
     places = landed(mapping)
     agreeing = int((places & same).sum())
     return mapping if agreeing >= max(_FEWEST, _AGREEING * places.sum()) else None
+
+
+def carry_over(memory: Memory, t: float, image: Image, table: Table, mapping: Array) -> None:
+    """Move the remembered cards into a picture that has shifted or is lit anew. `table` is its reading."""
+    for place in memory.places:
+        place.corners = warp(place.corners, mapping)
+    old, memory.backdrop = memory.backdrop, Backdrop(t, image, memory.card_size)
+    for place in memory.places:
+        found = next((seen for seen in table.cards if apart(seen.corners, place.corners) < SAME_PLACE), None)
+        place.covered = found is None or found.card != place.card
+        if found and not place.covered:
+            place.corners = found.corners
+        place.outline = Outline(place.corners, memory.backdrop)
+    memory.backdrop.inherit(t, image, old, mapping, memory.mask(covered=False), memory.mask(covered=True))
 
 
 def _similarity(source: Array, target: Array) -> Array:

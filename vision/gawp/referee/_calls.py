@@ -9,6 +9,7 @@ from gawp.referee._events import Missed, NoMatch, TableSettled
 from gawp.referee._observation import Observation
 from gawp.referee._shapes import shift
 from gawp.referee._view import CardView
+from gawp.referee._warnings import restate
 from gawp.rules._matches import find_matches
 
 _SETTLE_SECONDS = 0.25  # without a hand, before a layout counts as settled
@@ -26,6 +27,7 @@ class Calls:
         self._faces: dict[int, object] = {}
         self._changed_at = self._stirred_at = -math.inf
         self._called = self._dealt = False
+        self._most = 0  # cards in the fullest layout so far
 
     def restart(self, t: float, dealt: bool = True) -> None:
         """Cards were lifted: the clock starts again, even if the same ones come back."""
@@ -38,7 +40,7 @@ class Calls:
         t = seen.t
         faces: dict[int, object] = {card.key: card.card for card in cards}
         if faces != self._faces or self._changed_at == -math.inf:
-            self._faces = faces
+            self._faces, self._most = faces, max(self._most, len(faces))
             self.restart(t, self._dealt or bool(faces))
         if busy or seen.pending or self._stirred_at == -math.inf:
             self._stirred_at = t
@@ -68,12 +70,12 @@ class Calls:
     def _announce(self, seen: Observation, cards: Sequence[CardView]) -> TableSettled:
         ordered = [cards[index] for index in reading_order([card.corners for card in cards])]
         self.ids = {card.key: number for number, card in enumerate(ordered, 1)}
-        numbered = tuple(SeenCard(self.ids[c.key], c.card, c.corners, c.confidence) for c in ordered)
-        self._table = Table(*seen.size, numbered, self.warnings(seen, cards))
+        self._table = Table(*seen.size, _numbered(ordered), self.warnings(seen, ordered))
         return TableSettled(seen.t, self._table)
 
-    def warnings(self, seen: Observation, cards: Sequence[CardView]) -> tuple[TableWarning, ...]:
-        return seen.survey.warnings if seen.survey else ()
+    def warnings(self, seen: Observation, ordered: Sequence[CardView]) -> tuple[TableWarning, ...]:
+        """About cards that are in reading order."""
+        return restate(seen.survey, _numbered(ordered), complete=len(ordered) >= self._most)
 
     def _call(self, t: float, cards: Sequence[CardView]) -> Missed | NoMatch | None:
         calm = t - max(self._stirred_at, self._changed_at)
@@ -85,3 +87,7 @@ class Calls:
             return Missed(t, first) if overdue else None
         certain = self._dealt and calm >= _NO_MATCH_SECONDS and all(card.card for card in cards)
         return NoMatch(t) if certain else None
+
+
+def _numbered(ordered: Sequence[CardView]) -> tuple[SeenCard, ...]:
+    return tuple(SeenCard(number, c.card, c.corners, c.confidence) for number, c in enumerate(ordered, 1))

@@ -12,6 +12,7 @@ from gawp.referee._shapes import Point, reach
 _MEMORY_SECONDS = 12.0  # longer than any take
 _STEP_SECONDS = 0.1  # the most that one frame counts for
 _GRIP = 0.9  # card sizes: how far from a card's centre a hand that holds it appears
+_LOOMING = 0.6  # closeness of a hand that cannot be seen for its own sleeve
 _FIRM_SECONDS = 0.3  # on the card for so long, a hand could have lifted it; longer proves no more
 _ONE_EDGE_DEGREES = 50  # between the two arms of one player
 _CORNER_DEGREES = 25  # the same when they cross different edges of the picture
@@ -43,7 +44,7 @@ class Hands:
         stays: dict[int, list[tuple[float, float, float, Arm]]] = {}
         for t, step, arm in self._trail:
             if t >= since:
-                closeness = 1 / (1 + (reach(arm.hand, corners) / _GRIP) ** 4)
+                closeness = _LOOMING if arm.looming else 1 / (1 + (reach(arm.hand, corners) / _GRIP) ** 4)
                 stays.setdefault(arm.id, []).append((t, step, closeness, arm))
         return sorted(map(_touch, stays.values()), key=lambda touch: touch.t)
 

@@ -6,12 +6,14 @@ import cv2
 import numpy as np
 
 from gawp._arrays import Array
-from gawp.referee._backdrop import SQUARE, brightness, contrast, grow
+from gawp.referee._backdrop import SQUARE, grow
 from gawp.referee._memory import Glance, Memory
 
 _SMALLEST = 0.06  # card areas: a card whose outer rectangle has the table's colour shows little more
-_GHOST_CONTRAST = 2.0  # times by which an outline was sharper before, when a thing has gone and not come
-_GHOST_LEVELS = 12  # the least contrast that such an outline had
+_CARD_AREAS = 0.3, 1.7  # of a change that may be one card
+_GHOST_CONTRAST = 2.5  # times by which an outline stood out more before, when a thing has gone and not come
+_GHOST_LEVELS = 14  # the least by which such an outline stood out
+_CLUTTER_SECONDS, _RESTING_ARM_SECONDS = 0.4, 6.0  # of stillness, to become part of the backdrop
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,23 +25,24 @@ class Leftover:
     on_arm: bool
     beside_covered: bool  # it runs on over a card
 
+    @property
+    def may_be_card(self) -> bool:
+        return _CARD_AREAS[0] <= self.area <= _CARD_AREAS[1]
 
-def find_leftovers(memory: Memory, glance: Glance, card: float, arms_too: bool) -> list[Leftover]:
-    """`card` is a card's size in the thumbnail."""
-    change = glance.change
-    known, covered = np.zeros_like(change.solid), np.zeros_like(change.solid)
-    for place in memory.places:
-        known |= place.outline.mask
-        if place.covered:
-            covered |= place.outline.margin
-    loose = change.solid & ~known if arms_too else change.solid & ~known & ~glance.reached
-    if np.count_nonzero(loose) < _SMALLEST * card**2:
+
+def find_leftovers(memory: Memory, glance: Glance, arms_too: bool) -> list[Leftover]:
+    loose = glance.change.solid & ~memory.mask()
+    if not arms_too:
+        loose &= ~glance.reached
+    card_area = memory.card_pixels**2
+    if np.count_nonzero(loose) < _SMALLEST * card_area:
         return []
+    covered = grow(memory.mask(covered=True), 1)
     joined = cv2.morphologyEx(loose.view(np.uint8), cv2.MORPH_CLOSE, SQUARE)
     count, labels, stats, centres = cv2.connectedComponentsWithStats(joined, ltype=cv2.CV_16U)
     leftovers = []
     for label in range(1, count):
-        area = float(stats[label, cv2.CC_STAT_AREA]) / card**2
+        area = float(stats[label, cv2.CC_STAT_AREA]) / card_area
         if area >= _SMALLEST:
             pixels = np.flatnonzero(labels == label)
             on_arm, beside = (bool(mask.ravel()[pixels].any()) for mask in (glance.reached, covered))
@@ -48,15 +51,42 @@ def find_leftovers(memory: Memory, glance: Glance, card: float, arms_too: bool) 
     return leftovers
 
 
-def is_ghost(leftover: Leftover, glance: Glance) -> bool:
+def absorb_lasting(memory: Memory, glance: Glance, surveyed_at: float) -> bool:
+    """Let new light, clutter and resting arms become the backdrop. Returns whether that may hide a card."""
+    t, change, backdrop = glance.t, glance.change, memory.backdrop
+    mask = np.zeros_like(change.solid)
+    sizeable = False
+    for left in find_leftovers(memory, glance, arms_too=True):
+        if left.on_arm:
+            inert = left.still >= _RESTING_ARM_SECONDS and not left.beside_covered
+        else:
+            inert = t - surveyed_at < left.still  # the reader has had its look
+        if left.still >= _CLUTTER_SECONDS and (inert or _is_ghost(left, memory, glance)):
+            mask.ravel()[left.pixels] = True
+            sizeable |= left.area >= _CARD_AREAS[0]
+    # An arm of the table's colour is known only by the cards that it covers, so light waits for them.
+    quiet = memory.stillness(t, np.flatnonzero(memory.mask())) >= _CLUTTER_SECONDS
+    if quiet and not (memory.any_covered and glance.arms):
+        busy = glance.reached | grow(change.solid | memory.mask(covered=True), 1)
+        mask |= ~busy & (t - backdrop.moved_at >= _CLUTTER_SECONDS)
+    if mask.any():
+        backdrop.absorb(change, mask, with_light=quiet and not change.solid.any())
+    return sizeable
+
+
+def _is_ghost(leftover: Leftover, memory: Memory, glance: Glance) -> bool:
     """Whether this is where something used to be: its outline is in the backdrop, and not in the frame."""
     change = glance.change
-    mask = np.zeros_like(change.solid)
-    mask.ravel()[leftover.pixels] = True
-    outline = mask & grow(~change.solid, 1)
-    if not outline.any():
+    table = ~grow(change.solid | memory.mask(), 1)
+    outline = leftover.pixels[grow(table, 3).ravel()[leftover.pixels]]
+    if not len(outline):
         return False
-    before, now = (
-        contrast(brightness(picture))[outline].mean() for picture in (change.expected, change.picture)
-    )
-    return bool(before > max(_GHOST_LEVELS, _GHOST_CONTRAST * now))
+    weight = cv2.blur(table.astype(np.float32), (9, 9)).ravel()[outline, None]
+
+    def standing_out(picture: Array) -> float:
+        beside = (
+            cv2.blur(picture * table[..., None].astype(np.float32), (9, 9)).reshape(-1, 3)[outline] / weight
+        )
+        return float(np.median(np.abs(picture.reshape(-1, 3)[outline] - beside).max(axis=1)))
+
+    return standing_out(change.expected) > max(_GHOST_LEVELS, _GHOST_CONTRAST * standing_out(change.picture))

@@ -12,21 +12,22 @@ from gawp.reading._geometry import as_corners
 from gawp.reading._look import Look
 from gawp.reading._reader import reread
 from gawp.reading._table import Corners, SeenCard
-from gawp.referee._backdrop import Backdrop, Change
+from gawp.referee._backdrop import CARD_PIXELS, Backdrop, Change
 from gawp.referee._observation import Arm
 from gawp.referee._places import Outline, Place, Scene
-from gawp.referee._shapes import SAME_PLACE, Point, apart, centre, overlap, reach
+from gawp.referee._shapes import SAME_PLACE, Point, apart, centre, overlap, reach, shift, size, typical_size
 
 STILL_SECONDS = 0.05  # one frame without movement
 
 _COVERED_PIXELS = 3  # fewer are noise
-_RETRY_SECONDS = 0.5  # between looks at a covered place that does not move
-_PATIENT_SECONDS = 3.0  # of stillness, after which weaker evidence will do
+_RETRY_SECONDS = 0.3  # between looks at a covered place that does not move
+_CALM_SECONDS, _PATIENT_SECONDS = 0.35, 3.5  # of stillness with no arm near, and with one
 _STUCK_SECONDS = 12.0  # of stillness under something that is no arm, after which a card is given up
 _CONFIRM_SECONDS = 0.25  # between a card's first reading and its second
 _UNREAD_SECONDS = 1.5  # between attempts on a card that cannot be read
 _IN_HAND = 1.0  # card sizes from a hand
 _SLIGHT = 0.25  # share of a card's pixels that a nudge changes
+_UNMOVED = 0.07  # card sizes: too little a shift to explain any solid change
 _RETRACT_AFTER = 2  # reads that miss a card which was seen only once
 _VACANCIES = 32  # places remembered, where the dealer will lay the next cards
 
@@ -53,13 +54,13 @@ class Memory:
         self.places.append(Place(next(self._keys), seen.corners, Outline(seen.corners, self.backdrop)))
         self.places[-1].note(t, seen)
 
-    def mark_covered(self, change: Change) -> int:
-        """Returns how many places are covered. One that was stays so until no doubt is left."""
-        solid = change.solid.ravel()
+    def mark_covered(self, change: Change) -> None:
+        """A place that was covered stays so until no doubt is left."""
+        solid, traces = change.solid.ravel(), change.traces.ravel()
         for place in self.places:
-            changed = np.count_nonzero(solid[place.outline.pixels])
-            place.covered = bool(changed >= (1 if place.covered else _COVERED_PIXELS))
-        return sum(place.covered for place in self.places)
+            pixels = place.outline.pixels
+            doubt = place.covered and np.count_nonzero(traces[pixels]) > 1
+            place.covered = bool(doubt or np.count_nonzero(solid[pixels]) >= _COVERED_PIXELS)
 
     def stillness(self, t: float, pixels: Array) -> float:
         return t - float(self.backdrop.moved_at.ravel()[pixels].max(initial=-math.inf))
@@ -73,7 +74,9 @@ class Memory:
         bare, others = [], []
         for place in due:
             place.examined_at = glance.t
-            patient = self._patient(glance.t, place.outline)
+            patient = self._patient(glance, place.outline)
+            if not patient and any(_lies_over(arm, place.corners) for arm in glance.arms):
+                continue
             if scene.is_bare(place, patient):
                 bare.append(place)
             elif patient or scene.nearly_free(place.outline):
@@ -82,7 +85,7 @@ class Memory:
         readings = reread(glance.image, guesses, self.look) if guesses else []
         gone = [p for p, seen in zip(bare, readings, strict=False) if not _confirms(seen, p)]
         self._vacate(glance, gone + [place for place in others if self._stuck(glance, place)])
-        self.admit(glance, [seen for seen in readings if seen], gone)
+        self.admit(glance, [seen for seen in readings if seen and (seen.card or self._place_of(seen))], gone)
 
     def admit(self, glance: Glance, readings: Sequence[SeenCard], gone: Sequence[Place] = ()) -> None:
         """Take in what the reader saw, except cards that are moving or in a hand."""
@@ -122,10 +125,15 @@ class Memory:
         if self.stillness(t, place.outline.close) < STILL_SECONDS:
             return False
         since = t - place.examined_at
-        return since >= _RETRY_SECONDS or self.stillness(t, place.outline.ring) <= since
+        return (
+            since >= max(_RETRY_SECONDS, self.stillness(t, place.outline.close) / 2)
+            or self.stillness(t, place.outline.ring) <= since
+        )
 
-    def _patient(self, t: float, outline: Outline) -> bool:
-        return min(self.stillness(t, outline.close), self.stillness(t, outline.ring)) >= _PATIENT_SECONDS
+    def _patient(self, glance: Glance, outline: Outline) -> bool:
+        """Whether it has been still here for so long that a flaw in the backdrop is likelier than a hand."""
+        still = min(self.stillness(glance.t, outline.close), self.stillness(glance.t, outline.ring))
+        return still >= (_PATIENT_SECONDS if glance.reached.ravel()[outline.ring].any() else _CALM_SECONDS)
 
     def _stuck(self, glance: Glance, place: Place) -> bool:
         under_arm = glance.reached.ravel()[place.outline.pixels].any()
@@ -142,14 +150,33 @@ class Memory:
         """The corners of the cards there are, or else of those there were."""
         return [place.corners for place in self.places] or list(self._vacancies)
 
+    @property
+    def card_size(self) -> float | None:
+        """In the picture's pixels."""
+        return typical_size(self.shapes)
+
+    @property
+    def card_pixels(self) -> float:
+        """A card's size in the thumbnail, or a guess at it."""
+        return card * float(self.backdrop.scale[0]) if (card := self.card_size) else CARD_PIXELS
+
+    @property
+    def any_covered(self) -> bool:
+        return any(place.covered for place in self.places)
+
+    def mask(self, covered: bool | None = None) -> Array:
+        """Of every place, or only of those that are or are not covered."""
+        mask = np.zeros(self.backdrop.size[::-1], bool)
+        for place in self.places:
+            if covered is None or covered == place.covered:
+                mask.ravel()[place.outline.pixels] = True
+        return mask
+
     def _vacate(self, glance: Glance, gone: Sequence[Place]) -> None:
         if gone:
             self.places = [place for place in self.places if place not in gone]
             self._vacancies.extend(place.corners for place in gone)
-            mask = np.logical_or.reduce([place.outline.margin for place in gone])
-            for place in self.places:
-                if place.covered:
-                    mask &= ~place.outline.mask
+            mask = np.logical_or.reduce([place.outline.margin for place in gone]) & ~self.mask(covered=True)
             self.backdrop.absorb(glance.change, mask)
 
     def _place_of(self, seen: SeenCard) -> Place | None:
@@ -172,15 +199,22 @@ class Memory:
     ) -> bool:
         if self.stillness(glance.t, outline.close) < STILL_SECONDS:
             return False
-        patient = self._patient(glance.t, outline)
+        patient = self._patient(glance, outline)
         same = place is not None and seen.card is not None and seen.card == place.card
+        if not same and any(reach(arm.hand, seen.corners) < _IN_HAND for arm in glance.arms):
+            return False
+        if place and same and shift(place.corners, seen.corners) < _UNMOVED and scene.obscured(place):
+            return self.stillness(glance.t, outline.close) >= _PATIENT_SECONDS
         if same and patient:
             return True
-        if not same and any(reach(arm.hand, seen.corners) < _IN_HAND for arm in glance.arms):
+        if not place and not seen.card and self._known_bare(seen, scene.changed(outline)):
             return False
         if place and place.card and not seen.card and not patient and scene.changed(place.outline) > _SLIGHT:
             return False
         return scene.lies_free(outline, explained, patient)
+
+    def _known_bare(self, seen: SeenCard, changed: float) -> bool:
+        return changed < _SLIGHT and any(apart(seen.corners, old) < SAME_PLACE for old in self._vacancies)
 
     def _settle(self, glance: Glance, seen: SeenCard, outline: Outline, place: Place | None) -> Array:
         """Returns the mask of the pixels that the card now accounts for."""
@@ -197,6 +231,16 @@ class Memory:
         place.corners, place.outline, place.covered = seen.corners, outline, False
         place.note(glance.t, seen)
         return mask
+
+
+def _lies_over(arm: Arm, corners: Corners) -> bool:
+    """Whether the forearm crosses the middle of a card."""
+    hand, middle = complex(*arm.hand), complex(*centre(corners))
+    axis = complex(*arm.origin) - hand
+    along = min(1.0, max(0.0, ((middle - hand) / axis).real)) if axis else 0.0
+    return (
+        abs(hand + along * axis - middle) < SAME_PLACE * size(corners) and reach(arm.hand, corners) > _IN_HAND
+    )
 
 
 def _confirms(seen: SeenCard | None, place: Place) -> bool:

@@ -32,6 +32,7 @@ class Arm:
     edge: Seat
     origin: Point  # towards the shoulder, outside the picture
     hand: Point
+    looming: bool = False  # so close to the lens that it crosses the picture, and its hand may be anywhere
 
 
 @dataclass(frozen=True, slots=True)

@@ -105,6 +105,11 @@ class Scene:
     def changed(self, outline: Outline) -> float:
         return np.count_nonzero(self._solid[outline.pixels]) / max(1, len(outline.pixels))
 
+    def obscured(self, place: Place) -> bool:
+        """Whether something of the table's colour lies on part of the card."""
+        changed = place.outline.pixels[self._solid[place.outline.pixels]]
+        return bool(2 * self._tablelike(place.outline)[changed].sum() > len(changed) > 0)
+
     def nearly_free(self, outline: Outline) -> bool:
         """Whether a card might lie free at about this place, which makes it worth reading."""
         ring = (

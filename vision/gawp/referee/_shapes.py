@@ -1,8 +1,9 @@
 """Distances between cards. The unit is a card's size, the root of its area, so perspective matters little."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from statistics import median
 from typing import TypeAlias
 
 import cv2
@@ -29,6 +30,10 @@ def centre(corners: Corners) -> Point:
 @lru_cache(maxsize=512)
 def size(corners: Corners) -> float:
     return max(1.0, math.sqrt(cv2.contourArea(polygon(corners))))
+
+
+def typical_size(places: Sequence[Corners]) -> float | None:
+    return median(map(size, places)) if places else None
 
 
 def reach(point: Point, corners: Corners) -> float:

@@ -17,7 +17,7 @@ from gawp.referee._view import Area, CardView, View
 from gawp.rules._cards import Card
 
 _GAP_SECONDS = 1.0  # between frames: a whole take fits in it
-_BLIND_SECONDS = 0.4  # a shorter blackout is not worth a notice
+_BLIND_SECONDS = 0.6  # a shorter blackout is a sleeve passing the lens
 _PROBATION_SECONDS = 0.3  # a card that showed for less was passing by in a hand
 _LAYING_SECONDS = 1.5  # a new card is read within this time of being let go
 _HOLD_SECONDS = 2.0  # the table is not announced while a take may be half done
@@ -56,7 +56,7 @@ class Umpire:
         self._seen = seen
         self._hands.record(seen.t, seen.arms)
         self._follow(seen)
-        reaching = [arm for arm in seen.arms if self._layout.near(arm.hand)]
+        reaching = [arm for arm in seen.arms if arm.looming or self._layout.near(arm.hand)]
         covered = any(held.sighting.covered for held in self._held.values())
         self._now = Moment(seen.t, reaching, covered, seen.pending, len(self._held))
         return events + self._decide(seen, final=False)
@@ -86,15 +86,15 @@ class Umpire:
             )
             area = left, top, right - left, bottom - top
         ordered = tuple(cards[index] for index in reading_order([card.corners for card in cards]))
-        return View(width, height, ordered, area, self.busy, self.calls.warnings(self._seen, cards))
+        return View(width, height, ordered, area, self.busy, self.calls.warnings(self._seen, ordered))
 
     def set_area(self, area: Area | None) -> None:
         self._layout = Layout(area)
 
     def correct(self, key: int, card: Card | None) -> None:
-        keys = {held.key for held in self._held.values()}
+        keys = {view.key for view in self._cards()}
         if key not in keys:
-            raise GawpError("that card is no longer on the table")
+            raise GawpError("that card is no longer showing on the table")
         self._corrections = {k: face for k, face in self._corrections.items() if k in keys and k != key}
         if card:
             self._corrections[key] = card
@@ -115,7 +115,7 @@ class Umpire:
 
     def _notices(self, seen: Observation) -> list[Notice]:
         t, notices = seen.t, []
-        if seen.blind or (self._seen and t - self._seen.t > _GAP_SECONDS):
+        if self._blind_said or (self._seen and t - self._seen.t > _GAP_SECONDS):
             self._unseen_at = t
         if seen.moved is not None:
             self._layout.follow(seen.moved)
