@@ -20,7 +20,7 @@ from synthetic.games import BACK, Game, Room, Slot
 from synthetic.games_timeline import outwards
 from synthetic.players import Evening, matches_in, shuffled_deck
 
-_RING = np.array([2.5, 1.75])  # card widths from the middle to the piles of Sudden Death
+_RING = 2.0  # card widths from the middle to the piles of Sudden Death
 _STILL_SECONDS = 4.0  # for which people look before they believe that there is no match
 
 
@@ -60,7 +60,8 @@ class Film:
         zoom = (deck.aspect + gap) / (deck.aspect + 0.25)  # the stage frames a grid with that gap
         self.video = Game(seed, replace(room, fill=room.fill * zoom), deck, rules.match_size == 3, gap=gap)
         self.video.pace = habits.pace
-        rays = [outwards(direction) / room.size for direction in self._directions]
+        slant = (1, np.cos(np.radians(room.tilt)))
+        rays = [outwards(direction) * slant / room.size for direction in self._directions]
         self.seats = [tuple(0.5 + 0.48 * ray / np.abs(ray).max()) for ray in rays]
         self.video.wait(1)
         if not rules.piles:
@@ -137,7 +138,7 @@ class Film:
     def _play_sudden_death(self) -> None:
         video, count = self.video, len(self._directions)
         slots = [tuple(_RING * outwards(direction)) for direction in self._directions]
-        video.lay({tuple(1.5 * _RING * outwards(direction + 22)): BACK for direction in self._directions})
+        video.lay({tuple(1.8 * _RING * outwards(direction + 20)): BACK for direction in self._directions})
         order = self.truth.game.settings.playing
         hands = [self._deck[order.index(player) :: count] for player in range(count)]
         piles: list[list[str]] = [[] for _ in range(count)]

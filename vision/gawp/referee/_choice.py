@@ -2,6 +2,7 @@
 
 from gawp.reading._look import Look
 from gawp.referee._pile_umpire import PileUmpire
+from gawp.referee._pile_watcher import PileWatcher
 from gawp.referee._referee import Referee
 from gawp.referee._view import Area
 from gawp.rules._settings import Settings
@@ -13,6 +14,7 @@ class PileReferee(Referee):
     def __init__(self, whole_piles: bool, area: Area | None = None, profile: Look | None = None) -> None:
         self._whole_piles = whole_piles
         super().__init__(missed_after=None, area=area, profile=profile)
+        self._watcher = PileWatcher(profile)
 
     def reset(self) -> None:
         super().reset()

@@ -29,4 +29,5 @@ class PileTake(Take):
     """Piles, or their top cards, were lifted. `valid` is None for one pile: that depends on who took it."""
 
     piles: tuple[int, ...] = ()
+    onto: tuple[int, Corners] | None = None  # the key and place of the pile that they were seen to join
     sure: bool = True  # no card can have landed on these piles unseen

@@ -1,6 +1,6 @@
 """Sudden Death as the camera sees it: cards are laid one by one, and piles leave whole."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 
 from gawp.referee._events import Event
 from gawp.referee._hands import Hands, Touch
@@ -21,7 +21,7 @@ class _Winnings:
     t: float
     taker: Touch | None
     cards: set[Card | None]
-    stacked: set[Pile] = field(default_factory=set)
+    stacked: bool = False
 
 
 class Grabs(PileJudge):
@@ -35,19 +35,26 @@ class Grabs(PileJudge):
 
     def add(self, change: Change) -> list[Event]:
         if change.new is None:
-            if not self._is_stacking(change):
+            if not self._is_own_pile_raised(change):
                 self.held.append(change)
             return []
         if self._is_return(change):
             return []
-        events = self._announce(change.t) if self._closes_take(change) else []
-        if self._is_stacking(change):
+        events: list[Event] = []
+        if self.held and self._stacks(change, self._winnings(change.t)):
+            events = self._announce(change.t, onto=change.pile)
+        elif self._follows_take(change):
+            events = self._announce(change.t)
+        if self._won and self._stacks(change, self._won):
+            self._won.stacked = True
             return events
         if lift := self._hidden_lift(change):
             self.held.append(lift)
             events += self._announce(change.t)
-        if change.touch and not change.same_face:
-            self._owners[change.pile] = change.touch
+        if not change.slight:
+            self._won = None  # play has gone on
+            if change.touch:
+                self._owners[change.pile] = change.touch
         return events + self._laid(change.t, change)
 
     def decide(self, t: float, reaching: bool, final: bool) -> list[Event]:
@@ -56,73 +63,72 @@ class Grabs(PileJudge):
         elif self._standing_at is not None and t - self._standing_at >= _CLEARED_SECONDS:
             self._standing_at, self._owners = None, {}
             return self._swept(t)
+        if self._won and t - self._won.t > _STACKING_SECONDS:
+            self._won = None
         if not self.held:
             return []
-        waited = t - self.held[-1].t
+        waited, taker = t - self.held[-1].t, self._taker(self.held)
+        whole = taker and (len(self.held) > 1 or self._pairs_with_own_pile(self.held[0], taker))
         calm = not reaching and not self.places.unsettled
-        whole = len(self.held) > 1 or self._pairs_with_own_pile(self.held[0])
         ready = (calm or waited >= _LINGERING_SECONDS) if whole else waited >= _SECOND_PILE_SECONDS
         return self._announce(t) if ready or final else []
 
-    def _same_player(self, one: Touch | None, other: Touch | None) -> bool:
-        return one is None or other is None or self._hands.same_player(one.arm, other.arm)
+    def _owns(self, touch: Touch | None, pile: Pile) -> bool:
+        return bool(touch) and pile in self._owners and self._same_player(self._owners[pile], touch)
 
-    def _pairs_with_own_pile(self, lift: Change) -> bool:
-        partners = self.places.partners(lift.pile, lift.old_card)
-        return any(
-            pile in self._owners and self._same_player(self._owners[pile], lift.touch) for pile in partners
-        )
+    def _pairs_with_own_pile(self, lift: Change, taker: Touch) -> bool:
+        return any(self._owns(taker, pile) for pile in self.places.partners(lift.pile, lift.old_card))
+
+    def _is_own_pile_raised(self, lift: Change) -> bool:
+        """The winner picks up their own pile, to put the others under it."""
+        won = self._won
+        if not won or won.stacked or not self._owns(won.taker, lift.pile):
+            return False
+        won.cards.add(lift.old_card)
+        return self._same_player(lift.touch, won.taker)
 
     def _is_return(self, change: Change) -> bool:
-        """One pile, straightened or moved: lifted, and laid down again with the same card on top."""
-        if len(self.held) != 1 or change.old or not change.new or change.new.card != self.held[0].old_card:
+        """One pile, lifted and laid down again with the same card on top."""
+        lift = self._held_at(change)
+        if not lift or not change.new or change.new.card != lift.old_card:
             return False
-        if self.held[0].pile in self._owners:
-            self._owners[change.pile] = self._owners[self.held[0].pile]
-        self.held = []
+        self.held.remove(lift)
         return True
 
-    def _closes_take(self, change: Change) -> bool:
-        """The taker has moved on to their own pile, or play has gone on where a pile was."""
-        if not self.held or change.happened < self.held[0].happened:
+    def _follows_take(self, change: Change) -> bool:
+        """Play has gone on after the piles went, so the take is whole."""
+        if not self.held or change.slight or change.happened < self.held[0].happened:
             return False
-        return bool(self._held_at(change)) or self._same_player(change.touch, self.held[0].touch)
+        paired = bool(self.places.partners(self.held[0].pile, self.held[0].old_card))
+        own = change.touch is not None and self._same_player(change.touch, self._taker(self.held))
+        return len(self.held) > 1 or own or not paired or self._held_at(change) is not None
 
-    def _is_stacking(self, change: Change) -> bool:
-        won = self._won
-        if not won or change.t - won.t > _STACKING_SECONDS or not self._same_player(change.touch, won.taker):
+    def _stacks(self, change: Change, won: _Winnings) -> bool:
+        """Whether this is the winner making one pile: it shows a card that was won, or the one it had."""
+        if not change.new or not (change.same_face or change.new.card in won.cards):
             return False
-        if change.new is None:
-            own = (
-                self._same_player(self._owners.get(change.pile), won.taker) and change.pile not in won.stacked
-            )
-            won.cards |= {change.old_card} if own else set()
-            return own
-        one_visit = bool(change.touch and won.taker and change.touch.arm.id == won.taker.arm.id)
-        if (change.new.card in won.cards or change.same_face) and (one_visit or not won.stacked):
-            won.stacked.add(change.pile)
-            if won.taker:
-                self._owners.setdefault(change.pile, won.taker)
-            return True
-        self._won = None  # the winner has turned a new card
-        return False
+        if change.touches and not any(self._same_player(touch, won.taker) for touch in change.touches):
+            return False
+        if won.taker and change.pile in self._owners and not self._owns(won.taker, change.pile):
+            return False
+        return not won.stacked or any(
+            touch.arm.id == won.taker.arm.id for touch in change.touches if won.taker
+        )
 
     def _hidden_lift(self, change: Change) -> Change | None:
         """A rival was at this pile before its owner, who started a new one before the place was seen bare."""
         rivals = [touch for touch in change.touches if not self._same_player(touch, change.touch)]
-        paired = self.places.partners(change.pile, change.old_card) or any(
-            are_pair(change.old_card, lift.old_card) for lift in self.held
-        )
-        if not rivals or not paired:
+        second = len(self.held) == 1 and are_pair(change.old_card, self.held[0].old_card)
+        if not rivals or not second or not self._same_player(rivals[-1], self.held[0].touch):
             return None
-        return Change(change.t, change.pile, change.old, None, rivals[-1:], unseen=not self.held)
+        return Change(change.t, change.pile, change.old, None, rivals[-1:])
 
-    def _announce(self, t: float) -> list[Event]:
-        lifts = [lift for lift in self.held if self._same_player(lift.touch, self.held[0].touch)]
-        if len(self.held) == 2 and are_pair(self.held[0].old_card, self.held[1].old_card):
-            lifts = self.held
+    def _winnings(self, t: float) -> _Winnings:
+        return _Winnings(t, self._taker(self.held), {lift.old_card for lift in self.held})
+
+    def _announce(self, t: float, onto: Pile | None = None) -> list[Event]:
+        lifts, self._won = self.held, self._winnings(t)
         plain = all(len(lift.touches) == 1 for lift in lifts) and not self.places.unsettled
         paired = len(lifts) == 1 and bool(self.places.partners(lifts[0].pile, lifts[0].old_card))
         take = self._take(t, lifts, plain or paired)
-        self._won = _Winnings(t, lifts[0].touch, set(take.cards))
-        return [take]
+        return [replace(take, onto=(onto.key, onto.place)) if onto else take]

@@ -2,11 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from itertools import chain
 
 from gawp.reading._layout import reading_order
 from gawp.reading._table import SeenCard, Table
 from gawp.referee._events import Event, Notice
-from gawp.referee._hands import Hands
+from gawp.referee._hands import Hands, Touch
 from gawp.referee._pile_events import CardLaid, PileTake
 from gawp.referee._pile_places import Change, PilePlaces
 from gawp.rules._verdicts import judge
@@ -46,12 +47,26 @@ class PileJudge(ABC):
         direction = self._hands.direction(change.touch.arm) if change.touch else None
         return [CardLaid(t, self.tops()[0], change.pile.key, change.new.card, change.new.corners, direction)]
 
+    def _taker(self, lifts: Sequence[Change]) -> Touch | None:
+        """The first touch of the one player who was seen at these piles, or who alone was at them all."""
+        touched = [lift.touches for lift in lifts if lift.touches]
+        common = [
+            touch
+            for touch in chain(*touched)
+            if all(any(self._same_player(touch, other) for other in touches) for touches in touched)
+        ]
+        alone = common and all(self._same_player(common[0], touch) for touch in common)
+        return min(common, key=lambda touch: touch.t) if alone else None
+
+    def _same_player(self, one: Touch | None, other: Touch | None) -> bool:
+        """An arm that was not seen may be anybody's."""
+        return one is None or other is None or self._hands.same_player(one.arm, other.arm)
+
     def _take(self, t: float, lifts: Sequence[Change], plain: bool) -> PileTake:
         """`plain`: no card can have come or gone unseen. Without that, only a pair is believed."""
         self.held = [change for change in self.held if change not in lifts]
-        touches = [change.touch for change in lifts if change.touch]
-        alone = all(self._hands.same_player(touches[0].arm, touch.arm) for touch in touches)
-        arm = max(touches, key=lambda touch: touch.firmness).arm if touches and alone else None
+        taker = self._taker(lifts)
+        arm = taker.arm if taker else None
         cards = [change.old_card for change in lifts if change.old_card]
         verdict = judge(cards) if len(cards) == len(lifts) == 2 else None
         sure = not any(change.unseen for change in lifts) and (plain or bool(verdict and verdict.valid))
@@ -62,7 +77,7 @@ class PileJudge(ABC):
             verdict.why if verdict and sure else "",
             seat=arm.edge if arm else None,
             direction=self._hands.direction(arm) if arm else None,
-            reached=min((touch.t for touch in touches), default=None),
+            reached=taker.t if taker else None,
             places=tuple(change.old.corners for change in lifts if change.old),
             piles=tuple(change.pile.key for change in lifts),
             sure=sure,

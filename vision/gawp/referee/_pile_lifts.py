@@ -103,8 +103,8 @@ class Lifts(PileJudge):
             twin = self._twin(change)
             return self._lifted(t, [change, twin] if twin else [change], plain=False)
         self.held.remove(change)
-        if change.same_face and not due:
-            return []  # nudged
+        if change.slight and not due:
+            return []
         if change.old:
             self._beneath[change.pile].append(change.old_card)
         self._last_dealt = change.pile

@@ -10,12 +10,9 @@ from gawp.referee._observation import Observation, Sighting
 from gawp.referee._shapes import apart, shift, warp
 from gawp.rules._cards import Card
 
-_SAME_PILE = 0.7  # card sizes from the last top card; the next pile, even if it touches, is 0.85 away
-_RELAID = 0.04  # card sizes: more than the corners of an untouched card jitter
+SAME_PILE = 0.7  # card sizes from the last top card; the next pile, even if it touches, is 0.85 away
+_RELAID = 0.05  # card sizes: more than the corners of an untouched card jitter
 _FIRM = 0.4  # a touch that may have lifted or laid a card
-_STEADY_SECONDS = 0.1  # a card that shows for less is passing by in a hand
-_READING_SECONDS = 0.7  # allowed for a new card to become readable
-_SEARCH_SECONDS = 0.5  # allowed for finding what shows where the top card has gone
 _LAYING_SECONDS = 2.0  # a card on a bare place is found within this time of being let go
 _OPENING_SECONDS = 0.5  # cards found so soon were there before the referee
 
@@ -30,7 +27,6 @@ class Pile:
     seen_at: float = 0.0  # when `top` was last plainly so
     hidden: bool = False  # covered at some time since then
     inherited: bool = False  # it was there before the referee, so nothing is known of what is under it
-    rival: tuple[object, float] | None = None  # what seems to show instead, and since when
 
     @property
     def card(self) -> Card | None:
@@ -55,6 +51,11 @@ class Change:
     @property
     def same_face(self) -> bool:
         return bool(self.old and self.new and self.old.card == self.new.card)
+
+    @property
+    def slight(self) -> bool:
+        """Perhaps no new card at all: the old one nudged, or half hidden."""
+        return self.same_face or bool(self.old and self.new and not self.new.card)
 
     @property
     def touch(self) -> Touch | None:
@@ -83,17 +84,15 @@ class PilePlaces:
 
     @property
     def unsettled(self) -> bool:
-        """Some pile is covered, or seems to be changing."""
-        return any(pile.hidden or pile.rival for pile in self.piles)
+        """Some pile is covered."""
+        return any(pile.hidden for pile in self.piles)
 
     def partners(self, pile: Pile, card: Card | None) -> list[Pile]:
         """The other piles whose tops pair with that card."""
         return [other for other in self.piles if other is not pile and are_pair(card, other.card)]
 
     def firm_touches(self, place: Corners, since: float) -> list[Touch]:
-        touches = self._hands.touches(place, since)
-        firm = [touch for touch in touches if touch.firmness >= _FIRM]
-        return firm or sorted(touches, key=lambda touch: touch.firmness)[-1:]
+        return [touch for touch in self._hands.touches(place, since) if touch.firmness >= _FIRM]
 
     def update(self, seen: Observation, cards: Sequence[Sighting], unseen_at: float) -> list[Change]:
         self._opened = seen.t if self._opened is None else self._opened
@@ -107,7 +106,6 @@ class PilePlaces:
             return []
         shown = self._sort(seen.t, cards)
         changes = [self._follow(seen, pile, shown.get(pile, []), unseen_at) for pile in self.piles]
-        self.piles = [pile for pile in self.piles if pile.top or pile.rival or pile.seen_at]
         return sorted(filter(None, changes), key=lambda change: change.happened)
 
     def _sort(self, t: float, cards: Sequence[Sighting]) -> dict[Pile, list[Sighting]]:
@@ -115,7 +113,7 @@ class PilePlaces:
         shown: dict[Pile, list[Sighting]] = {}
         for card in cards:
             pile = min(self.piles, key=lambda pile: apart(card.corners, pile.place), default=None)
-            if pile is None or apart(card.corners, pile.place) > _SAME_PILE:
+            if pile is None or apart(card.corners, pile.place) > SAME_PILE:
                 if card.covered or not card.card or (self._most and len(self.piles) >= self._most):
                     continue
                 inherited = t - (self._opened or 0.0) < _OPENING_SECONDS
@@ -128,12 +126,10 @@ class PilePlaces:
     ) -> Change | None:
         top = _uppermost(cards, pile.top)
         if top and top.covered:
-            pile.hidden, pile.rival = True, None
+            pile.hidden = True
             return None
         if not self._differs(pile, top):
             self._settle(seen.t, pile, top)
-            return None
-        if not _steady(seen, pile, top):
             return None
         since = pile.seen_at if pile.top else seen.t - _LAYING_SECONDS
         touches = self.firm_touches(top.corners if top else pile.place, since)
@@ -148,16 +144,13 @@ class PilePlaces:
             return top is not pile.top
         if top.key != pile.top.key and top.card != pile.card:
             return True
-        moved = pile.hidden and shift(pile.place, top.corners) > _RELAID
-        return moved and any(
-            touch.firmness >= _FIRM for touch in self._hands.touches(pile.place, pile.seen_at)
-        )
+        return pile.hidden and shift(pile.place, top.corners) > _RELAID
 
     @staticmethod
     def _settle(t: float, pile: Pile, top: Sighting | None) -> None:
         if top or pile.top:
             pile.seen_at = t
-        pile.top, pile.hidden, pile.rival = top, False, None
+        pile.top, pile.hidden = top, False
         pile.place = top.corners if top else pile.place
 
 
@@ -166,15 +159,3 @@ def _uppermost(cards: Sequence[Sighting], last: Sighting | None) -> Sighting | N
     known = [card for card in cards if last and card.key == last.key]
     newer = [card for card in cards if not card.covered and (not known or card.key >= known[0].key)]
     return max(newer or known or cards, key=lambda card: (card.card is not None, card.key), default=None)
-
-
-def _steady(seen: Observation, pile: Pile, top: Sighting | None) -> bool:
-    """Whether what shows in place of the old top has done so for long enough to be believed."""
-    rival = top.key if top else None
-    if pile.rival is None or pile.rival[0] != rival:
-        pile.rival = rival, seen.t
-    if top:
-        wait = _STEADY_SECONDS if top.card else _READING_SECONDS
-    else:
-        wait = _SEARCH_SECONDS if seen.pending else _STEADY_SECONDS
-    return seen.t - pile.rival[1] >= wait

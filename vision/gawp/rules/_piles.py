@@ -22,7 +22,9 @@ class Piles(Board):
         return bool(self.matches) or None in self.showing
 
     def _with_tops(self, move: Layout) -> Self:
-        showing = (move.cards + (NO_PILE,) * len(self.piles))[: len(self.piles)]
+        # A card that nobody has turned is no pile: it may be a misread back.
+        tops = move.cards + (NO_PILE,) * len(self.piles)
+        showing = tuple(top if pile else NO_PILE for pile, top in zip(self.piles, tops, strict=False))
         piles = tuple(
             (*pile[:-1], top) if pile and pile[-1] is None and top else pile
             for pile, top in zip(self.piles, showing, strict=True)

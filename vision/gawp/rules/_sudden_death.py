@@ -133,8 +133,9 @@ class SuddenDeath(Piles):
 
     def _turned(self, move: Turn) -> Self:
         player, board = move.pile, self
-        if move.card == self.showing[player] and player != self._after(self.last_turner):
-            return self  # straightened
+        unchanged = self.piles[player] and move.card in (None, self.showing[player])
+        if unchanged and player != self._after(self.last_turner):
+            return self  # only straightened, or half hidden
         if player == self.assumed:  # they were only slow
             return replace(self._with_pile(player, (*self.piles[player][:-1], move.card)), assumed=None)
         skipped = self._skipped(move)
@@ -177,6 +178,10 @@ class SuddenDeath(Piles):
         lifted = dict(zip(take.piles, take.cards, strict=False))
         if len(take.cards) != len(lifted) or max(lifted, default=0) >= len(self.piles):
             return rule_on(take.cards, 2, take.sure)  # people have named the cards
+        if player is None and len(lifted) == 1:  # it is a pair if it is anybody's
+            player = next(
+                (owner for owner, top in enumerate(self.showing) if _are_pair(top, take.cards[0])), None
+            )
         ruling = self._rule_on_tops(lifted, player, self.showing, take.sure)
         if ruling.valid is False:
             # The next card may have landed between the shout and the grab.

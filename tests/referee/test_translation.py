@@ -1,0 +1,100 @@
+import math
+
+import pytest
+
+from gawp.reading._table import SeenCard, Table
+from gawp.referee._events import Missed, NoMatch, Notice, Shout, TableSettled, Take
+from gawp.referee._pile_events import CardLaid, PileTake, TopsSettled
+from gawp.referee._seats import clockwise
+from gawp.referee._translation import Translator
+from gawp.rules._cards import Card
+from gawp.rules._settings import Settings
+from synthetic.players import NAMES
+
+PAIR = Card("RYY"), Card("YBB")
+BOTTOM, LEFT, TOP, RIGHT = (0.5, 1), (0, 0.5), (0.5, 0), (1, 0.5)
+
+
+def square(x, y):
+    return (x - 30, y - 30), (x + 30, y - 30), (x + 30, y + 30), (x - 30, y + 30)
+
+
+def table(*points):
+    return Table(1000, 1000, tuple(SeenCard(n, PAIR[0], square(*at), 1) for n, at in enumerate(points, 1)))
+
+
+def translator(seats, players=None, **settings):
+    made = Translator(Settings(players=NAMES[: players or len(seats)], **settings), seats)
+    made.moves(TableSettled(0, table()))
+    return made
+
+
+def taker(translator, **fields):
+    return translator.moves(Take(1, PAIR, True, "", **fields))[0].player
+
+
+def lay(translator, key, x, y, direction=None):
+    return [
+        move.pile for move in translator.moves(CardLaid(1, table(), key, PAIR[0], square(x, y), direction))
+    ]
+
+
+@pytest.mark.parametrize("count", range(2, 9))
+def test_each_arm_names_its_player_unless_it_comes_from_between_two(count):
+    angles = [2 * math.pi * seat / count for seat in range(count)]
+    seated = translator([(0.5 + math.sin(angle) / 2, 0.5 - math.cos(angle) / 2) for angle in angles])
+    step = 360 / count
+    for player in range(count):
+        assert taker(seated, direction=step * (player + 0.3)) == player
+        assert taker(seated, direction=step * (player - 0.3) % 360) == player
+        assert taker(seated, direction=step * (player + 0.45)) is None
+
+
+def test_directions_are_seen_from_the_cards_not_from_the_middle_of_the_picture():
+    seated = translator([(0.2, 0), (0.5, 0)])
+    assert taker(seated, direction=0) == 1
+    seated.moves(TableSettled(0, table((200, 500))))
+    assert taker(seated, direction=0) == 0
+
+
+def test_an_edge_will_do_for_a_direction_and_nothing_names_nobody():
+    assert taker(translator([BOTTOM, TOP]), seat="top") == 1
+    assert taker(translator([BOTTOM, TOP])) is None
+    assert taker(translator([], players=2), direction=0) is None
+
+
+def test_seats_are_listed_clockwise_from_the_first():
+    assert clockwise([BOTTOM, RIGHT, LEFT, TOP]) == [0, 2, 3, 1]
+
+
+def test_doubt_and_sound_are_carried_over():
+    seated = translator([BOTTOM, TOP])
+    (take,) = seated.moves(Take(2, (PAIR[0], None), None, "", reached=1, shout=Shout(1.8, None)))
+    assert (take.cards, take.sure, take.heard, take.reached) == (("RYY", None), False, True, 1)
+    strict = translator([BOTTOM, TOP], shout_before_touch=True)
+    assert not strict.moves(Take(2, PAIR, True, "", reached=1, shout=Shout(1.8, None)))[0].heard
+    assert [seated.moves(Shout(1, name))[0].player for name in ("Bob", "Zed", None)] == [1, None, None]
+    assert seated.moves(NoMatch(3))[0].kind == "no_match"
+    assert seated.moves(Missed(3, (1, 2))) + seated.moves(Notice(3, "swept", "")) == []
+
+
+def test_a_pile_belongs_to_the_player_who_sits_behind_it():
+    seated = translator([BOTTOM, LEFT, RIGHT], game="sudden_death")
+    assert lay(seated, 7, 700, 500, 90) + lay(seated, 8, 500, 700) + lay(seated, 9, 300, 500) == [2, 0, 1]
+    (take,) = seated.moves(PileTake(2, PAIR, True, "", direction=180, piles=(9, 10)))
+    assert (take.player, take.piles, take.cards) == (0, (1,), ("RYY",))
+    assert seated.moves(TopsSettled(2, table((700, 500)), (7,)))[0].cards == ("", "", "RYY")
+    assert lay(seated, 11, 200, 400, 270) == [1]  # started again, somewhere else
+
+
+def test_without_seats_piles_are_numbered_in_the_order_of_play():
+    unseated = translator([], players=3, game="sudden_death", dealer=1)
+    assert lay(unseated, 1, 700, 500) + lay(unseated, 2, 500, 700) + lay(unseated, 3, 300, 500) == [2, 0, 1]
+    assert unseated.moves(PileTake(2, PAIR, True, "", direction=90, piles=(2, 3)))[0].player == 2
+
+
+def test_gathered_piles_are_numbered_afresh():
+    alone = translator([BOTTOM], game="solitaire_2")
+    assert [lay(alone, key, 200 * key, 500)[0] for key in range(1, 5)] == [0, 1, 2, 3]
+    assert alone.moves(Notice(2, "swept", ""))[0].kind == "gather"
+    assert [lay(alone, key, 200 * (9 - key), 500)[0] for key in range(5, 9)] == [0, 1, 2, 3]

@@ -1,0 +1,52 @@
+"""Which of the game's piles lies where. In Sudden Death a pile's number is its owner's."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+
+from gawp.referee._seats import angle_between
+from gawp.referee._shapes import Point
+
+# A player who has a pile already gets a new one only if it suits them this much better than anyone else.
+_SECOND_PILE_DEGREES = 25.0
+
+
+class PileNumbers:
+    def __init__(self, numbers: Sequence[int]) -> None:
+        self._order = numbers  # of play
+        self.of: dict[int, int] = {}  # by the referee's key
+        self.places: dict[int, Point] = {}  # where each number lay last
+        self._standing: set[int] = set()  # the numbers that hold cards
+
+    def keep(self, keys: Iterable[int]) -> None:
+        """No other pile holds cards now."""
+        self._standing &= {self.of.get(key) for key in keys}
+
+    def number(
+        self, key: int, place: Point, clues: Sequence[float], seats: Mapping[int, float], played: bool
+    ) -> int | None:
+        """None for a pile that is no part of the game.
+
+        `clues` are directions in which its owner may sit, and `seats` those of the players, if known.
+        A card that was not seen `played` may be a misread back, and displaces no other pile.
+        """
+        if key not in self.of:
+            chosen = self._by_seat(clues, seats) if seats else self._by_order(place)
+            if chosen is None or (chosen in self._standing and not played):
+                return None
+            self.of = {other: number for other, number in self.of.items() if number != chosen} | {key: chosen}
+        number = self.of[key]
+        self.places[number] = place
+        self._standing.add(number)
+        return number
+
+    def _by_seat(self, clues: Sequence[float], seats: Mapping[int, float]) -> int:
+        def misfit(number: int) -> float:
+            angle = sum(angle_between(clue, seats[number]) for clue in clues) / len(clues)
+            return angle + _SECOND_PILE_DEGREES * (number in self._standing)
+
+        return min(self._order, key=misfit)
+
+    def _by_order(self, place: Point) -> int | None:
+        """The next in the order of play that has had no pile, or else the one that lay nearest."""
+        free = [number for number in self._order if number not in self._standing]
+        return min(free, key=lambda number: math.dist(place, self.places.get(number, place)), default=None)
