@@ -15,8 +15,12 @@ def server(launch):
     return launch("--lan", program=[game.__file__])
 
 
-def seated_phone(open_page, server, name, **options):
-    phone = open_page(server.phone_url, phone=True, **options)
+def as_on_plain_http(page):
+    page.add_init_script("delete Navigator.prototype.wakeLock")
+
+
+def seated_phone(open_page, server, name):
+    phone = open_page(server.phone_url, phone=True, before=as_on_plain_http)
     expect(phone.get_by_text("Total")).to_be_visible()
     phone.evaluate("name => link.send('sit', {name})", name)
     expect(phone.get_by_role("heading")).to_have_text(name)
@@ -48,6 +52,7 @@ def test_a_phone_keeps_its_seat_and_its_typing_through_a_restart(server, open_pa
     expect(phone.get_by_text("Buzzes: Ben.")).to_be_visible()
     phone.get_by_role("button", name="Buzz").tap()
     expect(phone.get_by_text("Ben was first")).to_be_visible()
+    phone.wait_for_function("() => !document.querySelector('video').paused")  # Its screen stays on.
 
 
 def test_a_socket_that_died_silently_in_sleep_is_replaced(server, open_page):
@@ -64,15 +69,6 @@ def test_a_socket_that_died_silently_in_sleep_is_replaced(server, open_page):
     expect(page.get_by_text("Total")).to_be_hidden()
     page.clock.run_for(9000)
     expect(page.get_by_text("Total 0")).to_be_visible()
-
-
-def test_without_a_wake_lock_a_silent_film_plays(server, open_page):
-    def as_on_plain_http(page):
-        page.add_init_script("delete Navigator.prototype.wakeLock")
-
-    phone = seated_phone(open_page, server, "Ana", before=as_on_plain_http)
-    phone.get_by_role("heading").tap()
-    phone.wait_for_function("() => !document.querySelector('video').paused")
 
 
 @pytest.fixture(scope="module")

@@ -30,13 +30,15 @@ def test_no_network_and_a_mistyped_address_are_explained(monkeypatch):
         lan_address()
 
 
-def test_the_token_lasts_one_evening(site):
-    log = site.room.log
-    token = evening_token(log)
+def test_the_token_and_the_seats_last_one_evening(site):
+    room = site.room
+    token = evening_token(room)
+    room.seats.sit("phone", "Ana")
     assert len(token) >= 22
-    assert evening_token(log) == token
-    log.remember("token", (token, time.time() - TOKEN_SECONDS - 1))
-    assert evening_token(log) != token
+    assert (evening_token(room), room.seats.names()) == (token, ["Ana"])
+    room.log.remember("token", (token, time.time() - TOKEN_SECONDS - 1))
+    assert evening_token(room) != token
+    assert room.seats.names() == []
 
 
 def test_the_certificate_is_reused_until_it_is_no_good():

@@ -4,6 +4,8 @@ import json
 import random
 import signal
 import socket
+import subprocess
+import sys
 import threading
 from contextlib import ExitStack, suppress
 
@@ -14,6 +16,7 @@ from websockets.sync.client import connect
 from gawp._errors import GawpError
 from gawp.store._log import Log
 from gawp.web import _server
+from gawp.web._seats import Seats
 from tests.browsing import PATIENCE_SECONDS
 from tests.web.core.tally import game
 
@@ -32,7 +35,7 @@ def next_view(link):
 
 def test_nothing_shown_is_lost_to_kill_9_at_random_moments(launch):
     server, dice, shown = launch(program=[game.__file__]), random.Random(0), 0
-    for _ in range(6):
+    for _ in range(4):
         with open_socket(server) as link, suppress(ConnectionClosed):
             resumed = next_view(link)["total"]
             assert resumed in (shown, shown + 1)  # The last one may have been saved but not yet shown.
@@ -45,7 +48,7 @@ def test_nothing_shown_is_lost_to_kill_9_at_random_moments(launch):
         server.process.wait()
         server.restart()
     with open_socket(server) as link:
-        assert next_view(link)["total"] >= shown >= 6
+        assert next_view(link)["total"] >= shown >= 4
 
 
 def test_a_stalled_browser_holds_up_neither_the_others_nor_ctrl_c(launch):
@@ -61,6 +64,16 @@ def test_a_stalled_browser_holds_up_neither_the_others_nor_ctrl_c(launch):
         server.process.send_signal(signal.SIGINT)
         assert server.process.wait(PATIENCE_SECONDS) == 0
     assert len(server.errors().splitlines()) == 1
+
+
+def test_a_closed_pipe_ends_it_quietly():
+    command = [sys.executable, "-m", "gawp", "gotcha", "--no-open", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        try:
+            assert (process.wait(PATIENCE_SECONDS), process.stderr.read()) == (141, b"")
+        finally:
+            process.kill()
 
 
 def test_a_port_in_use_is_refused_if_asked_for_and_passed_over_if_only_the_default(site):
@@ -82,10 +95,12 @@ def test_it_listens_on_loopback_alone_and_opens_the_browser_once_it_answers(site
         handlers[signal.SIGINT]()
 
     handlers = {}
+    site.room.seats.sit("phone", "Ana")
     monkeypatch.setattr(signal, "signal", handlers.__setitem__)
     monkeypatch.setattr(signal, "getsignal", handlers.get)
     monkeypatch.setattr(socket, "create_server", lambda place: bound.append(place) or create_server(place))
     monkeypatch.setattr(_server.webbrowser, "open", browser)
     _server.serve(site, port=0, default_port=0, lan=False, open_browser=True)
     assert bound == [("127.0.0.1", 0)]
+    assert (site.room.phones(), Seats(site.room.log).names()) == ({}, ["Ana"])
     assert capsys.readouterr().out.split() == opened

@@ -12,7 +12,7 @@ import ifaddr
 import segno
 
 from gawp._errors import GawpError
-from gawp.store._log import Log
+from gawp.web._room import Room
 
 TOKEN_BYTES = 16
 # A restart on the same evening keeps the token, so that phones come back by themselves. Last week's
@@ -43,11 +43,13 @@ def _code(url: str) -> dict[str, str]:
     return {"url": url, "qr": segno.make_qr(url, error="m").svg_data_uri(light="#fff", omitsize=True)}
 
 
-def evening_token(log: Log) -> str:
-    token, used = log.recall("token") or (None, 0.0)
+def evening_token(room: Room) -> str:
+    """A new evening has a new token, and no phone of the last one holds a seat."""
+    token, used = room.log.recall("token") or (None, 0.0)
     if token is None or time.time() - used > TOKEN_SECONDS:
+        room.seats.free_all()
         token = secrets.token_urlsafe(TOKEN_BYTES)
-    log.remember("token", (token, time.time()))
+    room.log.remember("token", (token, time.time()))
     return str(token)
 
 

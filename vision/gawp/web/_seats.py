@@ -26,6 +26,13 @@ class Seats:
     def free(self, name: str) -> None:
         self._save({seat: held for seat, held in self._phone_of.items() if seat != name})
 
+    def free_all(self) -> None:
+        self._save({})
+
+    def set_aside(self) -> None:
+        """Play without phones for this run. The seats stay on disk, in case --lan was only forgotten."""
+        self._phone_of = {}
+
     def _save(self, phone_of: dict[str, str]) -> None:
         self._log.remember("seats", phone_of)
         self._phone_of = phone_of

@@ -59,8 +59,10 @@ def serve(site: Site, *, port: int | None, default_port: int, lan: bool, open_br
         secure = _bind(stack, [address], [*_ports_from(bound + 1), 0]) if lan and site.camera else []
         invitation = None
         if lan:
-            token = evening_token(site.room.log)
+            token = evening_token(site.room)
             invitation = Invitation(address, token, bound, _port(secure) if secure else None)
+        else:
+            site.room.seats.set_aside()
         app = build_app(site, invitation)
         listeners = [_Listener(app, plain)]
         if secure:
@@ -83,12 +85,21 @@ async def _run(site: Site, listeners: list[_Listener], url: str, open_browser: b
         serving = asyncio.gather(*(listener.serve(listener.sockets) for listener in listeners))
         while not (serving.done() or all(listener.started for listener in listeners)):
             await asyncio.sleep(START_POLL_SECONDS)
-        if not serving.done():
-            print(url, flush=True)
-            print("Open that address in a browser. Ctrl-C stops; the game is kept.", file=sys.stderr)
-            if open_browser:  # Some browsers do not return until they are closed.
-                threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-        await serving
+        try:
+            if not serving.done():
+                _announce(url, open_browser)
+        except OSError:  # Nobody is reading our output.
+            stop()
+            raise
+        finally:
+            await serving
+
+
+def _announce(url: str, open_browser: bool) -> None:
+    print(url, flush=True)
+    print("Open that address in a browser. Ctrl-C stops; the game is kept.", file=sys.stderr)
+    if open_browser:  # Some browsers do not return until they are closed.
+        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
 
 
 def _ports_from(first: int) -> range:

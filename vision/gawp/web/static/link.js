@@ -65,7 +65,10 @@ class Link {
       if (this.#posting) return false;
       this.#posting = true;
       this.upload(kind, data)
-        .then(() => this.#showTrouble(null), () => this.#showTrouble(OFFLINE))
+        .then(
+          () => this.#showTrouble(null),
+          () => this.#showTrouble(OFFLINE),
+        )
         .finally(() => (this.#posting = false));
     }
     return true;

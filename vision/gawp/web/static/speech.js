@@ -25,7 +25,12 @@ export function speak(text) {
   if (!voice) return Promise.resolve(false);
   return new Promise((resolve) => {
     const utterance = new SpeechSynthesisUtterance(text);
-    Object.assign(utterance, { voice, lang: voice.lang, onend: () => resolve(true), onerror: () => resolve(false) });
+    Object.assign(utterance, {
+      voice,
+      lang: voice.lang,
+      onend: () => resolve(true),
+      onerror: () => resolve(false),
+    });
     setTimeout(() => resolve(false), START_MS + text.length * SLOWEST_MS_PER_CHARACTER);
     speechSynthesis.speak(utterance);
   });
