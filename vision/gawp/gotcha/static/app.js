@@ -16,7 +16,9 @@ export function start(drawPage, onMoment) {
       const earlier = app.view;
       const moved = !earlier || moment(view) !== moment(earlier);
       app.view = view;
-      if (moved) app.choice = {};
+      // The laptop shows a hand straight after its draw. After a buzz or a reload all are looking, so it asks.
+      if (moved)
+        app.choice = { shown: earlier?.game?.step === "draw" && earlier.game.turn === view.game?.turn };
       redraw();
       if (moved && view.game) {
         announce(headline(view.game));
@@ -37,7 +39,8 @@ function moment({ game }) {
 export function redraw() {
   const focused = document.activeElement;
   render(document.querySelector("#page"), page(app.view));
-  if (!focused.isConnected) document.querySelector("dialog[open] h2, .stage h2")?.focus({ preventScroll: true });
+  if (!focused.isConnected)
+    document.querySelector("dialog[open] h2, .stage h2")?.focus({ preventScroll: true });
 }
 
 export function choose(choice) {
@@ -47,7 +50,8 @@ export function choose(choice) {
 
 export const send = (type, fields) => app.link.send(type, fields);
 export const move = (type, player, fields) => send("move", { move: { type, player, ...fields } });
-export const hasPhone = (name) => app.view.players.some((player) => player.name === name && player.phone !== null);
+export const hasPhone = (name) =>
+  app.view.players.some((player) => player.name === name && player.phone !== null);
 
 /** Whether this screen is where a player's turn is taken. */
 export const playsHere = (name) => (app.view.is_host ? !hasPhone(name) : app.view.me === name);
@@ -56,7 +60,11 @@ export const playsHere = (name) => (app.view.is_host ? !hasPhone(name) : app.vie
 export const speaksFor = (name) => app.view.is_host || app.view.me === name;
 
 export function button(look, label, onclick, props = {}) {
-  return h(`button${look}`, { type: "button", key: typeof label === "string" ? label : null, onclick, ...props }, label);
+  return h(
+    `button${look}`,
+    { type: "button", key: typeof label === "string" ? label : null, onclick, ...props },
+    label,
+  );
 }
 
 /** A form whose fields are handed to `submit` by name. */

@@ -8,7 +8,12 @@ export function blanksDialog(view) {
   const help =
     "Finish the sentence “Everyone in socks…” with something that the table can see or hear. " +
     "A new card is shuffled in at once, and kept for every later game.";
-  return dialog("blanks", "Write your own cards", h("p.muted", help), view.blanks.map((blank, slot) => line(view, blank, slot)));
+  return dialog(
+    "blanks",
+    "Write your own cards",
+    h("p.muted", help),
+    view.blanks.map((blank, slot) => line(view, blank, slot)),
+  );
 }
 
 function line(view, { kind, text }, slot) {
@@ -19,7 +24,18 @@ function line(view, { kind, text }, slot) {
     if (written === text || !send("write_blank", { slot, text: written || null })) return;
     if (text && view.game) toast("The change counts from the next game.");
   };
-  const input = h("input", { name: "text", value: text, readonly: locked, maxlength: view.limits.text, placeholder: "must…" });
+  const input = h("input", {
+    name: "text",
+    value: text,
+    readonly: locked,
+    maxlength: view.limits.text,
+    placeholder: "must…",
+  });
   const field = h("label", h("span.label", label), input);
-  return form(`.blank.${kind}`, save, field, !locked && h("button", { "aria-label": `Save ${label}` }, text ? "Change" : "Save"));
+  return form(
+    `.blank.${kind}`,
+    save,
+    field,
+    !locked && h("button", { "aria-label": `Save ${label}` }, text ? "Change" : "Save"),
+  );
 }

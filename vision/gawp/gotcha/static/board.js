@@ -4,17 +4,13 @@ import { h } from "../core/dom.js";
 import { app } from "./app.js";
 import { listed, placeName } from "./words.js";
 
-const LONG_TEXT = 55; // characters: a card with more is set smaller
-const LETTERS = new Intl.Segmenter();
-
-const letters = (name) => Array.from(LETTERS.segment(name), ({ segment }) => segment);
 const seatOf = (name) => app.view.players.findIndex((player) => player.name === name);
 export const colourOf = (name) => ({ "--player": `var(--player-${seatOf(name)})` });
 
 /** A player's initial on their colour, with a second letter if another player shares the first. */
 export function pawn(name) {
-  const [first, second = ""] = letters(name);
-  const shared = app.view.players.some((other) => other.name !== name && letters(other.name)[0] === first);
+  const [first, second = ""] = name;
+  const shared = app.view.players.some((other) => other.name !== name && other.name.startsWith(first));
   return h("span.pawn", { style: colourOf(name), "aria-hidden": true }, first, shared && second);
 }
 
@@ -25,26 +21,48 @@ export function track({ pawns, options }) {
   const places = Array.from({ length: count }, (_, index) => index - options.wrong_way);
   const runners = pawns.map(({ name, place }) => {
     const crowd = pawns.filter((other) => other.place === place).map((other) => other.name);
-    const style = { "--at": place + options.wrong_way, "--rank": crowd.indexOf(name), "--crowd": crowd.length };
-    return h("li.runner", { key: name, style }, pawn(name), h("span.visually-hidden", `${name}: ${placeName(place, options)}`));
+    const style = { "--at": place + options.wrong_way, ...standing(crowd.indexOf(name), crowd.length) };
+    const words = h("span.visually-hidden", `${name}: ${placeName(place, options)}`);
+    return h("li.runner", { key: name, style }, pawn(name), words);
   });
   return h(
     "section.track",
     { "aria-label": "Track", style: { "--spaces": count } },
     h("ul.runners", runners),
-    h(".spaces", { "aria-hidden": true }, places.map((place) => space(place, options))),
+    h(
+      ".spaces",
+      { "aria-hidden": true },
+      places.map((place) => space(place, options)),
+    ),
   );
+}
+
+/** Pawns that share a space stand on each other's shoulders: two at full size, more in two small columns. */
+function standing(rank, crowd) {
+  if (crowd <= 2) return { "--row": rank, "--rows": crowd, "--side": 0, "--scale": 1 };
+  const alone = rank === crowd - 1 && crowd % 2 === 1;
+  return {
+    "--row": rank >> 1,
+    "--rows": Math.ceil(crowd / 2),
+    "--side": alone ? 0 : (rank % 2) - 0.5,
+    "--scale": 0.68,
+  };
 }
 
 function space(place, options) {
   const landmark = [-options.wrong_way, 0, options.champ].indexOf(place);
-  if (landmark >= 0) return h(`.space.landmark.${["wrong-way", "start", "champ"][landmark]}`, h("span", placeName(place, options)));
+  if (landmark >= 0)
+    return h(
+      `.space.landmark.${["wrong-way", "start", "champ"][landmark]}`,
+      h("span", placeName(place, options)),
+    );
   return h(".space", { class: place < 0 && "behind" }, h("span", place < 0 ? `−${-place}` : place));
 }
 
 /** Keyed by its text, so that a new card is seen to land. */
 export function card(kind, text, ...extras) {
-  return h(`.card.${kind}`, { key: text, class: text.length > LONG_TEXT && "long" }, h("p", text), extras);
+  const face = h(".face", h("p", text), extras);
+  return h(`.card.${kind}`, { key: text, style: { "--fit": face.textContent.length ** -0.5 } }, face);
 }
 
 const vacancy = (text) => h(".card.vacant", h("p", text));

@@ -8,7 +8,11 @@ import { listed } from "./words.js";
 export function callStage(game) {
   const { call } = game;
   const parts = call.disputed ? vote(game) : call.rule ? answer(call) : name(game);
-  return [...parts, speaksFor(call.buzzer) && button(".quiet.last", "Take back the buzz", () => move("withdraw", call.buzzer))];
+  return [
+    ...parts,
+    speaksFor(call.buzzer) &&
+      button(".quiet.last", "Take back the buzz", () => move("withdraw", call.buzzer)),
+  ];
 }
 
 function name(game) {
@@ -22,14 +26,19 @@ function name(game) {
     const pick = () => choose({ rule: each.id, breakers: each.suspects.length === 1 ? each.suspects : [] });
     return button(".option", [h("span", each.text), footnotes(each, game)], pick, { key: each.id });
   };
-  return [title, h("p.label", rules.length ? "Which rule was broken?" : "No rule binds anyone else"), rules.map(option)];
+  return [
+    title,
+    h("p.label", rules.length ? "Which rule was broken?" : "No rule binds anyone else"),
+    rules.map(option),
+  ];
 }
 
 function nameBreakers(buzzer, rule) {
   const { breakers } = app.choice;
   const toggle = (player) => {
     const chosen = breakers.includes(player);
-    const flip = () => choose({ breakers: chosen ? breakers.filter((other) => other !== player) : [...breakers, player] });
+    const flip = () =>
+      choose({ breakers: chosen ? breakers.filter((other) => other !== player) : [...breakers, player] });
     return button("", named(player), flip, { key: player, "aria-pressed": chosen });
   };
   const accuse = () => move("accuse", buzzer, { rule: rule.id, breakers });
@@ -55,15 +64,24 @@ function answer({ buzzer, rule, breakers, admitted }) {
     if (admitted.includes(player)) return ballot(player, "owned up");
     return ballot(player, "is thinking", [reply("Own up", true), reply("Dispute", false)]);
   };
-  return [`${buzzer} accuses ${listed(breakers)}`, h("blockquote.small", rule.text), h(".ballots", breakers.map(line))];
+  return [
+    `${buzzer} accuses ${listed(breakers)}`,
+    h("blockquote.small", rule.text),
+    h(".ballots", breakers.map(line)),
+  ];
 }
 
 function vote({ call: { rule, breakers, votes }, pawns }) {
   const cast = new Map(Object.entries(votes));
   const line = ({ name: player }) => {
     const choice = (label, broken) =>
-      button("", label, () => move("vote", player, { broken }), { "aria-pressed": cast.get(player) === broken });
-    return ballot(player, cast.has(player) ? "has voted" : "is thinking", [choice("Yes", true), choice("No", false)]);
+      button("", label, () => move("vote", player, { broken }), {
+        "aria-pressed": cast.get(player) === broken,
+      });
+    return ballot(player, cast.has(player) ? "has voted" : "is thinking", [
+      choice("Yes", true),
+      choice("No", false),
+    ]);
   };
   return [
     `Vote: did ${listed(breakers)} break it?`,

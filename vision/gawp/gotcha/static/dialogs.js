@@ -12,8 +12,20 @@ export function optionsDialog({ options, limits }) {
     element.closest("dialog").close();
   };
   const fields = [
-    field("Spaces from Start to Champ", { name: "champ", type: "number", min: 2, max: 30, value: options.champ }),
-    field("Spaces from Start back to Wrong Way", { name: "wrongWay", type: "number", min: 1, max: 6, value: options.wrong_way }),
+    field("Spaces from Start to Champ", {
+      name: "champ",
+      type: "number",
+      min: 2,
+      max: 30,
+      value: options.champ,
+    }),
+    field("Spaces from Start back to Wrong Way", {
+      name: "wrongWay",
+      type: "number",
+      min: 1,
+      max: 6,
+      value: options.wrong_way,
+    }),
     field("First printed Top", { name: "first", maxlength: limits.text, value: options.printed_tops[0] }),
     field("Second printed Top", { name: "second", maxlength: limits.text, value: options.printed_tops[1] }),
   ];
@@ -30,10 +42,21 @@ export function excusesDialog({ game }) {
       const flip = () => send("excuse", { excuse: { player: name, text, excused: !excused } });
       return (bound || excused) && button("", named(name), flip, { key: name, "aria-pressed": excused });
     };
-    return h(".stack", { key: text, role: "group", "aria-label": text }, h("b", `…${text}`), h(".row", game.pawns.map(toggle)));
+    return h(
+      ".stack",
+      { key: text, role: "group", "aria-label": text },
+      h("b", `…${text}`),
+      h(".row", game.pawns.map(toggle)),
+    );
   };
-  const help = "Tap anyone who cannot physically do a card. Nobody can buzz them for it, in this game or the next.";
-  return dialog("excuses", "Excuse a player", h("p.muted", help), texts.size ? [...texts].map(group) : h("p", "No rules yet."));
+  const help =
+    "Tap anyone who cannot physically do a card. Nobody can buzz them for it, now or in later games.";
+  return dialog(
+    "excuses",
+    "Excuse a player",
+    h("p.muted", help),
+    texts.size ? [...texts].map(group) : h("p", "No rules yet."),
+  );
 }
 
 export function catchesDialog({ history }) {
@@ -44,7 +67,9 @@ export function catchesDialog({ history }) {
       h("div", h("b", text), h("p.muted", `${rule.who} ${rule.what}`)),
       button(".quiet", "Undo", () => send("undo", { id })),
     );
-  const lines = history.catches.length ? h("ul.stack", history.catches.map(line)) : h("p", "Nobody has been caught yet.");
+  const lines = history.catches.length
+    ? h("ul.stack", history.catches.map(line))
+    : h("p", "Nobody has been caught yet.");
   return dialog("catches", "Catches so far", lines);
 }
 
@@ -59,5 +84,10 @@ export function phonesDialog(view, codes) {
     );
   const seated = view.players.filter(({ phone }) => phone !== null);
   const help = h("p.muted", "A freed seat plays on the laptop, until another phone takes it.");
-  return dialog("phones", "Phones", joining(codes), seated.length > 0 && [h("ul.stack", seated.map(line)), help]);
+  return dialog(
+    "phones",
+    "Phones",
+    joining(codes),
+    seated.length > 0 && [h("ul.stack", seated.map(line)), help],
+  );
 }

@@ -11,7 +11,13 @@ import { catchesDialog, excusesDialog, optionsDialog, phonesDialog } from "./dia
 import { lobby, lobbyTools } from "./lobby.js";
 import { stage } from "./stage.js";
 
-const DEEDS = { play: "card", read: "reading", accuse: "accusation", withdraw: "take-back", shuffle_in: "new card" };
+const DEEDS = {
+  play: "card",
+  read: "reading",
+  accuse: "accusation",
+  withdraw: "take-back",
+  shuffle_in: "new card",
+};
 
 const codes = await joinCodes();
 let readsAloud = false;
@@ -29,11 +35,23 @@ function page(view) {
 function table({ game, players }) {
   const board = h(".board", pairs(game), mats(game), justCovered(game));
   const keys = players.map(({ name }, index) => {
-    const props = { key: name, style: colourOf(name), "aria-label": `Buzz for ${name}`, "aria-keyshortcuts": index + 1 };
+    const props = {
+      key: name,
+      style: colourOf(name),
+      "aria-label": `Buzz for ${name}`,
+      "aria-keyshortcuts": index + 1,
+    };
     const look = name === game.current && !game.champ ? ".current" : "";
     return button(look, [named(name), h("kbd", index + 1)], () => send("buzz", { player: name }), props);
   });
-  return h("main.table", { key: "table" }, track(game), stage(game), board, h("section.keys", { "aria-label": "Buzzers" }, h("span.label", "Buzz"), keys));
+  return h(
+    "main.table",
+    { key: "table" },
+    track(game),
+    stage(game),
+    board,
+    h("section.keys", { "aria-label": "Buzzers" }, h("span.label", "Buzz"), keys),
+  );
 }
 
 function gameTools({ history: { last } }) {
@@ -59,9 +77,9 @@ function toggleReading() {
 /** A rule that was cut short, by a buzz or by anything else, has not been read. */
 async function readRule() {
   hush();
-  const { unread, call, current } = app.view.game;
-  if (!readsAloud || !unread || call) return;
-  if ((await speak(unread.text)) && app.view.game?.unread?.id === unread.id) move("read", current);
+  const due = () => (readsAloud && !app.view.game?.call ? app.view.game?.unread : null);
+  const rule = due();
+  if (rule && (await speak(rule.text)) && due()?.id === rule.id) move("read", app.view.game.current);
 }
 
 function onMoment({ game }, earlier) {

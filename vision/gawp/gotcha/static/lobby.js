@@ -6,14 +6,29 @@ import { button, form, opener, send } from "./app.js";
 import { card, named } from "./board.js";
 
 export function lobby(view, codes) {
-  return h("main.lobby", { key: "lobby" }, howToPlay(), players(view), h("section.panel.stack", h("h2", "Phones"), joining(codes)));
+  return h(
+    "main.lobby",
+    { key: "lobby" },
+    howToPlay(),
+    players(view),
+    h("section.panel.stack", h("h2", "Phones"), joining(codes)),
+  );
 }
 
 export function joining(codes) {
-  if (codes) return [qrFigure(codes.phone, "Scan to join"), h("p.muted", "Each phone holds a private hand and a buzzer. It must be on the same Wi-Fi.")];
+  if (codes)
+    return [
+      qrFigure(codes.phone, "Scan to join"),
+      h("p.muted", "Each phone holds a private hand and a buzzer. It must be on the same Wi-Fi."),
+    ];
   return [
     h("p", "This game is on one screen: hands are shown in turn, and each player buzzes with a number key."),
-    h("p.muted", "For a hand and a buzzer on every phone, start it with ", h("code", "gawp gotcha --lan"), "."),
+    h(
+      "p.muted",
+      "For a hand and a buzzer on every phone, start it with ",
+      h("code", "gawp gotcha --lan"),
+      ".",
+    ),
   ];
 }
 
@@ -34,7 +49,13 @@ function howToPlay() {
 function players(view) {
   const missing = view.limits.fewest - view.players.length;
   const add = ({ name }, element) => send("join", { name }) && element.reset();
-  const name = h("input", { name: "name", "aria-label": "Player’s name", placeholder: "Name", required: true, maxlength: view.limits.name });
+  const name = h("input", {
+    name: "name",
+    "aria-label": "Player’s name",
+    placeholder: "Name",
+    required: true,
+    maxlength: view.limits.name,
+  });
   return h(
     "section.panel.stack",
     h("h2", "Players"),
@@ -52,7 +73,10 @@ function rosterLine({ name, phone }, index) {
     { key: name },
     named(name),
     h("small.muted", phone === null ? ["key ", h("b", index + 1)] : "phone"),
-    button(".quiet", "↑", () => send("move_up", { name }), { "aria-label": `Move ${name} earlier`, disabled: index === 0 }),
+    button(".quiet", "↑", () => send("move_up", { name }), {
+      "aria-label": `Move ${name} earlier`,
+      disabled: index === 0,
+    }),
     button(".quiet", "×", () => send("remove", { name }), { "aria-label": `Remove ${name}` }),
   );
 }

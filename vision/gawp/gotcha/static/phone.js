@@ -20,9 +20,20 @@ function joining({ players, game, limits }) {
   const seat = ({ name }) => button("", named(name), () => send("join", { name }), { key: name });
   const name = h("input", { name: "name", required: true, maxlength: limits.name });
   return [
-    !game && form(".stack", (fields) => send("join", fields), h("label.stack", "Your name", name), h("button.primary.big", "Join")),
-    free.length > 0 && [h("p.label", game ? "Who are you?" : "Or are you one of these?"), h(".people", free.map(seat))],
-    game && free.length === 0 && h("p", "Every seat is taken. If one is yours, free it under Phones on the laptop."),
+    !game &&
+      form(
+        ".stack",
+        (fields) => send("join", fields),
+        h("label.stack", "Your name", name),
+        h("button.primary.big", "Join"),
+      ),
+    free.length > 0 && [
+      h("p.label", game ? "Who are you?" : "Or are you one of these?"),
+      h(".people", free.map(seat)),
+    ],
+    game &&
+      free.length === 0 &&
+      h("p", "Every seat is taken. If one is yours, free it under Phones on the laptop."),
   ];
 }
 
@@ -33,7 +44,10 @@ function waiting({ me, players }) {
     h("h1.logo", "Gotcha!"),
     h("h2", `You’re in, ${me}!`),
     h("p.muted", "Your cards will appear here when the laptop deals."),
-    h("ul.people", players.map(({ name }) => h("li", named(name)))),
+    h(
+      "ul.people",
+      players.map(({ name }) => h("li", named(name))),
+    ),
     opener("blanks", "Write a card of your own"),
   );
 }
@@ -41,7 +55,8 @@ function waiting({ me, players }) {
 function playing({ me, game, hand: cards }) {
   const { place } = game.pawns.find(({ name }) => name === me);
   const choosing = game.current === me && game.step === "play";
-  const rule = (each) => h("li", { key: each.id, class: each.only === me && "mine" }, each.text, footnotes(each, game));
+  const rule = (each) =>
+    h("li", { key: each.id, class: each.only === me && "mine" }, each.text, footnotes(each, game));
   return [
     h("header.row.spread", h("h1", named(me)), h("b.label", placeName(place, game.options))),
     h(
@@ -49,11 +64,12 @@ function playing({ me, game, hand: cards }) {
       { key: "play" },
       track(game),
       stage(game),
-      !game.call && !game.champ && [
-        !choosing && [h("h2.label", "Your hand"), hand(cards)],
-        game.buzzable.length > 0 && [h("h2.label", "Rules"), h("ul.rules", game.buzzable.map(rule))],
-        opener("blanks", "Write a card of your own"),
-      ],
+      !game.call &&
+        !game.champ && [
+          !choosing && [h("h2.label", "Your hand"), hand(cards)],
+          game.buzzable.length > 0 && [h("h2.label", "Rules"), h("ul.rules", game.buzzable.map(rule))],
+          opener("blanks", "Write a card of your own"),
+        ],
     ),
     // It keeps its place during a buzz, so that a thumb a moment too late lands on nothing else.
     !game.champ && h("footer", buzzer(app.link, { label: "Gotcha!", disabled: game.buzzable.length === 0 })),

@@ -13,7 +13,11 @@ export function stage(game) {
   const [title, ...body] = (game.champ ? champStage : game.call ? callStage : STEPS[game.step])(game);
   return h(
     "section.stage.stack",
-    { "aria-label": "What happens next", class: game.call ? "buzzed" : game.champ && "won", style: colourOf(star) },
+    {
+      "aria-label": "What happens next",
+      class: game.call ? "buzzed" : game.champ && "won",
+      style: colourOf(star),
+    },
     game.ruling && h("p.ruling", { class: game.ruling.upheld && "upheld" }, game.ruling.text),
     h("h2", { tabindex: -1 }, pawn(star), h("span", title)),
     body,
@@ -33,37 +37,31 @@ function champStage(game) {
 function drawStep({ current, pile }) {
   const left = pile ? `${pile} to draw` : "Reshuffling next";
   const back = [h("strong", playsHere(current) ? "Draw a card" : "Gotcha!"), h("small", left)];
-  if (!playsHere(current)) return [turnOf(current), app.view.is_host && h(".pile", back), onTheirPhone(current)];
-  const draw = () => {
-    drewHere = true;
-    move("draw", current);
-  };
+  if (!playsHere(current))
+    return [turnOf(current), app.view.is_host && h(".pile", back), onTheirPhone(current)];
   return [
     turnOf(current),
     app.view.is_host && h("p.muted", "Everyone else, look away: drawing shows the hand."),
-    button(".pile", back, draw),
+    button(".pile", back, () => move("draw", current)),
   ];
 }
 
 function onTheirPhone(name) {
   if (!app.view.is_host) return null;
-  if (app.view.players.find((player) => player.name === name).phone) return h("p.muted", `${name} plays on a phone.`);
+  if (app.view.players.find((player) => player.name === name).phone)
+    return h("p.muted", `${name} plays on a phone.`);
   return [
     h("p.muted", `${name}’s phone is asleep or out of reach.`),
     button(".quiet", "Play on the laptop instead", () => send("free_seat", { name })),
   ];
 }
 
-// The laptop shows a hand straight after its draw. After a buzz or a reload, everyone is looking: it asks first.
-let drewHere = false;
-
 function playStep(game) {
   const { current } = game;
   if (!playsHere(current)) return [`${current} is choosing a card`, onTheirPhone(current)];
-  if (drewHere || !app.view.is_host) app.choice.shown = true;
-  drewHere = false;
-  if (!app.choice.shown) {
-    return [turnOf(current), h("p.muted", "Everyone else, look away."), button(".primary.big", "Show my hand", () => choose({ shown: true }))];
+  if (app.view.is_host && !app.choice.shown) {
+    const show = button(".primary.big", "Show my hand", () => choose({ shown: true }));
+    return [turnOf(current), h("p.muted", "Everyone else, look away."), show];
   }
   const chosen = app.view.hand.find(({ id }) => id === app.choice.card);
   if (!chosen) return ["Play one card", hand(app.view.hand, (id) => choose({ card: id }))];
@@ -75,13 +73,15 @@ function playStep(game) {
 /** With `pick`, the cards are buttons. */
 export function hand(cards, pick) {
   const face = ({ kind, text }) => card(kind, text, h("small.kind", KIND_NAMES[kind]));
-  const item = (held) => h("li", { key: held.id }, pick ? button(".pick", face(held), () => pick(held.id)) : face(held));
+  const item = (held) =>
+    h("li", { key: held.id }, pick ? button(".pick", face(held), () => pick(held.id)) : face(held));
   return h("ul.hand", { "aria-label": "Your hand" }, cards.map(item));
 }
 
 function pairChoices(game, chosen) {
   const option = ({ top, rule }, pair) => {
-    const [who, what] = chosen.kind === "top" ? [chosen.text, rule?.what ?? "… (no rule yet)"] : [top, chosen.text];
+    const [who, what] =
+      chosen.kind === "top" ? [chosen.text, rule?.what ?? "… (no rule yet)"] : [top, chosen.text];
     const covered = chosen.kind === "top" ? top : rule?.what;
     const label = [h("span", `${who} ${what}`), covered && h("small.muted", `Covers “${covered}”`)];
     return button(".option", label, () => move("play", game.current, { card: chosen.id, pair }));
@@ -92,11 +92,15 @@ function pairChoices(game, chosen) {
 function matChoices(game, chosen) {
   const taken = app.choice.taken ?? null;
   if (game.mats.length === game.mat_limit && taken === null) {
-    const option = ({ who, what }) => button(".option", [named(who), h("small.muted", what)], () => choose({ taken: who }), { key: who });
+    const option = ({ who, what }) =>
+      button(".option", [named(who), h("small.muted", what)], () => choose({ taken: who }), { key: who });
     return ["Take whose mat?", game.mats.map(option)];
   }
   const free = game.pawns.filter(({ name }) => name === taken || game.mats.every((mat) => mat.who !== name));
-  const give = ({ name }) => button("", named(name), () => move("play", game.current, { card: chosen.id, to: name, taken }), { key: name });
+  const give = ({ name }) =>
+    button("", named(name), () => move("play", game.current, { card: chosen.id, to: name, taken }), {
+      key: name,
+    });
   return ["Give it to whom?", h(".people", free.map(give))];
 }
 
