@@ -1,16 +1,17 @@
 """Renders the game that `gawp demo` plays: python -m synthetic.demo_game"""
 
-from gawp.web.table._demo import SETUP, VIDEO
+from gawp.web.table._demo import VIDEO
 from synthetic.decks import Deck
 from synthetic.games import Game, Room
 
-FOX, OWL, HARE = "left", "top", "right"  # as SETUP seats them; Owl deals
+FOX, OWL, HARE = "left", "top", "right"  # as the demo seats them; Owl deals
 LAYOUT = (
     "BRB", "RYY", "BYR", "RRB", "YYY",
     "YBR", "RBB", "BBR", "YRY", "BRB",
     "RRB", "BYR", "BRY", "YBB", "RBB",
 )  # fmt: skip
 LOOK_SECONDS = 2.5  # to take in a verdict
+STALL_SECONDS = 16  # with the put-back before it, long enough for all four hints
 LAST_CALL_SECONDS = 4.5  # for the referee to be sure that no pair is left
 
 
@@ -24,7 +25,7 @@ def demo_game(room: Room) -> Game:
     game.take([8, 9], HARE)
     game.wait(LOOK_SECONDS)
     game.put_back()
-    game.wait(SETUP.rule("hint_after") + 3 * SETUP.rule("hint_step"))
+    game.wait(STALL_SECONDS)
     _win(game, OWL, {1: "RYB", 12: "YBR"})
     game.take([1, 12], FOX)
     game.wait(LOOK_SECONDS)

@@ -17,7 +17,7 @@ class Clock:
         return time.perf_counter() - self._zero
 
     def reach(self, t: float) -> None:
-        """Wait until `t`. If it has passed, go back to it: a slow machine plays a recording slowly, but whole."""
+        """Wait until `t`. If it has passed, go back to it, so that a slow machine skips nothing."""
         early = t - self.now()
         if early > 0:
             time.sleep(early)

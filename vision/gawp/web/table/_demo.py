@@ -12,5 +12,5 @@ SETUP = Setup(
         Player(name="Hare", seat=(1.0, 0.5)),
     ),
     dealer="Owl",
-    rules={"deck_size": 21, "hint_after": 7, "hint_step": 3},
+    rules={"deck_size": 21, "hint_after": 9, "hint_step": 3},
 )

@@ -1,6 +1,6 @@
 """Sound from the laptop's page: shouts during a game, and samples of players' voices before one."""
 
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from pydantic import Field, ValidationError
@@ -10,7 +10,7 @@ from gawp._errors import GawpError
 from gawp.hearing._enrolment import check_sample
 from gawp.hearing._listener import Listener
 from gawp.referee._events import Shout
-from gawp.store._voices import forget_voice, load_voices, save_sample
+from gawp.store._voices import Word, forget_voice, load_voices, save_sample
 from gawp.web._room import Message, Name
 from gawp.web.table._clock import Clock
 
@@ -29,7 +29,8 @@ class _Piece(_Sound):
 
 class _Sample(_Sound):
     player: Name
-    word: Literal["gawp", "other"]
+    word: Word
+    insist: bool = False  # keep it despite any warning: some microphones are just quiet
 
 
 _Header = TypeVar("_Header", bound=_Sound)
@@ -70,10 +71,11 @@ class Ears:
         """A sample that draws a warning is not kept: one calm or clipped shout spoils a voice."""
         header, samples = _parse(data, _Sample)
         sample = check_sample(samples, header.rate)
-        if not sample.warnings:
+        warnings = () if header.insist else sample.warnings
+        if not warnings:
             save_sample(header.player, header.word, sample)
             self._learn()
-        return {"warnings": sample.warnings}
+        return {"warnings": warnings}
 
     def forget(self, player: str) -> None:
         forget_voice(player)

@@ -48,7 +48,7 @@ class Lookout:
 
     @contextmanager
     def watching(self) -> Iterator[None]:
-        thread = threading.Thread(target=self._watch, name="lookout", daemon=True)
+        thread = threading.Thread(target=self.watch, name="lookout", daemon=True)
         thread.start()
         try:
             yield
@@ -56,7 +56,8 @@ class Lookout:
             self.feed.close()
             thread.join(_GOODBYE_SECONDS)
 
-    def _watch(self) -> None:
+    def watch(self) -> None:
+        """Until the feed is closed."""
         try:
             for frame in self.feed.frames(lambda t: self._preview_due(t) or self._wants(t)):
                 self._handle(frame)

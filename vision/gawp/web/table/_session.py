@@ -55,7 +55,7 @@ class Session:
         self._unsaved: deque[Played] = deque()
         self._layout: moves.Layout | None = None
         feed = SourceFeed(self.clock, source, lambda: self.in_play) if source else BrowserFeed(self.clock)
-        self.lookout = Lookout(feed, self.room, self._new_referee(), self._see)
+        self.lookout = Lookout(feed, self.room, self._new_referee(), self.see)
 
     @property
     def game(self) -> Game | None:
@@ -122,6 +122,20 @@ class Session:
         self.sheet.set_undone(number, undone)
         self._restate_layout()
 
+    def see(self, events: Sequence[Event]) -> None:
+        for event in events:
+            if isinstance(event, Notice):
+                self.notice = event
+            if self.game is None:
+                continue
+            for move in self._translator.moves(event):
+                if isinstance(move, moves.Layout):
+                    self._layout = move
+                if isinstance(move, moves.Take) and isinstance(event, Take):
+                    self._see_take(event, move)
+                elif not self.game.over:
+                    self.play(move)
+
     def hear(self, sound: bytes) -> None:
         for shout, sure in self.ears.hear(sound):
             if self.in_play:
@@ -155,24 +169,10 @@ class Session:
 
     def _hear_burst(self, shout: Shout, sure: bool) -> None:
         if sure:
-            self._see([shout])
+            self.see([shout])
             self.room.refresh()
         else:  # It counts only if a take follows.
             self.lookout.order(lambda referee: referee.hear(shout, sure=False))
-
-    def _see(self, events: Sequence[Event]) -> None:
-        for event in events:
-            if isinstance(event, Notice):
-                self.notice = event
-            if self.game is None:
-                continue
-            for move in self._translator.moves(event):
-                if isinstance(move, moves.Layout):
-                    self._layout = move
-                if isinstance(move, moves.Take) and isinstance(event, Take):
-                    self._see_take(event, move)
-                elif not self.game.over:
-                    self.play(move)
 
     def _see_take(self, take: Take, move: moves.Take) -> None:
         if not self.in_play:

@@ -29,8 +29,7 @@ def table_site(session: Session) -> Site:
 
 
 async def _evidence(request: Request) -> Response:
-    key, moment = request.path_params["key"], request.path_params["moment"]
-    path = evidence_path(key, moment) if moment in ("before", "after") else None
+    path = evidence_path(request.path_params["key"], request.path_params["moment"])
     return FileResponse(path, media_type="image/jpeg") if path else Response(status_code=404)
 
 

@@ -30,16 +30,20 @@ _house_rules = cache(describe)
 def page_view(session: Session, client: Client, demo: bool = False) -> dict[str, Any]:
     game = session.game and _game(session.sheet, session.sheet.revision)
     phones = session.room.phones()
+    names = session.game.settings.players if session.game else session.setup.names
+    colours = list(dict.fromkeys([*session.setup.names, *names]))  # whose colour is which
     if not client.is_host:
         shown = ("title", "phase", "players", "lock", "summary")
         return {
             "seat": client.seat,
             "taken": list(phones),
-            "names": session.game.settings.players if session.game else session.setup.names,
+            "names": names,
+            "colours": colours,
             "game": game and {name: game[name] for name in shown},
         }
     return {
         "demo": demo,
+        "colours": colours,
         "epoch": session.clock.epoch,
         "setup": _setup(session),
         "picture": _picture(session),
@@ -116,7 +120,7 @@ def _advice(seen: View) -> dict[str, Any]:
         }
     return {
         "good": True,
-        "text": f"I can read {count_cards(len(seen.cards))}: all that I see.",
+        "text": f"I see {count_cards(len(seen.cards))}, all clear.",
         "cures": cures,
     }
 

@@ -31,7 +31,7 @@ function historyLine(line, game) {
     { key: line.id, class: line.undone ? "undone" : null },
     h("span.thumbs", cards.slice(0, 4).map(face)),
     h("b.what", call ? headline(call, game) : describe(line, game)),
-    game.players[player] && h("span.whose", { style: playerStyle(player) }, h("bdi", game.players[player].name), Boolean(call?.change) && h("b", signed(call.change))),
+    game.players[player] && h("span.whose", { style: playerStyle(game.players[player].name) }, h("bdi", game.players[player].name), Boolean(call?.change) && h("b", signed(call.change))),
     call && button("Evidence", () => openSheet(evidence(line.id))),
     line.undone ? button("Bring back", () => send("undo", { id: line.id, undone: false }), { class: "quiet" }) : undoButton(line.id, "Undo", { class: "quiet" }),
   );
@@ -39,11 +39,13 @@ function historyLine(line, game) {
 
 /** Returns the sheet for the verdict with this id. */
 export function evidence(id) {
+  let cards = []; // A verdict puts the winner first, but the cards must not swap places under a finger.
   return ({ game }) => {
     const call = game?.calls.find((call) => call.id === id);
     if (!call) return null;
     const key = game.history.find((line) => line.id === id)?.evidence;
-    const correct = (index) => (colours) => amend(call, { cards: call.cards.with(index, colours) });
+    if (String(cards.toSorted()) !== String(call.cards.toSorted())) cards = corrected(cards, call.cards);
+    const correct = (index) => (colours) => amend(call, { cards: cards.with(index, colours) });
     const picker = (colours, index) => h(".correcting", { key: index }, face(colours), inkPicker(`${id} ${index}`, colours, correct(index)));
     return {
       title: "Evidence",
@@ -52,12 +54,20 @@ export function evidence(id) {
         h(
           ".stack",
           key ? h(".moments", ["before", "after"].map((moment) => picture(key, moment))) : h("p.muted", "There are no pictures of this."),
-          call.cards.length > 0 && [h("p.label", "Misread? Tap the right colour"), h(".row.pickers", call.cards.map(picker))],
+          call.cards.length > 0 && [h("p.label", "Misread? Tap the right colour"), h(".row.pickers", cards.map(picker))],
         ),
         h(".slate", { class: call.kind }, verdict(call, game), h(".fixes", takers(call, game), h(".row", rulings(call, game), undoButton(id)))),
       ),
     };
   };
+}
+
+/** The new cards, with those that have not changed in their old places. */
+function corrected(old, fresh) {
+  if (old.length !== fresh.length) return fresh;
+  const spare = [...fresh];
+  const kept = old.map((colours) => (spare.includes(colours) ? spare.splice(spare.indexOf(colours), 1) : null));
+  return kept.map((card) => (card ? card[0] : spare.shift()));
 }
 
 function picture(key, moment) {

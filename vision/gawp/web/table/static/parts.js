@@ -1,7 +1,9 @@
 // Small pieces that several screens use.
 
 import { h } from "../core/dom.js";
+import { app } from "./app.js";
 
+const PLAYER_COLOURS = 8;
 const LOGO = [["G", "RYB"], ["A", "YBR"], ["W", "BRY"], ["P", "RBY"]];
 
 export function logo() {
@@ -20,12 +22,13 @@ export function choice(label, options, chosen, onchoose) {
   return h("select", { "aria-label": label, onchange: ({ target }) => onchoose(target.value) }, options.map(option));
 }
 
-export function playerStyle(index) {
-  return { "--player": `var(--player-${index})` };
+/** A player keeps the colour that they had in the set-up, wherever they then sit. */
+export function playerStyle(name) {
+  return { "--player": `var(--player-${app.view.colours.indexOf(name) % PLAYER_COLOURS})` };
 }
 
 export function initial(name) {
-  return [...name][0].toUpperCase();
+  return [...name].slice(0, 2).join("");
 }
 
 export function counted(count, noun) {

@@ -18,8 +18,8 @@ on("calls", ({ calls }) => {
 on("view", (view) => view.game || (news = null));
 
 function seats({ names, taken }) {
-  const seat = (name, index) =>
-    button(h("bdi", name), () => send("sit", { name }), { key: name, class: "claim", style: playerStyle(index), disabled: taken.includes(name) });
+  const seat = (name) =>
+    button(h("bdi", name), () => send("sit", { name }), { key: name, class: "claim", style: playerStyle(name), disabled: taken.includes(name) });
   return h("section.stack.claims", h("h2", "Who are you?"), names.length ? names.map(seat) : h("p.muted", "Add the players on the laptop, and they will appear here."));
 }
 
@@ -32,18 +32,18 @@ function status({ game, seat }) {
 }
 
 function seated(view) {
-  const { game, seat, names } = view;
-  const score = (player, index) => h("li", { style: playerStyle(index) }, h("b", player.score), h("bdi", player.name));
+  const { game, seat } = view;
+  const score = (player) => h("li", { style: playerStyle(player.name) }, h("b", player.score), h("bdi", player.name));
   return [
     h("ul.tally", game?.players.map(score)),
-    h("p.news", { class: game?.lock && game.players[game.lock.player].name === seat ? "mine" : null, style: playerStyle(names.indexOf(seat)) }, status(view)),
+    h("p.news", { class: game?.lock && game.players[game.lock.player].name === seat ? "mine" : null, style: playerStyle(seat) }, status(view)),
     buzzer(app.link, { label: "GAWP!", disabled: game?.phase !== "playing" }),
   ];
 }
 
 start((view) => {
   const playing = view.names.includes(view.seat);
-  const me = playing && button(h("bdi", view.seat), () => send("stand"), { class: "me", style: playerStyle(view.names.indexOf(view.seat)), "aria-label": `Not ${view.seat}? Change` });
+  const me = playing && button(h("bdi", view.seat), () => send("stand"), { class: "me", style: playerStyle(view.seat), "aria-label": `Not ${view.seat}? Change` });
   render(document.getElementById("phone"), h("header.row", logo(), me), playing ? seated(view) : seats(view), photoButton("Settle it by photo", { capture: "environment" }));
   drawSheet(view);
 });

@@ -61,7 +61,7 @@ export function slate({ game, picture }) {
 function shouted({ lock, players, reach_seconds: seconds }) {
   return h(
     ".slate.shouted",
-    { key: `lock ${lock.until}`, style: { ...playerStyle(lock.player), "--seconds": seconds } },
+    { key: `lock ${lock.until}`, style: { ...playerStyle(players[lock.player].name), "--seconds": seconds } },
     h("p.gawp", "GAWP!"),
     h("h2.headline", h("bdi", players[lock.player].name)),
     h("p", "Everyone else: hands off."),
@@ -120,7 +120,7 @@ export function scores({ game, phones, setup }) {
   const score = (player, index) =>
     h(
       "li.score",
-      { key: player.name, style: playerStyle(index), class: [!player.playing && "out", best > 0 && player.score === best && "leading"].filter(Boolean).join(" ") },
+      { key: player.name, style: playerStyle(player.name), class: [!player.playing && "out", best > 0 && player.score === best && "leading"].filter(Boolean).join(" ") },
       h(
         ".who",
         h("bdi", player.name),

@@ -41,7 +41,8 @@ export function setupPanel(view) {
   const { setup } = view;
   const game = setup.games.find((game) => game.name === setup.game);
   const seatless = !game.alone && setup.players.some((player) => !player.seat);
-  const note = setup.lacking ?? (seatless ? "Seat everyone, or I must ask who took each match." : null);
+  const lacking = setup.lacking && (setup.players.length ? setup.lacking : "Add the players to begin.");
+  const note = lacking ?? (seatless && "Seat everyone, or I must ask who took each match.");
   return h(
     ".setup.panel",
     h(
@@ -65,16 +66,16 @@ function step(number, title, ...content) {
 }
 
 function players(view, game) {
-  const role = game.alone ? "plays" : "deals";
-  const row = ({ name, seat }, index) =>
+  const role = game.alone ? "play" : "deal";
+  const row = ({ name, seat }) =>
     h(
       "li.player",
-      { key: name, style: playerStyle(index), class: unseated(view)?.name === name ? "to-seat" : null },
+      { key: name, style: playerStyle(name), class: unseated(view)?.name === name ? "to-seat" : null },
       button([h("span.token", { class: seat ? null : "hollow" }, initial(name)), h("bdi", name)], () => setStage({ seating: name }), {
         class: "name",
         "aria-label": `Seat ${name}`,
       }),
-      button(role, () => send("choose", { dealer: name }), { class: "role", "aria-label": `${name} ${role}`, "aria-pressed": view.setup.dealer === name }),
+      button(view.setup.dealer === name ? `${role}s` : `${role}?`, () => send("choose", { dealer: name }), { class: "role", "aria-label": `${name} ${role}s`, "aria-pressed": view.setup.dealer === name }),
       button("×", () => send("remove_player", { name }), { "aria-label": `Remove ${name}` }),
     );
   return view.setup.players.length > 0 && h("ul.players", view.setup.players.map(row));

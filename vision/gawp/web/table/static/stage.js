@@ -64,6 +64,7 @@ function chairs({ name }, players) {
   const sit = (seat) => {
     send("seat", { name, seat });
     setStage({ seating: null });
+    document.querySelector("[name=player]")?.focus(); // for the next name
   };
   const distance = (seat, point) => Math.hypot(seat[0] - point[0], seat[1] - point[1]);
   const free = Object.entries(CHAIRS).filter(([, seat]) => !players.some((player) => String(player.seat) === String(seat)));
@@ -81,7 +82,7 @@ function seats(view, arranging) {
   return view.setup.players
     .filter((player) => player.seat && names.includes(player.name))
     .map(({ name, seat }) => {
-      const props = { key: name, class: "seat", style: { ...at(seat), ...playerStyle(names.indexOf(name)) }, title: name };
+      const props = { key: name, class: "seat", style: { ...at(seat), ...playerStyle(name) }, title: name };
       if (!arranging) return h("span", { ...props, "aria-hidden": true }, initial(name));
       return button(initial(name), () => setStage({ seating: name }), { ...props, "aria-label": `Move ${name}` });
     });

@@ -9,11 +9,11 @@ const CONFETTI = 14;
 
 export function summary({ game, demo }) {
   const { text, players, winners } = game.summary;
-  const ranked = players.map((player, index) => ({ ...player, index })).sort((a, b) => b.score - a.score);
+  const ranked = players.toSorted((a, b) => b.score - a.score);
   const headings = ["Player", "Cards", "Right", "Wrong", "Fastest", "Usually", "Misses most"];
   return h(
     ".summary.panel",
-    { key: game.number, style: playerStyle(winners[0]) },
+    { key: game.number, style: playerStyle(players[winners[0]].name) },
     h(".confetti", { "aria-hidden": true }, Array.from({ length: CONFETTI }, (_, index) => h("i", { style: { "--n": index } }))),
     h("h2", text),
     h(
@@ -30,13 +30,13 @@ export function summary({ game, demo }) {
   );
 }
 
-function result({ name, index, score, right, wrong, fastest, typical, patterns, misses_most: most }) {
+function result({ name, score, right, wrong, fastest, typical, patterns, misses_most: most }) {
   const seconds = (value) => (value === null ? "–" : `${value.toFixed(1)} s`);
   const pattern = patterns.find((pattern) => pattern.name === most);
   const missed = pattern && [face(pattern.example), h("span", pattern.name, h("small.muted", ` ${pattern.missed} of ${pattern.missed + pattern.found}`))];
   return h(
     "tr",
-    { style: playerStyle(index) },
+    { style: playerStyle(name) },
     h("th", { scope: "row" }, h("bdi", name)),
     h("td.points", score),
     [right, wrong, seconds(fastest), seconds(typical)].map((value) => h("td", value)),

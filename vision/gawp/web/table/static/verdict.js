@@ -32,7 +32,7 @@ export function verdict(call, game) {
   const more = remainder(call);
   return [
     h("h2.headline", sign, headline(call, game)),
-    player && h("p.whose", { style: playerStyle(call.player) }, h("bdi", player.name), call.change !== 0 && h("b", signed(call.change))),
+    player && h("p.whose", { style: playerStyle(player.name) }, h("bdi", player.name), call.change !== 0 && h("b", signed(call.change))),
     explanation(call),
     more && h("p.aside", more),
   ];
@@ -63,7 +63,7 @@ export function takers(call, game, keyed = false) {
   const taker = ({ name }, index) =>
     button(h("bdi", name), () => amend(call, { player: index, valid: penalty || null }), {
       class: "taker",
-      style: playerStyle(index),
+      style: playerStyle(name),
       "aria-label": `It was ${name}`,
       "aria-pressed": call.player === index,
       "aria-keyshortcuts": keyed ? `Shift+${index + 1}` : null,

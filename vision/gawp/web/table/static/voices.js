@@ -21,11 +21,11 @@ export function voices() {
   }
 
   // Goes on from word to word by itself, and stops at a poor sample or when the sheet is closed.
-  async function listen() {
+  async function listen(insist) {
     update({ recording: true, warnings: [] });
     while (lesson.done < PROMPTS.length && !lesson.warnings.length && document.querySelector(".prompt")) {
       const word = PROMPTS[lesson.done] === "GAWP" ? "gawp" : "other";
-      const warnings = await record(SAMPLE_SECONDS, { player: lesson.player, word })
+      const warnings = await record(SAMPLE_SECONDS, { player: lesson.player, word, insist })
         .then((sample) => app.link.upload("voice", sample))
         .then((answer) => answer.warnings, (error) => [error.message]);
       update({ warnings, done: lesson.done + !warnings.length });
@@ -39,7 +39,11 @@ export function voices() {
       h("p.prompt", { key: lesson.done, class: lesson.recording ? "recording" : null, role: "status", style: { "--seconds": SAMPLE_SECONDS } }, `${PROMPTS[lesson.done] ?? "Thanks"}!`),
       h("p.muted", `Word ${Math.min(lesson.done + 1, PROMPTS.length)} of ${PROMPTS.length}`),
       h("div", { role: "alert" }, lesson.warnings.map((warning) => h("p.prose", warning))),
-      h(".row", button(lesson.warnings.length ? "Try again" : "Ready", listen, { class: "primary", disabled: lesson.recording })),
+      h(
+        ".row",
+        button(lesson.warnings.length ? "Try again" : "Ready", () => listen(false), { class: "primary", disabled: lesson.recording }),
+        lesson.warnings.length > 0 && button("Go on without warnings", () => listen(true), { class: "quiet" }),
+      ),
     ];
   }
 

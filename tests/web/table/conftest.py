@@ -1,0 +1,113 @@
+import json
+from contextlib import ExitStack
+
+import pytest
+
+from gawp.reading._table import SeenCard, Table
+from gawp.referee._events import Evidence, TableSettled, Take
+from gawp.rules._cards import Card
+from gawp.store._log import Log
+from gawp.web._room import Client
+from gawp.web.table._requests import attach
+from gawp.web.table._session import Session
+from gawp.web.table._views import page_view
+from synthetic.webcam import LAYOUT
+
+SEATS = {"Ann": (0, 0.5), "Bob": (1, 0.5)}
+
+
+class Evening:
+    """A session with no server, camera or browser: the test plays all three, and moves the clock."""
+
+    def __init__(self, **options):
+        self.options, self.t, self._stack = options, 0.0, ExitStack()
+        self.open()
+
+    def open(self):
+        self.session = Session(self._stack.enter_context(Log.open("gawp")), page_view, **self.options)
+        self.session.clock.now = lambda: self.t
+        self.told = []
+        self.room = self.session.room
+        self.room.tell = lambda message, to=None: self.told.append(message)
+        self.host = Client("laptop", True, self.room.seats)
+        attach(self.session)
+
+    def close(self):
+        self.session.lookout.feed.close()
+        self._stack.close()
+
+    def restart(self):
+        self.close()
+        self.open()
+
+    def send(self, kind, by=None, /, **fields):
+        """Returns the error that the sender is shown, if any."""
+        before = len(self.told)
+        self.room.receive(by or self.host, json.dumps({"type": kind, **fields}))
+        return next((told["message"] for told in self.told[before:] if told["type"] == "error"), None)
+
+    def move(self, kind, **fields):
+        assert self.send("move", move={"kind": kind, **fields}) is None
+
+    def phone(self, name):
+        phone = Client(f"phone of {name}", False, self.room.seats)
+        self._stack.enter_context(self.room.visit(phone))
+        assert self.send("sit", phone, name=name) is None
+        return phone
+
+    def start(self, seats=SEATS, layout=LAYOUT):
+        for name, seat in seats.items():
+            self.send("add_player", name=name)
+            self.send("seat", name=name, seat=seat)
+        assert self.send("start") is None
+        self.lay(layout)
+
+    def wait(self, seconds):
+        self.t += seconds
+        self.session.tick()
+
+    def lay(self, faces):
+        square = ((630, 350), (650, 350), (650, 370), (630, 370))
+        cards = tuple(SeenCard(number, Card(face), square, 1.0) for number, face in enumerate(faces, 1))
+        self.session.see([TableSettled(self.t, Table(1280, 720, cards))])
+
+    def take(self, seat, *faces):
+        self.wait(1)
+        cards = tuple(map(Card, faces))
+        valid = cards[0].beats(cards[1])
+        self.session.see(
+            [Take(self.t, cards, valid, "", seat, reached=self.t - 0.5, evidence=Evidence(b"1", b"2"))]
+        )
+
+    def view(self, client=None):
+        return page_view(self.session, client or self.host)
+
+    @property
+    def game(self):
+        return self.view()["game"]
+
+    @property
+    def scores(self):
+        return [player["score"] for player in self.game["players"]]
+
+    @property
+    def last_call(self):
+        return self.game["calls"][-1]
+
+
+@pytest.fixture
+def open_evening(private_home):
+    evenings = []
+
+    def open_one(**options):
+        evenings.append(Evening(**options))
+        return evenings[-1]
+
+    yield open_one
+    for evening in evenings:
+        evening.close()
+
+
+@pytest.fixture
+def evening(open_evening):
+    return open_evening()

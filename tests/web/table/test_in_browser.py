@@ -1,0 +1,275 @@
+"""The page in real Chromium, with its camera and microphone fed from files."""
+
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from gawp.store._home import data_home
+from synthetic import speech, voices
+from synthetic.webcam import looping_game, save_mjpeg
+
+PHOTOS = Path(__file__).parents[3] / "fixtures" / "photos"
+PICTURE = (640, 360)
+HOSTILE = "<img src=x onerror=a()>"
+# Stands in for a voice, which headless Chromium lacks. It goes on speaking until `finish()` is called.
+VOICE = """
+window.spoken = [];
+window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text; } };
+speechSynthesis.getVoices = () => [{ localService: true, lang: "en-GB" }];
+speechSynthesis.speak = (utterance) => { spoken.push(utterance.text); window.finish = utterance.onend; };
+"""
+
+
+@pytest.fixture(scope="module")
+def lively(tmp_path_factory):
+    """A table where a right take and a wrong one come round again and again."""
+    return {"camera": save_mjpeg(looping_game(PICTURE), tmp_path_factory.mktemp("lively") / "game.mjpeg")}
+
+
+@pytest.fixture(scope="module")
+def still(tmp_path_factory):
+    """The same layout with no hands, in a room where somebody shouts GAWP every few seconds."""
+    folder, game, random = tmp_path_factory.mktemp("still"), looping_game(PICTURE), np.random.default_rng(1)
+    game.now = 0.5
+    room = voices.Room(speech.random_speakers(random, 1), voices.Condition(), random)
+    sound = room.silence(2.5)
+    room.say(sound, 1.2, 0, "Gawp!")
+    voices.write_wav(folder / "shout.wav", sound)
+    return {"camera": save_mjpeg(game, folder / "table.mjpeg"), "microphone": folder / "shout.wav"}
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).first.click()
+
+
+def seat(page, **seats):
+    for name, place in seats.items():
+        page.get_by_label("Player’s name").fill(name)
+        page.keyboard.press("Enter")
+        press(page, f"Seat {name} at the {place}")
+
+
+def start(page):
+    press(page, "Start")
+    expect(page.locator(".score").first).to_be_visible()
+
+
+def expect_scores(page, *scores):
+    expect(page.locator(".score .points")).to_have_text([str(score) for score in scores])
+
+
+def card(page, number):
+    return page.get_by_role("button", name=re.compile(f"^Card {number}:"))
+
+
+def test_from_set_up_through_takes_and_corrections_to_a_resume(launch, open_page, lively):
+    server = launch("play")
+    page = open_page(server.url, before=lambda page: page.add_init_script(VOICE), **lively)
+    expect(page.get_by_label("Camera")).to_contain_text("game.mjpeg")
+    expect(page.locator(".advice")).to_contain_text("15 cards, all clear")
+    expect(page.get_by_role("button", name="Start")).to_be_disabled()
+    seat(page, Ann="left", Bob="right")
+    start(page)
+
+    expect(page.locator("#side .wrong")).to_contain_text(re.compile("Not a pair.*Bob.*red does not beat red"))
+    expect(page.locator("#side .right")).to_contain_text(re.compile(r"A pair!.*Ann\+2.*red beats yellow"))
+    page.keyboard.press("p")
+    expect(page.locator("#side")).to_contain_text("Paused")
+    assert any("2 cards to Ann. outer: red beats yellow" in text for text in page.evaluate("spoken"))
+    ann = int(page.locator(".score .points").first.inner_text())  # The loop may have come round twice.
+
+    press(page, "History")
+    page.locator(".history li", has_text="A pair!").first.get_by_text("Evidence").click()
+    for moment in ("before", "after"):
+        expect(page.get_by_alt_text(f"The table {moment} the take")).to_have_js_property(
+            "naturalWidth", PICTURE[0]
+        )
+    press(page, "It was Bob")
+    expect_scores(page, ann - 2, 2)
+    press(page, "Inner blue")
+    expect(page.locator("#sheet .headline")).to_have_text("Not a pair")
+    expect_scores(page, ann - 2, 0)
+    press(page, "It is a pair")
+    expect_scores(page, ann - 2, 2)
+    press(page, "Close")
+
+    page.reload()
+    expect_scores(page, ann - 2, 2)
+    server.kill()
+    expect(page.get_by_text("Reconnecting")).to_be_visible()
+    server.start()
+    expect(page.get_by_text("Reconnecting")).to_be_hidden()
+    expect_scores(page, ann - 2, 2)
+    page.keyboard.press("u")
+    expect_scores(page, ann - 2, 0)
+    press(page, "Carry on")
+    expect_scores(page, ann, 0)
+
+
+def test_cards_are_checked_corrected_and_hinted_at_only_when_asked(launch, open_page, still):
+    page = open_page(launch("play").url, **still)
+    expect(page.locator(".outline")).to_have_count(15)
+    press(page, "Play area")
+    for _ in range(7):
+        page.get_by_label("Bottom right corner").press("ArrowLeft")
+    expect(page.locator(".outline")).to_have_count(12)
+    press(page, "Find it for me")
+    expect(page.locator(".outline")).to_have_count(15)
+    press(page, "Solitaire 1")
+    press(page, "House rules")
+    page.get_by_label("Give hints unasked").uncheck()
+    press(page, "Close")
+    start(page)
+
+    card(page, 2).press("Enter")
+    card(page, 7).click()
+    expect(page.locator("#side .headline")).to_have_text("A pair")
+    page.keyboard.press("a")
+    expect(page.locator(".instruction")).to_have_text("Yes, there is a pair.")
+    expect(page.locator("[aria-live]")).to_have_text("Yes, there is a pair.")
+    for shown in (0, 0, 1, 2):
+        page.keyboard.press("h")
+        expect(page.locator(".hinted")).to_have_count(shown)
+
+    card(page, 2).click()
+    press(page, "Outer red")
+    expect(card(page, 7)).to_have_accessible_name("Card 7: red, blue, blue")
+    expect(page.locator(".instruction")).to_have_text("Deal 3 more.")
+
+
+def test_a_shout_is_heard_but_never_the_referees_own_voice(launch, open_page, still):
+    muted = []
+
+    def watch(page):
+        def sent(data):
+            if isinstance(data, bytes) and data.startswith(b"sound\n"):
+                muted.append(json.loads(data.split(b"\n")[1])["muted"])
+
+        page.add_init_script(VOICE)
+        page.on("websocket", lambda socket: socket.on("framesent", sent))
+
+    page = open_page(launch("play").url, before=watch, **still)
+    seat(page, Ann="left", Bob="right")
+    press(page, "Microphone")
+    press(page, "House rules")
+    page.get_by_label("Give hints unasked").uncheck()
+    press(page, "Close")
+    expect(page.get_by_text("A take with no shout is not scored")).to_be_visible()
+    start(page)
+    expect(page.locator(".faint")).to_contain_text("A shout, but no take")
+    expect_scores(page, 0, 0)
+
+    assert muted.count(False) > 20
+    page.keyboard.press("s")
+    page.wait_for_function("() => spoken.at(-1)?.startsWith('Ann 0, Bob 0')")
+    page.wait_for_timeout(300)
+    muted.clear()
+    while not muted:
+        page.wait_for_timeout(100)
+    assert all(muted)
+    page.evaluate("finish()")
+    while muted[-1]:
+        page.wait_for_timeout(100)
+
+
+def test_a_dropped_camera_comes_back_by_itself(launch, open_page, still):
+    page = open_page(launch("play").url, **still)
+    expect(page.locator(".outline")).to_have_count(15)
+    page.evaluate("""() => {
+        const { mediaDevices } = navigator;
+        mediaDevices.getUserMedia = () => Promise.reject(new DOMException("", "NotFoundError"));
+        document.querySelector("video").srcObject.getTracks()[0].stop();
+    }""")
+    expect(page.locator(".trouble")).to_contain_text("Plug one in")
+    expect(page.locator(".outline")).to_have_count(0)
+    page.evaluate("delete navigator.mediaDevices.getUserMedia")
+    expect(page.locator(".outline")).to_have_count(15)
+    expect(page.locator(".trouble")).to_be_hidden()
+
+
+def test_a_phone_films_the_table_even_with_no_socket(launch, open_page, still):
+    server = launch("play", "--lan")
+    laptop = open_page(server.url)
+    press(laptop, "Phones")
+    expect(laptop.locator("#sheet")).to_contain_text("will warn once")
+
+    def refuse_sockets(page):
+        page.route_web_socket(re.compile("socket"), lambda socket: socket.close())
+
+    open_page(server.camera_url, phone=True, before=refuse_sockets, **still)
+    expect(laptop.get_by_label("Camera", exact=True)).to_have_value("phone")
+    expect(laptop.locator(".outline")).to_have_count(15)
+    expect(laptop.locator("#sent-picture")).to_have_js_property("width", PICTURE[0])
+
+
+def test_two_phones_buzz_settle_a_dispute_by_photo_and_keep_hostile_names_as_text(launch, open_page):
+    server = launch("play", "--lan")
+    laptop = open_page(server.url)
+    seat(laptop, **{HOSTILE: "left", "=1+1": "right"})
+    press(laptop, "House rules")
+    laptop.get_by_label("Seconds to reach").fill("30")
+    press(laptop, "Close")
+    first, second = (open_page(server.phone_url, phone=True) for _ in range(2))
+    press(first, HOSTILE)
+    expect(second.get_by_role("button", name=HOSTILE)).to_be_disabled()
+    press(second, "=1+1")
+    start(laptop)
+
+    first.get_by_role("button", name="GAWP!").tap()
+    expect(first.locator(".news")).to_have_text("You were first. Take it!")
+    second.get_by_role("button", name="GAWP!").tap()
+    expect(second.get_by_role("alert")).to_contain_text(f"{HOSTILE} was first")
+    expect(laptop.locator(".shouted .headline")).to_have_text(HOSTILE)
+    assert [page.locator("img").count() for page in (laptop, first, second)] == [0, 0, 0]
+
+    second.get_by_label("Settle it by photo").set_input_files(PHOTOS / "dispute-pair.jpg")
+    for page in (second, laptop):
+        expect(page.locator("#sheet .headline")).to_have_text("A pair")
+    expect(first.locator("#sheet")).to_be_hidden()
+
+
+def test_a_photo_dropped_on_the_page_is_read_and_a_bad_file_is_explained(launch, open_page):
+    page = open_page(launch("play").url)
+    drop = """(bytes) => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([new Uint8Array(bytes)], "photo.jpg"));
+        document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+    }"""
+    page.evaluate(drop, list(b"Dear Grandma, thank you for the cards."))
+    expect(page.get_by_role("alert")).to_contain_text("the photo: ")
+    page.evaluate(drop, list((PHOTOS / "dispute-three.jpg").read_bytes()))
+    expect(page.locator("#sheet .headline")).to_contain_text("three")
+    expect(page.locator("#sheet .reasons li")).to_have_count(3)
+
+
+def test_every_game_starts_and_ends_in_a_summary(launch, open_page):
+    page = open_page(launch("play").url)
+    seat(page, Ann="left", Bob="right")
+    for tile, variant, title, instruction in [
+        ("Advanced", None, "Advanced", "Deal 20 cards"),
+        ("Sudden Death", "Extended", "Sudden Death, extended", "Deal out the whole deck"),
+        ("Solitaire 1", "look for threes", "Solitaire 1, advanced", "Deal 20 cards"),
+        ("Solitaire 2", None, "Solitaire 2", "Deal"),
+    ]:
+        press(page, tile)
+        if variant:
+            page.get_by_label(variant).check()
+        start(page)
+        expect(page.locator(".game-title")).to_have_text(title)
+        expect(page.locator(".instruction")).to_contain_text(instruction)
+        expect(page.locator("#beat")).to_have_count(int(tile == "Solitaire 2"))
+        press(page, "More")
+        press(page, "End it now")
+        expect(page.locator(".summary")).to_contain_text("Misses most")
+        press(page, "Change game or players")
+
+
+def test_the_demo_starts_by_itself_says_it_is_rendered_and_saves_nothing(launch, open_page):
+    page = open_page(launch("demo").url)
+    expect(page.locator(".badge")).to_contain_text("rendered")
+    expect(page.locator("#side .right")).to_contain_text("Fox")
+    assert not data_home().exists()
