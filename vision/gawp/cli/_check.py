@@ -12,9 +12,9 @@ def command(
     words: Annotated[
         list[str],
         typer.Argument(
-            metavar="CARD CARD [CARD] | PHOTO [ID ID [ID]]",
-            help="Cards such as RYB or red-yellow-blue, outer to inner. Or a photo and the cards' numbers "
-            "from `gawp scan`; with no numbers, the photo shows only the disputed cards.",
+            metavar="CARD | PHOTO ID",
+            help="Two or three cards such as RYB or red-yellow-blue, outer to inner. Or a photo, with the "
+            "cards' numbers from `gawp scan` unless it shows only the disputed cards.",
         ),
     ],
     as_json: JsonFlag = False,

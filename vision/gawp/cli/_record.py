@@ -26,7 +26,7 @@ def command(
     source: Annotated[
         str,
         typer.Argument(
-            metavar="[SOURCE]", help="A camera number, stream URL, video, photo or folder of photos."
+            metavar="SOURCE", help="A camera number, stream URL, video, photo or folder of photos."
         ),
     ] = "0",
     count: Annotated[int, typer.Option(metavar="N", min=1, max=100_000, help="Stop after this many.")] = 100,

@@ -15,7 +15,7 @@ EXAMPLE = Path(__file__).parents[1] / "artwork" / "example.jpg"
 def command(
     sources: Annotated[
         list[str] | None,
-        typer.Argument(metavar="PHOTO_OR_FOLDER...", help="Photos, or folders to search for them."),
+        typer.Argument(metavar="PHOTO_OR_FOLDER", help="Photos, or folders to search for them."),
     ] = None,
     as_json: JsonFlag = False,
     threes: ThreesFlag = False,
