@@ -91,16 +91,21 @@ def launch(tmp_path, private_home):
         assert "Traceback" not in server.errors(), server.errors()
 
 
+def find_chromium(playwright):
+    """The system's own if there is one, else Playwright's."""
+    system = [os.environ.get("GAWP_CHROMIUM"), *map(shutil.which, CHROMIUM_NAMES)]
+    for path in (*system, playwright.chromium.executable_path):
+        if path and Path(path).is_file():
+            return path
+    pytest.fail(NO_CHROMIUM, pytrace=False)
+
+
 @pytest.fixture(scope="module")
 def chromium():
     """Starts Chromium with some flags. It lasts one module, since Playwright keeps asyncio from others."""
     expect.set_options(timeout=PATIENCE_SECONDS * 1000)
     with sync_playwright() as playwright:
-        candidates = [os.environ.get("GAWP_CHROMIUM"), *map(shutil.which, CHROMIUM_NAMES)]
-        candidates.append(playwright.chromium.executable_path)
-        program = next((path for path in candidates if path and Path(path).is_file()), None)
-        if program is None:
-            pytest.fail(NO_CHROMIUM, pytrace=False)
+        program = find_chromium(playwright)
         browsers = {}
 
         def with_flags(*flags):
@@ -114,7 +119,7 @@ def chromium():
             browser.close()
 
 
-def _fake_devices(camera, microphone):
+def fake_devices(camera, microphone):
     if not (camera or microphone):
         return []
     flags = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
@@ -137,7 +142,7 @@ def open_page(chromium):
 
     def open_url(url, phone=False, camera=None, microphone=None, before=None, **options):
         device = {"ignore_https_errors": True, "reduced_motion": "reduce", **(PHONE if phone else LAPTOP)}
-        browser = chromium(*_fake_devices(camera, microphone))
+        browser = chromium(*fake_devices(camera, microphone))
         page = contexts.enter_context(browser.new_context(**device | options)).new_page()
         page.set_default_timeout(PATIENCE_SECONDS * 1000)
         page.on("pageerror", lambda error: faults.append(error.stack or error.message))

@@ -189,6 +189,7 @@ def test_four_play_on_one_screen_by_keyboard(one_screen):
     expect_places(host, names, ["Start"] * 4)
     press(host, "Excuse")
     press(host, "Cy", host.get_by_role("dialog"))
+    expect(host.get_by_role("dialog").locator("[aria-live]")).to_have_text("Dee buzzed!")
     host.keyboard.press("Escape")
     expect(host.get_by_role("region", name="Mats")).to_contain_text("Excused: Cy")
     expect(stage(host)).to_contain_text("No rule binds anyone else")

@@ -3,6 +3,7 @@
 const SVG = "http://www.w3.org/2000/svg";
 const LIVE_PROPERTIES = ["value", "checked", "selected"];
 const TOAST_MS = 5000;
+const NOTICE_MS = 100; // for a screen reader to notice a live region that has just moved
 
 const givenProps = new WeakMap();
 const mounted = new WeakSet();
@@ -57,7 +58,7 @@ function setProp(element, name, value, old) {
  */
 export function render(parent, ...children) {
   const wanted = nodes(children);
-  const spare = [...parent.childNodes].filter((node) => !wanted.includes(node));
+  const spare = [...parent.childNodes].filter((node) => !wanted.includes(node) && node !== announcer);
   const placed = wanted.map((node) => {
     const index = mounted.has(node) ? -1 : spare.findIndex((old) => alike(old, node));
     return index < 0 ? mount(node) : patch(spare.splice(index, 1)[0], node);
@@ -93,15 +94,23 @@ const announcer = h(".visually-hidden", { "aria-live": "polite" });
 const toasts = h(".toasts", { role: "alert", popover: "manual" });
 document.body.append(announcer, toasts);
 
-/** Says something to screen readers alone. */
+const openDialog = () => [...document.querySelectorAll("dialog[open]")].pop();
+
+/** Says something to screen readers alone. They hear nothing outside an open dialog, so it is said in there. */
 export function announce(text) {
-  announcer.replaceChildren(h("p", text));
+  const home = openDialog() ?? document.body;
+  if (announcer.parentNode !== home) {
+    announcer.replaceChildren();
+    home.append(announcer);
+  }
+  setTimeout(() => announcer.replaceChildren(h("p", text)), NOTICE_MS);
 }
 
 /** Shows a short message for a few seconds, or with `lasting` until the returned element is removed. */
 export function toast(text, { lasting = false } = {}) {
   for (const old of [...toasts.children]) if (old.textContent === text) old.remove();
   const element = toasts.appendChild(h("p.toast", text));
+  if (openDialog()) announce(text);
   // Showing it afresh lifts it above any open dialog.
   toasts.togglePopover?.(false);
   toasts.togglePopover?.(true);
