@@ -52,9 +52,10 @@ def _same(one: Call, other: Call) -> bool:
 
 
 def compare_turns(truth: Evening, seen: Evening, figures: Counter[str]) -> None:
+    alone = truth.game.settings.rules.alone  # then it is all one which pile has which number
     turns = [move for _, move in seen.log if isinstance(move, Turn)]
     for true in (move for _, move in truth.log if isinstance(move, Turn)):
-        same = (turn for turn in turns if (turn.pile, turn.card) == (true.pile, true.card))
+        same = (turn for turn in turns if turn.card == true.card and (alone or turn.pile == true.pile))
         turn = next((turn for turn in same if _EARLIEST <= turn.t - true.t <= _LATEST), None)
         figures["cards seen" if turn else "cards missed"] += 1
         turns = [other for other in turns if other is not turn]

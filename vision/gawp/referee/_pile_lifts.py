@@ -20,6 +20,7 @@ class Lifts(PileJudge):
         super().__init__(hands, most_piles=ROW)
         self._beneath: dict[Pile, list[Card | None]] = defaultdict(list)  # under each top card, lowest first
         self._last_dealt: Pile | None = None
+        self._follows: dict[Pile, Pile | None] = {}  # the pile that was dealt to before each, last time round
 
     def add(self, change: Change) -> list[Event]:
         events: list[Event] = []
@@ -57,11 +58,9 @@ class Lifts(PileJudge):
     def _is_next(self, pile: Pile) -> bool:
         """Whether the next card dealt belongs there."""
         piles = self.places.piles
-        return (
-            self._last_dealt in piles
-            and piles[piles.index(pile) - 1] is self._last_dealt
-            and len(piles) == ROW
-        )
+        if len(piles) == ROW and pile is piles[0] and self._follows.get(pile) not in piles:
+            return self._last_dealt is piles[-1]  # the first time round the row
+        return self._last_dealt is not None and self._follows.get(pile) is self._last_dealt
 
     def _was_paired(self, change: Change) -> bool:
         held = any(are_pair(change.old_card, other.old_card) for other in self.held)
@@ -107,7 +106,7 @@ class Lifts(PileJudge):
             return []
         if change.old:
             self._beneath[change.pile].append(change.old_card)
-        self._last_dealt = change.pile
+        self._follows[change.pile], self._last_dealt = self._last_dealt, change.pile
         return self._laid(t, change)
 
     def _lifted(self, t: float, lifts: list[Change], plain: bool) -> list[Event]:

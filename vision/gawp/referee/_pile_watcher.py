@@ -1,23 +1,28 @@
 """Perception for piles. They are few, and their outlines are ragged, so the reader looks at every change."""
 
+from collections import deque
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from gawp._arrays import Array, Image
+from gawp.reading._geometry import as_corners
 from gawp.reading._reader import reread
-from gawp.reading._table import SeenCard
+from gawp.reading._table import Corners, SeenCard
 from gawp.referee._backdrop import Change, grow
 from gawp.referee._memory import STILL_SECONDS, Glance, Memory
 from gawp.referee._observation import Observation
+from gawp.referee._pile_ground import ground, looks_bare
 from gawp.referee._pile_places import SAME_PILE
 from gawp.referee._places import Outline, Place
-from gawp.referee._shapes import apart
+from gawp.referee._shapes import Point, apart, centre, reach
 from gawp.referee._watcher import Watcher
 
 _STRAY_PIXELS = 2  # of an arm's shadow on a card that is otherwise clear
-_NEW_CARD = 0.25  # card areas of change, away from the piles, that may be a card
+_CARD_AREAS = 0.2, 12.0  # of a change that may be a new pile; before any card is seen, their size is a guess
+_MOST_SPOTS = 8
 _ALTERED = 0.1  # share of a card's pixels: less is the same card, lying as it did
 _SEARCHES = 3  # readings of the whole picture that one such change earns
 _SEARCH_GAP_SECONDS = 0.25
@@ -26,10 +31,16 @@ _RESTING_SECONDS = 0.8  # of stillness, after which a hand beside a pile no long
 _PARKED_SECONDS = 1.0  # of stillness, after which even an arm is backdrop: people rest theirs on the table
 _BARE_SECONDS = 0.28  # of stillness: an arm of the table's colour pauses on a pile for less
 _READING_SECONDS = 0.8  # of trying, before a top card is called unread
-_SURROUNDINGS = 4, 14  # thumbnail pixels from a top card: beyond its pile, and still in the same light
-_ALIKE_LEVELS = 14  # by which a pixel of bare table differs from the most similar one nearby
-_BARE = 0.85  # share of a place that must look like the table
-_SAMPLES = 150
+
+
+@dataclass(eq=False, slots=True)
+class _Spot:
+    """Something has come to rest here, away from the piles."""
+
+    centre: Point
+    pixels: Array  # flat indexes into the thumbnail
+    searches: int = _SEARCHES
+    due: float = 0.0
 
 
 class PileWatcher(Watcher):
@@ -38,7 +49,9 @@ class PileWatcher(Watcher):
     def reset(self) -> None:
         super().reset()
         self._stale: dict[int, bool] = {}  # the keys of places not read since covered -> whether they altered
-        self._searches = 0
+        self._unexplained: deque[_Spot] = deque(maxlen=_MOST_SPOTS)
+        self._shape: Corners | None = None
+        self._grounds: dict[Place, Array] = {}
 
     def _follow(self, memory: Memory, t: float, image: Image, change: Change, survey: bool) -> Observation:
         card, glance = memory.card_pixels, self._glance(memory, t, image, change)
@@ -47,6 +60,7 @@ class PileWatcher(Watcher):
             for place in memory.places
             if place.covered or place.key in self._stale
         }
+        self._grounds = {place: colours for place, colours in self._grounds.items() if place in memory.places}
         if change.solid.any() and memory.stillness(t, np.flatnonzero(change.solid)) < _RESTING_SECONDS:
             self._stirred_at = t
         self._let_settle(memory, glance, card)
@@ -81,39 +95,52 @@ class PileWatcher(Watcher):
                 self._stale[place.key] = True
         for place in memory.places:
             changed &= ~place.outline.margin
-        if changed.sum() > _NEW_CARD * card**2:
-            self._searches = _SEARCHES
+        count, patches, sizes, centres = cv2.connectedComponentsWithStats(changed.view(np.uint8))
+        for patch in range(1, count):
+            if _CARD_AREAS[0] <= sizes[patch, cv2.CC_STAT_AREA] / card**2 <= _CARD_AREAS[1]:
+                x, y = (centres[patch] + 0.5) / memory.backdrop.scale - 0.5
+                self._unexplained.append(_Spot((float(x), float(y)), np.flatnonzero(patches == patch)))
         memory.backdrop.absorb(glance.change, settled)
 
     def _read(self, memory: Memory, glance: Glance) -> None:
-        t, since = glance.t, glance.t - self._surveyed_at
-        due = [
-            place for place in memory.places if place.key in self._stale and _readable(memory, glance, place)
-        ]
+        t = glance.t
+        due = [p for p in memory.places if p.key in self._stale and _readable(memory, glance, p)]
+        altered = [p for p in due if self._stale[p.key] and t - p.examined_at >= _SEARCH_GAP_SECONDS]
+        spots = [spot for spot in self._unexplained if t >= spot.due and _calm(memory, glance, spot.pixels)]
         found: Sequence[SeenCard] = ()
-        altered = any(
-            self._stale[place.key] and t - place.examined_at >= _SEARCH_GAP_SECONDS for place in due
-        )
-        if altered or since >= (_SEARCH_GAP_SECONDS if self._searches else _IDLE_SEARCH_SECONDS):
+        if altered or spots or t - self._surveyed_at >= _IDLE_SEARCH_SECONDS:
             found = self._survey(t, glance.image).cards
-            self._searches = 0 if self._admit(memory, glance, found) else max(0, self._searches - 1)
-        readings = reread(glance.image, [place.corners for place in due], memory.look) if due else []
-        for place, reading in zip(due, readings, strict=True):
-            place.examined_at = t if found or altered else place.examined_at
+        guesses = [place.corners for place in due] + self._guesses(spots)
+        readings = reread(glance.image, guesses, memory.look) if guesses else []
+        for place, reading in zip(due, readings, strict=False):
+            place.examined_at = t if place in altered else place.examined_at
             near = [seen for seen in (*found, reading) if seen and _place_of(memory, seen) is place]
             self._update(memory, glance, place, _agreed(near))
+        for seen in filter(None, (*found, *readings[len(due) :])):
+            self._admit(memory, glance, seen)
+        for spot in spots:
+            explained = any(reach(spot.centre, place.corners) < SAME_PILE for place in memory.places)
+            spot.due, spot.searches = t + _SEARCH_GAP_SECONDS, 0 if explained else spot.searches - 1
+        self._unexplained = deque((spot for spot in self._unexplained if spot.searches), _MOST_SPOTS)
 
-    def _admit(self, memory: Memory, glance: Glance, found: Sequence[SeenCard]) -> bool:
-        """Take in the cards that start new piles."""
-        count = len(memory.places)
-        for seen in found:
+    def _guesses(self, spots: Sequence[_Spot]) -> list[Corners]:
+        """A card at each spot, shaped like the last one read. A survey can pass over a lone solid card."""
+        shape = self._shape
+        return (
+            [as_corners(np.add(shape, np.subtract(s.centre, centre(shape)))) for s in spots] if shape else []
+        )
+
+    def _admit(self, memory: Memory, glance: Glance, seen: SeenCard) -> None:
+        """Take in a card that starts a new pile."""
+        if seen.card and not _place_of(memory, seen):
             outline = Outline(seen.corners, memory.backdrop)
-            still = memory.stillness(glance.t, outline.close)
-            clear = still >= (_RESTING_SECONDS if _under_arm(glance, outline) else STILL_SECONDS)
-            if seen.card and clear and not _place_of(memory, seen):
+            if _calm(memory, glance, outline.core):
                 memory.add(glance.t, seen)
+                self._remember(memory, glance, memory.places[-1])
                 memory.backdrop.absorb(glance.change, outline.margin)
-        return len(memory.places) > count
+
+    def _remember(self, memory: Memory, glance: Glance, place: Place) -> None:
+        self._shape, self._grounds[place] = place.corners, ground(memory, glance, place)
 
     def _update(self, memory: Memory, glance: Glance, place: Place, seen: SeenCard | None) -> None:
         t, still = glance.t, memory.stillness(glance.t, place.outline.close)
@@ -124,7 +151,8 @@ class PileWatcher(Watcher):
                 place.readings.clear()
             place.corners, place.outline = seen.corners, Outline(seen.corners, memory.backdrop)
             place.note(t, seen)
-        elif _looks_bare(memory, glance, place):
+            self._remember(memory, glance, place)
+        elif looks_bare(memory, glance, place, self._grounds.get(place)):
             if still < (2 * _RESTING_SECONDS if _under_arm(glance, place.outline) else _BARE_SECONDS):
                 return
             memory.places.remove(place)
@@ -141,6 +169,13 @@ def _under_arm(glance: Glance, outline: Outline) -> bool:
     return bool(glance.reached.ravel()[outline.core].sum() > _STRAY_PIXELS)
 
 
+def _calm(memory: Memory, glance: Glance, pixels: Array) -> bool:
+    """Whether a card there has been let go. One in a hand pauses too, but for less."""
+    pixels = pixels[pixels < glance.reached.size]  # the thumbnail may have been made anew
+    wait = _RESTING_SECONDS if glance.reached.ravel()[pixels].sum() > _STRAY_PIXELS else _BARE_SECONDS
+    return memory.stillness(glance.t, pixels) >= wait
+
+
 def _readable(memory: Memory, glance: Glance, place: Place) -> bool:
     wait = _RESTING_SECONDS if _under_arm(glance, place.outline) else STILL_SECONDS
     return memory.stillness(glance.t, place.outline.pixels) >= wait
@@ -155,18 +190,3 @@ def _agreed(readings: Sequence[SeenCard]) -> SeenCard | None:
     """The reading to believe, unless two contradict each other."""
     read = [seen for seen in readings if seen.card]
     return read[0] if len({seen.card for seen in read}) == 1 else None
-
-
-def _looks_bare(memory: Memory, glance: Glance, place: Place) -> bool:
-    """Whether the place has only colours that the table round it has. No card that the reader misses does."""
-    near, far = _SURROUNDINGS
-    around: Array = grow(place.outline.mask, far) & ~glance.reached
-    for other in memory.places:
-        around &= ~grow(other.outline.mask, near)
-    table = glance.change.picture[around].astype(np.int16)
-    table = table[:: len(table) // _SAMPLES + 1]
-    inside = glance.change.picture.reshape(-1, 3)[place.outline.core]
-    if not len(table) or not len(inside):
-        return False
-    distance = np.abs(inside[:, None] - table).max(axis=2).min(axis=1)
-    return bool(np.mean(distance <= _ALIKE_LEVELS) >= _BARE)

@@ -1,0 +1,197 @@
+"""The judgement of piles, with no pictures: observations are written by hand."""
+
+import math
+from itertools import count
+
+import pytest
+
+from gawp._errors import GawpError
+from gawp.referee._events import Notice, Shout
+from gawp.referee._observation import Arm, Observation, Sighting
+from gawp.referee._pile_events import CardLaid, PileTake, TopsSettled
+from gawp.referee._pile_umpire import PileUmpire
+from gawp.rules._cards import Card
+
+RING = [(500, 750), (250, 500), (500, 250), (750, 500)]  # in front of the bottom, left, top and right seats
+ROW = [(290, 500), (430, 500), (570, 500), (710, 500)]
+SHOULDERS = [(500, 1200), (-200, 500), (500, -200), (1200, 500)]
+EDGES = ["bottom", "left", "top", "right"]
+
+
+class Piles:
+    def __init__(self, places, area=None):
+        self.umpire, self.places = PileUmpire(places is RING, area), places
+        self.t, self.keys, self.tops, self.events = 0.0, count(1), {}, []
+        self.wait(1)
+
+    def wait(self, seconds, covered=None, arms=(), blind=False):
+        for _ in range(math.ceil(seconds * 10)):
+            self.t += 0.1
+            cards = tuple(Sighting(*top, covered=pile == covered) for pile, top in self.tops.items())
+            self.events += self.umpire.update(Observation(self.t, (1000, 1000), cards, arms, blind))
+
+    def show(self, pile, face):
+        """An empty face leaves the place bare. Each card lies a little differently from the last."""
+        old, key = self.tops.pop(pile, None), next(self.keys)
+        x, y = self.places[pile][0] + 9 * (key % 5), self.places[pile][1]
+        if old and abs(old[2][0][0] - (x - 50)) < 6:
+            x += 9
+        if face != "":
+            corners = (x - 50, y - 50), (x + 50, y - 50), (x + 50, y + 50), (x - 50, y + 50)
+            self.tops[pile] = key, face and Card(face), corners
+
+    def visit(self, seat, *changes, rest=1.0):
+        """One arm goes to each pile in turn, and leaves that face showing. A seat of None is never seen."""
+        arm = next(self.keys)
+        for pile, face in changes:
+            arms = () if seat is None else (Arm(arm, EDGES[seat], SHOULDERS[seat], self.places[pile]),)
+            self.wait(0.4, covered=pile, arms=arms)
+            self.show(pile, face)
+        self.wait(rest)
+
+    def deal(self, *faces):
+        for index, face in enumerate(faces):
+            self.visit(index % 4 if self.places is RING else 0, (index % 4, face))
+        self.events.clear()
+        return self
+
+    def said(self):
+        self.wait(3)
+        return [
+            str(event.card)
+            if isinstance(event, CardLaid)
+            else (tuple(map(str, event.cards)), event.seat, event.sure)
+            for event in self.events
+            if isinstance(event, CardLaid | PileTake)
+        ]
+
+
+def test_an_owner_takes_one_pile_and_stacking_it_is_no_turn():
+    piles = Piles(RING).deal("RYY", "YBB", "RRR")
+    piles.visit(0, (1, ""), (0, "RYY"))
+    piles.visit(3, (3, "BBB"))
+    assert piles.said() == [(("YBB",), "bottom", True), "BBB"]
+
+
+@pytest.mark.parametrize("visits", [1, 2])
+def test_a_third_player_takes_both_piles_at_once_or_one_by_one(visits):
+    piles = Piles(RING).deal("RYY", "YBB", "RRR")
+    if visits == 1:
+        piles.visit(3, (0, ""), (1, ""), (3, "YBB"))
+    else:
+        piles.visit(3, (0, ""))
+        piles.visit(3, (1, ""), (3, "YBB"))
+    assert piles.said() == [(("RYY", "YBB"), "right", True)]
+
+
+def test_the_pile_that_the_cards_join_is_named_when_no_arm_is_seen():
+    piles = Piles(RING).deal("RYY", "YBB", "RRR")
+    piles.visit(None, (0, ""), (1, ""), (2, "RRR"))
+    (take,) = [event for event in piles.events if isinstance(event, PileTake)]
+    assert (take.piles, take.seat, take.onto[0]) == ((1, 2), None, 3)
+
+
+def test_a_pile_picked_up_and_straightened_is_no_take():
+    piles = Piles(RING).deal("RYY", "YBB")
+    piles.visit(1, (1, ""), rest=0.3)
+    piles.visit(1, (1, "YBB"))
+    assert piles.said() == []
+
+
+def test_the_winners_own_pile_may_leave_the_table_for_a_moment():
+    piles = Piles(RING).deal("RYY", "YBB", "RRR")
+    piles.visit(0, (1, ""))
+    piles.visit(0, (0, ""))
+    piles.visit(0, (0, "RYY"))
+    assert piles.said() == [(("YBB",), "bottom", True)]
+
+
+@pytest.mark.parametrize("unseen_card", [False, True])
+def test_no_pair_is_sure_only_if_no_card_can_have_landed_unseen(unseen_card):
+    piles = Piles(RING).deal("RYY", "RRR", "RRR")
+    if unseen_card:
+        piles.wait(0.4, covered=1, arms=(Arm(99, "left", SHOULDERS[1], RING[1]),))
+    piles.visit(0, (1, ""))
+    assert [sure for _, _, sure in piles.said()] == [not unseen_card]
+
+
+def test_piles_that_go_behind_a_covered_lens_are_unsure():
+    piles = Piles(RING).deal("RYY", "YBB", "RRR")
+    piles.wait(2, blind=True)
+    piles.show(1, "")
+    assert piles.said() == [(("YBB",), None, False)]
+
+
+def test_a_loud_burst_goes_with_the_take_that_follows():
+    piles = Piles(RING).deal("RYY", "YBB")
+    piles.umpire.shouts.hear(burst := Shout(piles.t, None), False)
+    piles.visit(0, (1, ""))
+    assert [event.shout for event in piles.events if isinstance(event, PileTake)] == [burst]
+
+
+def test_a_correction_holds_until_the_next_card():
+    piles = Piles(RING).deal("RYY", "RRR")
+    (misread,) = [card for card in piles.umpire.view.cards if str(card.card) == "RRR"]
+    piles.umpire.correct(misread.key, Card("YBB"))
+    piles.wait(1)
+    piles.visit(0, (1, ""))
+    assert piles.said() == [(("YBB",), "bottom", True)]
+    with pytest.raises(GawpError):
+        piles.umpire.correct(misread.key, None)
+
+
+def test_cards_outside_the_play_area_are_no_piles():
+    piles = Piles(RING, area=(0, 0, 1, 0.6))
+    piles.visit(0, (0, "RYY"))
+    piles.visit(1, (1, "YBB"))
+    assert piles.said() == ["YBB"]
+
+
+def test_lifting_a_pair_uncovers_cards_and_deals_none():
+    piles = Piles(ROW).deal("RRR", "RRY", "RYY", "RRB", "YBB")
+    piles.visit(0, (0, "RRR"), (2, ""))
+    assert piles.said() == [(("YBB", "RYY"), "bottom", True)]
+    tops = [event for event in piles.events if isinstance(event, TopsSettled)][-1]
+    assert [seen.colours for seen in tops.table.cards] == ["RRR", "RRY", "RRB"]
+
+
+def test_a_dealt_card_may_have_the_face_of_one_beneath_it():
+    piles = Piles(ROW).deal("RRR", "RRY", "RRB", "RYR", "RBR", "RRY", "RRB", "RYR")
+    piles.visit(0, (0, "RRR"))
+    piles.visit(0, (1, "RRY"))
+    assert piles.said() == ["RRR", "RRY"]
+
+
+def test_a_nudge_out_of_turn_is_no_card():
+    piles = Piles(ROW).deal("RRR", "RRY", "RRB", "RYR", "RBR")
+    piles.visit(0, (3, "RYR"))
+    assert piles.said() == []
+
+
+def test_a_card_lifted_off_its_own_double_leaves_no_trace_but_counts():
+    piles = Piles(ROW).deal("RYY", "RRY", "RRB", "RRR", "RYY", "YBB")
+    piles.visit(0, (1, "RRY"))
+    assert piles.said() == [(("YBB", "RYY"), "bottom", True)]
+
+
+def test_one_card_lifted_is_unsure_unless_it_is_put_back():
+    piles = Piles(ROW).deal("RRR", "RRY", "RRB", "RYR", "RBR")
+    piles.visit(0, (0, "RRR"))
+    piles.visit(0, (0, "RBR"))
+    assert piles.said() == []
+    piles.visit(0, (0, "RRR"))
+    assert piles.said() == [(("RBR",), "bottom", False)]
+
+
+def test_gathering_the_piles_is_no_take():
+    piles = Piles(ROW).deal("RRR", "RRY", "RRB", "RYR", "RBR", "RBB")
+    for pile in range(4):
+        piles.visit(0, (pile, ""))
+    assert piles.said() == []
+    assert [event.code for event in piles.events if isinstance(event, Notice)] == ["swept"]
+
+
+def test_pairs_laid_aside_face_up_are_no_fifth_pile():
+    piles = Piles([*ROW, (500, 800)]).deal("RRR", "RRY", "RRB", "RYR")
+    piles.visit(0, (4, "YBB"))
+    assert piles.said() == []
