@@ -1,6 +1,6 @@
 """How well whole games are refereed from rendered video, each in its own room and with its own deck.
 
-python -m benchmarks.piles GAME FIRST_SEED COUNT [CARDS]
+python -m benchmarks.whole_games GAME FIRST_SEED COUNT [CARDS]
 """
 
 import sys
