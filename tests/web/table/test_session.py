@@ -6,6 +6,8 @@ import time
 import pytest
 
 from gawp._errors import GawpError
+from gawp.referee._view import CardView, View
+from gawp.rules._cards import Card
 from gawp.store._evidence import evidence_path
 from gawp.store._log import Log
 from synthetic.webcam import LAYOUT
@@ -124,7 +126,7 @@ def test_a_match_is_given_away_only_step_by_step(evening):
     assert evening.game["hint"] is None
     shown = []
     for _ in range(4):
-        evening.wait(8)
+        evening.wait(9)
         shown.append(len(evening.game["hint"]["cards"]))
     assert shown == [0, 0, 1, 2]
 
@@ -171,3 +173,32 @@ def test_best_times_outlive_their_games_and_leave_out_those_given_up(evening):
         evening.move("finish")
         evening.restart()
     assert [time["seconds"] for time in evening.game["best_times"]] == [13, 33]
+
+
+def show_cards(evening, faces):
+    cards = tuple(CardView(key, key, Card(face), ((0, 0),) * 4) for key, face in enumerate(faces))
+    evening.session.lookout.view = View(1280, 720, cards)
+    evening.session.lookout.feed.last_frame = evening.t
+
+
+def test_cards_laid_out_to_check_the_camera_are_not_taken_for_piles(evening):
+    evening.send("choose", game="sudden_death")
+    show_cards(evening, LAYOUT)
+    evening.start()
+    evening.take("left", *PAIR)
+    evening.wait(5)
+    assert (evening.game["next"]["text"], evening.game["history"]) == ("First pick up all the cards.", [])
+    show_cards(evening, [])
+    evening.wait(2)
+    assert evening.game["next"]["text"].startswith("Deal out the whole deck")
+
+
+@pytest.mark.parametrize(("lying", "waits"), [(NEAR_MISS, True), (LAYOUT, False)])
+def test_a_new_game_takes_a_fresh_deal_but_not_the_last_games_leftovers(evening, lying, waits):
+    evening.start(layout=NEAR_MISS)
+    evening.move("deck_empty")
+    evening.move("no_match")
+    assert evening.game["phase"] == "over"
+    show_cards(evening, lying)
+    evening.send("start")
+    assert ("pick up" in evening.game["next"]["text"]) == waits

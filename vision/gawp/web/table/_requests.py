@@ -77,6 +77,7 @@ def attach(session: Session) -> None:
     room.on("forget_voice", Named, lambda _, player: session.ears.forget(player.name))
     room.on("forget_calibration", Message, requests.forget_calibration)
     room.on("start", Message, requests.start)
+    room.on("cleared", Message, lambda *_: session.look_afresh())
     room.on("leave_game", Message, lambda *_: session.leave_game())
     room.on("return_to_game", Message, lambda *_: session.return_to_game())
     room.on(

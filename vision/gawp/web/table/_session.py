@@ -1,7 +1,7 @@
 """An evening at the table: sights, sounds and taps become moves, which are logged and then announced."""
 
 import time
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
@@ -30,6 +30,7 @@ from gawp.web.table._setup import Setup
 _SETUP_KEY = "setup 1"  # the number is the version of its format
 # An older game is another evening's: the page opens at the set-up, and offers to go back to it.
 _SAME_EVENING_SECONDS = 6 * 3600
+_CLEAR_SECONDS = 1.0  # with no card in sight, after which the table is bare and not just being read anew
 _PREVIEW = Settings(game="solitaire_1", players=("Player",))  # whose referee watches during the set-up
 
 
@@ -52,6 +53,8 @@ class Session:
         self.ears = Ears(self.clock)
         self.notice: Notice | None = None  # the referee's last word on its own sight
         self.save_fault: str | None = None
+        self.clearing = False  # the game waits for cards that are no part of it to be picked up
+        self._cards_seen = 0.0
         self._unsaved: deque[Played] = deque()
         self._layout: moves.Layout | None = None
         feed = SourceFeed(self.clock, source, lambda: self.in_play) if source else BrowserFeed(self.clock)
@@ -75,11 +78,14 @@ class Session:
             self.lookout.order(lambda referee: referee.set_area(setup.area))
 
     def start(self) -> None:
-        self.sheet.begin(self.setup.settings().model_copy(update={"shouts_in_use": self._listening}))
+        settings = self.setup.settings().model_copy(update={"shouts_in_use": self._listening})
+        clearing = self._cards_in_the_way(settings)
+        self.sheet.begin(settings)
         self._unsaved.clear()
         self.lookout.feed.rewind()
         self.change(self.setup.changed(playing=True))
         self.look_afresh()
+        self.clearing, self._cards_seen = clearing, self.clock.now()
 
     def leave_game(self) -> None:
         """For the set-up. After a finished game the deal passes on."""
@@ -98,6 +104,7 @@ class Session:
             self.look_afresh()
 
     def look_afresh(self) -> None:
+        self.clearing = False
         self.lookout.replace_referee(self._new_referee())
 
     def use_profile(self, name: str | None) -> None:
@@ -126,7 +133,7 @@ class Session:
         for event in events:
             if isinstance(event, Notice):
                 self.notice = event
-            if self.game is None:
+            if self.game is None or self.clearing:
                 continue
             for move in self._translator.moves(event):
                 if isinstance(move, moves.Layout):
@@ -147,6 +154,10 @@ class Session:
         game, now = self.game, self.clock.now()
         if game is None or game.over or self._unsaved:
             return
+        if self.lookout.view.cards:
+            self._cards_seen = now
+        elif self.clearing and now - self._cards_seen >= _CLEAR_SECONDS:
+            self.look_afresh()
         if game.state.listening != self._listening:
             self.play(moves.Listening(t=now, on=self._listening))
         if game.due is not None and game.due <= now:
@@ -155,6 +166,17 @@ class Session:
     @property
     def _listening(self) -> bool:
         return self.ears.open or self.setup.keys or any(self.room.phones().values())
+
+    def _cards_in_the_way(self, settings: Settings) -> bool:
+        """Piles start on a bare table. A grid may be dealt already, but not be the last game's leftovers."""
+        feed, last = self.lookout.feed, self.sheet.game
+        lying = Counter(seen.card and seen.card.colours for seen in self.lookout.view.cards)
+        if not lying or feed.silent or feed.kind == "recording":
+            return False
+        played_out = last is not None and last.over and not last.state.cut_short
+        return settings.rules.piles or (
+            last is not None and played_out and lying == Counter(last.state.board.showing)
+        )
 
     def _new_referee(self) -> Referee:
         settings = self.game.settings if self.game else _PREVIEW

@@ -50,7 +50,13 @@ async def _tick(session: Session) -> None:
         with session.room.reporting(lambda client: client.is_host):
             session.tick()
         # All that can change with time alone.
-        state = (session.sheet.revision, trouble(session), session.ears.open, session.lookout.feed.kind)
+        state = (
+            session.sheet.revision,
+            trouble(session),
+            session.ears.open,
+            session.clearing,
+            session.lookout.feed.kind,
+        )
         if state != shown:
             shown = state
             session.room.refresh()

@@ -1,11 +1,12 @@
 """What each page is shown."""
 
+from dataclasses import asdict
 from functools import cache, lru_cache
 from typing import Any
 
 from gawp._errors import GawpError
 from gawp.referee._view import View
-from gawp.rules._calls import count_cards
+from gawp.rules._calls import Instruction, count_cards
 from gawp.rules._game import Game
 from gawp.rules._moves import UNDOABLE
 from gawp.rules._settings import GAMES, describe
@@ -15,7 +16,7 @@ from gawp.web.table._scoresheet import Scoresheet
 from gawp.web.table._session import Session
 
 _NO_PICTURE = {
-    "browser": "Waiting for the camera.",
+    "browser": "Waiting for the camera. If the browser asks, allow it.",
     "phone": "No picture is coming from the phone. Wake it and keep its camera page open.",
     "machine": "No picture is coming from the camera. Check its cable: I will carry on when it is back.",
     "recording": "The recording has stopped.",
@@ -24,11 +25,14 @@ _CATALOGUE = [
     {"name": name, "title": game.title, "blurb": game.blurb, "alone": game.alone, "size": game.match_size}
     for name, game in GAMES.items()
 ]
+_CLEAR_FIRST = Instruction("gather", "First pick up all the cards.")
 _house_rules = cache(describe)
 
 
 def page_view(session: Session, client: Client, demo: bool = False) -> dict[str, Any]:
     game = session.game and _game(session.sheet, session.sheet.revision)
+    if game and session.clearing:
+        game = game | {"next": asdict(_CLEAR_FIRST), "clearing": True}
     phones = session.room.phones()
     names = session.game.settings.players if session.game else session.setup.names
     colours = list(dict.fromkeys([*session.setup.names, *names]))  # whose colour is which
@@ -109,7 +113,7 @@ def _picture(session: Session) -> dict[str, Any]:
 
 def _advice(seen: View) -> dict[str, Any]:
     unread = sum(card.card is None for card in seen.cards)
-    cures = [warning.message for warning in seen.warnings]
+    cures = [warning.message for warning in seen.warnings if warning.code != "no_cards"]
     if not seen.cards:
         return {"good": False, "text": "Lay some cards face up where I can see them.", "cures": cures}
     if unread:

@@ -80,7 +80,7 @@ on("view", ({ game, picture, trouble }, before) => {
   if (game && before?.game && (game.phase === "paused") !== (before.game.phase === "paused")) {
     say(game.phase === "paused" ? "Paused." : "Carry on.");
   }
-  keepBeat(game?.phase === "playing" ? game.beat : null);
+  keepBeat(game?.phase === "playing" && !game.clearing ? game.beat : null);
 });
 
 let [beatSeconds, metronome] = [null, undefined];

@@ -47,7 +47,8 @@ export function slate({ game, picture }) {
     const resume = button("Carry on", () => play("resume"), { class: "primary start" });
     return h(".slate", { key: "paused" }, h("h2.headline", "Paused"), h("p", "Nothing counts, and the clock has stopped."), resume);
   }
-  if (game.lock) return shouted(game);
+  // A take that is refused starts the lock-out again, and its verdict must not be hidden behind it.
+  if (game.lock && !(call?.kind === "locked_out" && now() - call.t < REMARK_SECONDS)) return shouted(game);
   if (game.hint && !call?.asks) return hinted(game);
   if (!call) return welcome(game);
   const fixes = h(
@@ -99,6 +100,7 @@ export function dealerLine({ game }) {
     { class: said ? "telling" : text ? "ordering" : null },
     game.beat && h("span.beat", { id: "beat", "aria-hidden": true }),
     h(".words", h("p.instruction", { key: text }, text || resting), waiting(game)),
+    game.clearing && button("Play with these", () => send("cleared")),
     game.next.action === "agree" && button("We agree", () => play("no_match", { agreed: true }), { class: "primary" }),
     button("Are there any?", () => play("ask_any"), { shortcut: "A", disabled: stuck }),
     button("Hint", () => play("ask_hint"), { shortcut: "H", disabled: stuck }),

@@ -16,10 +16,11 @@ export function summary({ game, demo }) {
     { key: game.number, style: playerStyle(players[winners[0]].name) },
     h(".confetti", { "aria-hidden": true }, Array.from({ length: CONFETTI }, (_, index) => h("i", { style: { "--n": index } }))),
     h("h2", text),
+    !game.alone && podium(ranked),
     h(
       ".results",
       h("table", h("thead", h("tr", headings.map((heading) => h("th.label", { scope: "col" }, heading)))), h("tbody", ranked.map(result))),
-      game.beat && h("p", `${counted(game.covered, "pair")} covered before you could lift ${game.covered === 1 ? "it" : "them"}.`),
+      game.beat && h("p", game.covered ? `${counted(game.covered, "pair")} got covered.` : "No pair got covered."),
       bestTimes(game),
     ),
     h(
@@ -28,6 +29,12 @@ export function summary({ game, demo }) {
       demo ? h("p", "To play with your own cards, run ", h("code", "gawp play")) : button("Change game or players", () => send("leave_game")),
     ),
   );
+}
+
+/** Everyone's winnings as a stack of cards. The table says the same in figures. */
+function podium(ranked) {
+  const stack = ({ name, score }) => h("li", { style: { ...playerStyle(name), "--share": score / (ranked[0].score || 1) } }, h("i"), h("bdi", name));
+  return h("ul.podium", { "aria-hidden": true }, ranked.map(stack));
 }
 
 function result({ name, score, right, wrong, fastest, typical, patterns, misses_most: most }) {

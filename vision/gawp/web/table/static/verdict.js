@@ -17,8 +17,8 @@ export function headline(call, game) {
 }
 
 /** What the call's sentences add to its headline and reasons. */
-function remainder({ kind, text, reasons }) {
-  if (kind === "right") return null;
+function remainder({ kind, text, reasons, asks }) {
+  if (kind === "right" || (asks === "player" && reasons.length)) return null;
   return kind === "wrong" && reasons.length ? text.slice(text.indexOf(". ") + 2) : text;
 }
 
