@@ -114,7 +114,7 @@ def test_cards_are_checked_corrected_and_hinted_at_only_when_asked(launch, open_
     page = open_page(launch("play").url, **still)
     expect(page.locator(".outline")).to_have_count(15)
     press(page, "Play area")
-    for _ in range(7):
+    for _ in range(15):
         page.get_by_label("Bottom right corner").press("ArrowLeft")
     expect(page.locator(".outline")).to_have_count(12)
     press(page, "Find it for me")

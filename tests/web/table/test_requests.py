@@ -1,6 +1,7 @@
 """What pages send: the set-up, frames and sound, well formed or not."""
 
 import asyncio
+import json
 from contextlib import suppress
 
 import cv2
@@ -12,6 +13,7 @@ from hypothesis import strategies as st
 from gawp._errors import GawpError
 from gawp.rules._settings import GAMES
 from gawp.web._room import Client
+from synthetic.webcam import looping_game
 
 one_evening = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 
@@ -134,3 +136,31 @@ def test_no_message_breaks_the_session(evening, sent):
     for kind, fields in sent:
         assert "went wrong" not in (evening.send(kind, **fields) or "")
         assert evening.view()["setup"]
+
+
+def voice(player, loudness, **header):
+    """A quiet room, and in it a vowel."""
+    t = np.arange(32000) / 16000
+    vowel = sum(np.sin(2 * np.pi * hz * t) for hz in (300, 600, 900)) / 3 * np.exp(-(((t - 1) / 0.12) ** 2))
+    sound = np.clip(loudness * vowel + np.random.default_rng(0).normal(0, 0.001, t.size), -1, 1)
+    line = json.dumps({"rate": 16000, "player": player, "word": "gawp", **header})
+    return f"{line}\n".encode() + (sound * 32767).astype("<i2").tobytes()
+
+
+def test_a_voice_is_enrolled_but_a_clipped_one_only_on_insisting(evening):
+    assert not upload(evening, "voice", voice("Ann", 0.6))["warnings"]
+    assert "clipped" in upload(evening, "voice", voice("Bob", 5))["warnings"][0]
+    assert evening.view()["voices"] == ["Ann"]
+    upload(evening, "voice", voice("Bob", 5, insist=True))
+    evening.send("forget_voice", name="Ann")
+    assert evening.view()["voices"] == ["Bob"]
+
+
+def test_a_calibration_needs_a_picture_and_outlives_a_restart(evening):
+    with pytest.raises(GawpError, match="no picture"):
+        upload(evening, "calibrate", b"")
+    upload(evening, "frame", jpeg())
+    evening.session.lookout.image = looping_game((640, 360)).frame(0)
+    assert "15 cards" in upload(evening, "calibrate", b"")["learnt"][0]
+    evening.restart()
+    assert evening.session.profile.aspect == pytest.approx(1.5, abs=0.1)

@@ -146,7 +146,7 @@ class SourceFeed(Feed):
                 yield Frame(t, frame.image)
             self._source.close()
             if not self._closed:
-                self._source = open_source(self._name, self._note)
+                self._source, self.fault = open_source(self._name, self._note), None
 
     def _steps(self) -> Iterator[tuple[float, Frame]]:
         """Each frame with the seconds since the one before. The last frame stays for good."""

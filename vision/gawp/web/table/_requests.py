@@ -159,7 +159,7 @@ class _Requests:
         self._session.hear(data)
 
     async def voice(self, _: Client, data: bytes) -> object:
-        return self._session.ears.enrol(data)
+        return await asyncio.to_thread(self._session.ears.enrol, data)
 
     async def calibrate(self, *_: object) -> object:
         session, images = self._session, []

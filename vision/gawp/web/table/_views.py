@@ -106,7 +106,6 @@ def _picture(session: Session) -> dict[str, Any]:
         "width": seen.width,
         "height": seen.height,
         "cards": cards,
-        "area": seen.area and [round(part, 3) for part in seen.area],
         "advice": _advice(seen),
     }
 

@@ -52,11 +52,16 @@ export function phones({ phones: seats }) {
 }
 
 export function calibration() {
-  let [busy, lines] = [false, []];
+  let [busy, status, learnt] = [false, "", null];
   async function learn() {
-    [busy, lines] = [true, ["Learning. Keep your hands away…"]];
+    [busy, status, learnt] = [true, "Learning. Keep your hands away…", null];
     app.redraw();
-    lines = await app.link.upload("calibrate", "").then((answer) => answer.learnt, (error) => [error.message]);
+    try {
+      ({ learnt } = await app.link.upload("calibrate", ""));
+      status = "Done. I know this deck now.";
+    } catch (error) {
+      status = error.message;
+    }
     busy = false;
     app.redraw();
   }
@@ -64,7 +69,8 @@ export function calibration() {
     title: "Calibrate",
     body: [
       h("p.prose", "Only needed if cards stay unread in good light. Spread a dozen of your cards face up, with every colour among them."),
-      h(".prose", { role: "status" }, lines.map((line) => h("p", line))),
+      h("p.prose.aside", { role: "status" }, status),
+      learnt && h("details.prose.muted", h("summary", "What I learnt"), learnt.map((line) => h("p", line))),
       h(
         ".row",
         button("Learn this deck", learn, { class: "primary", disabled: busy }),

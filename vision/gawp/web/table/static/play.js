@@ -49,7 +49,7 @@ export function slate({ game, picture }) {
   }
   // A take that is refused starts the lock-out again, and its verdict must not be hidden behind it.
   if (game.lock && !(call?.kind === "locked_out" && now() - call.t < REMARK_SECONDS)) return shouted(game);
-  if (game.hint && !call?.asks) return hinted(game);
+  if (game.hint) return hinted(game);
   if (!call) return welcome(game);
   const fixes = h(
     ".fixes",
@@ -109,7 +109,8 @@ export function dealerLine({ game }) {
 
 /** Questions that are not on the slate. */
 function waiting(game) {
-  const earlier = game.questions.filter((call) => call.asks !== "penalty" && call.id !== latestCall(game)?.id);
+  const onSlate = game.hint || game.phase === "paused" ? null : latestCall(game);
+  const earlier = game.questions.filter((call) => call.asks !== "penalty" && call.id !== onSlate?.id);
   if (earlier.length) {
     return button(`Rule on ${counted(earlier.length, "earlier take")}`, () => openSheet(evidence(earlier[0].id)), { class: "primary small" });
   }

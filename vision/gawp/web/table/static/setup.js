@@ -23,7 +23,7 @@ const TILES = {
 export function cameraPanel(view) {
   const { advice } = view.picture;
   const framing = [
-    h("p.advice", "Drag the two corners. Cards outside the frame do not count."),
+    h("p.advice", "Drag the two corners. Only cards in the frame count, so leave room for extra ones."),
     button("Find it for me", () => send("choose", { area: null }) && setStage({ framing: false })),
     button("Done", () => setStage({ framing: false }), { class: "primary" }),
   ];

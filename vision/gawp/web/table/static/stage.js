@@ -14,6 +14,7 @@ const CHAIRS = {
   "bottom right": [0.75, 1], bottom: [0.5, 1], "bottom left": [0.25, 1],
   "left, near": [0, 0.8], left: [0, 0.5], "left, far": [0, 0.2],
 };
+const FIRST_AREA = [0.05, 0.05, 0.9, 0.9];
 const SMALLEST_AREA = 0.1; // of the picture, each way
 const AREA_STEP = 0.02; // for one press of an arrow key
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -90,8 +91,8 @@ function seats(view, arranging) {
 
 let dragged = null; // the area under the pointer, not yet sent
 
-function playArea({ setup, picture }) {
-  const area = dragged ?? setup.area ?? (stage.framing && (picture.area ?? [0.1, 0.1, 0.8, 0.8]));
+function playArea({ setup }) {
+  const area = dragged ?? setup.area ?? (stage.framing && FIRST_AREA);
   if (!area) return null;
   const [x, y, width, height] = area;
   const box = h(".area", { key: "area", style: { ...at([x, y]), "--width": width, "--height": height } });

@@ -18,6 +18,7 @@ export function headline(call, game) {
 
 /** What the call's sentences add to its headline and reasons. */
 function remainder({ kind, text, reasons, asks }) {
+  if (asks === "penalty") return text.replace(" Penalty?", "");
   if (kind === "right" || (asks === "player" && reasons.length)) return null;
   return kind === "wrong" && reasons.length ? text.slice(text.indexOf(". ") + 2) : text;
 }

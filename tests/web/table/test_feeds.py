@@ -1,0 +1,50 @@
+"""What `--source` names, as the page's camera."""
+
+from itertools import islice
+
+import numpy as np
+import pytest
+
+from gawp.cli._app import run
+from gawp.web.table._clock import Clock
+from gawp.web.table._demo import VIDEO
+from gawp.web.table._feeds import SourceFeed
+from synthetic.streams import MjpegServer
+
+
+def everything(_):
+    return True
+
+
+def test_a_recording_waits_for_the_game_and_starts_again_with_the_next():
+    clock, playing = Clock(), []
+    clock.reach = lambda t: None
+    feed = SourceFeed(clock, str(VIDEO), lambda: bool(playing))
+    frames = feed.frames(everything)
+    first, waiting = next(frames), next(frames)
+    assert waiting.image is first.image
+    playing.append(True)
+    later = next(islice(frames, 65, None))
+    assert later.t - waiting.t == pytest.approx(66 / 15)
+    assert not np.array_equal(later.image, first.image)
+    feed.rewind()
+    again = next(frames)
+    assert np.array_equal(again.image, first.image)
+    assert again.t > later.t
+    feed.close()
+    assert not list(frames)
+
+
+def test_a_stream_is_stamped_by_the_clock_of_a_resumed_game():
+    pictures = [np.full((48, 64, 3), shade, np.uint8) for shade in (90, 160)] * 500
+    with MjpegServer(pictures, 15) as server:
+        feed = SourceFeed(Clock(1000), server.url, lambda: True)
+        first, second = islice(feed.frames(everything), 2)
+        feed.close()
+    assert feed.kind == "machine"
+    assert 1000 < first.t < second.t
+
+
+def test_a_source_that_cannot_be_opened_is_refused_in_one_line(tmp_path, capsys):
+    assert run(["play", "--no-open", "--source", str(tmp_path / "game.mp4")]) == 2
+    assert "game.mp4" in capsys.readouterr().err
