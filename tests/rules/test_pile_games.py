@@ -185,6 +185,20 @@ def test_a_top_card_read_late_is_remembered():
     assert evening.game.over
 
 
+def test_a_misread_card_does_not_stop_the_clock_early():
+    evening = turned("RYY", "RRR", "RRR", "RRR", "RRR", "YBB", game="solitaire_2", deck_size=6)
+    evening.play(Gather)
+    evening.play(Turn, pile=0, card="RRY")  # no such card was in the hand
+    evening.play(Turn, pile=1, card="RRY")
+    assert not evening.game.over
+
+
+def test_a_card_that_nobody_turned_is_no_pile():
+    evening = turned("RYY")
+    evening.play(Layout, cards=["RYY", "YBB", ""])
+    assert evening.view["table"] == ["RYY", "", ""]
+
+
 @pytest.mark.parametrize("gather", [True, False])
 def test_when_the_hand_runs_out(gather):
     evening = turned("RYY", *["RRR"] * 4, "YBB", game="solitaire_2", deck_size=6, gather_piles=gather)

@@ -6,11 +6,13 @@ from gawp.referee._events import Event
 from gawp.referee._hands import Hands, Touch
 from gawp.referee._pile_judge import PileJudge
 from gawp.referee._pile_places import Change, Pile, are_pair
+from gawp.referee._seats import angle_between
 from gawp.rules._cards import Card
 
 _SECOND_PILE_SECONDS = 2.5  # for a player to come back for the other pile of a pair
 _LINGERING_SECONDS = 1.0  # a hand that stays at the piles holds up a verdict no longer than this
 _STACKING_SECONDS = 5.0  # after a take, for the winner to make one pile of it all
+_ONE_SEAT_DEGREES = 10.0  # two places whose cards came from so nearly one direction are one player's
 _CLEARED_SECONDS = 4.0  # with no pile at all; longer than any winner holds theirs in the air
 
 
@@ -40,6 +42,21 @@ class Grabs(PileJudge):
             return []
         if self._is_return(change):
             return []
+        self._waiting.append(change)
+        return self._catch_up(change.t)
+
+    def _catch_up(self, t: float, final: bool = False) -> list[Event]:
+        """New tops wait while the other pile of a pair is hidden: they may be its cards, being stacked."""
+        events: list[Event] = []
+        while self._waiting:
+            partners = [pile for lift in self.held for pile in self.places.partners(lift.pile, lift.old_card)]
+            unsure = len(self.held) == 1 and any(pile.hidden for pile in partners)
+            if unsure and not final and t - self._waiting[0].t < _LINGERING_SECONDS:
+                break
+            events += self._new_top(replace(self._waiting.pop(0), t=t))
+        return events
+
+    def _new_top(self, change: Change) -> list[Event]:
         events: list[Event] = []
         if self.held and self._stacks(change, self._winnings(change.t)):
             events = self._announce(change.t, onto=change.pile)
@@ -55,9 +72,13 @@ class Grabs(PileJudge):
             self._won = None  # play has gone on
             if change.touch:
                 self._owners[change.pile] = change.touch
-        return events + self._laid(change.t, change)
+        # An arm of the table's colour can seem to shift a card just by passing over it.
+        return events if change.same_face and not change.touch else events + self._laid(change.t, change)
 
     def decide(self, t: float, reaching: bool, final: bool) -> list[Event]:
+        return self._catch_up(t, final) + self._close(t, reaching, final)
+
+    def _close(self, t: float, reaching: bool, final: bool) -> list[Event]:
         if self.places.standing:
             self._standing_at = t
         elif self._standing_at is not None and t - self._standing_at >= _CLEARED_SECONDS:
@@ -74,7 +95,15 @@ class Grabs(PileJudge):
         return self._announce(t) if ready or final else []
 
     def _owns(self, touch: Touch | None, pile: Pile) -> bool:
-        return bool(touch) and pile in self._owners and self._same_player(self._owners[pile], touch)
+        """Whether that arm comes from the pile's owner, and from no other pile's more nearly."""
+        if not touch or pile not in self._owners or not self._same_player(self._owners[pile], touch):
+            return False
+        direction = self._hands.direction
+        angles = {
+            other: angle_between(direction(touch.arm), direction(owner.arm))
+            for other, owner in self._owners.items()
+        }
+        return angles[pile] <= min(angles.values()) + _ONE_SEAT_DEGREES
 
     def _pairs_with_own_pile(self, lift: Change, taker: Touch) -> bool:
         return any(self._owns(taker, pile) for pile in self.places.partners(lift.pile, lift.old_card))

@@ -19,6 +19,7 @@ class PileJudge(ABC):
     def __init__(self, hands: Hands, most_piles: int | None = None) -> None:
         self.places = PilePlaces(hands, most_piles)
         self.held: list[Change] = []
+        self._waiting: list[Change] = []  # new tops, whose meaning hangs on another pile
         self._hands = hands
 
     @abstractmethod
@@ -30,7 +31,7 @@ class PileJudge(ABC):
 
     def tops(self) -> tuple[Table, tuple[int, ...]]:
         """The top cards in reading order, and their piles. A change that is being held does not show yet."""
-        before = {change.pile: change.old for change in self.held}
+        before = {change.pile: change.old for change in (*reversed(self._waiting), *self.held)}
         tops = [(pile.key, top) for pile in self.places.piles if (top := before.get(pile, pile.top))]
         tops = [tops[index] for index in reading_order([top.corners for _, top in tops])]
         cards = (

@@ -3,10 +3,17 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from gawp.rules._board import Board, with_item
+from gawp.rules._board import Board, with_item, without
 from gawp.rules._moves import NO_PILE, Face, Layout, Take, Turn
 
 Stack = tuple[Face, ...]  # bottom card first
+
+
+def draw(hand: Stack, face: Face) -> Stack:
+    """The hand less that card. If it cannot have held it, some card was misread, and no face is trusted."""
+    if face in hand or None in hand:
+        return without(hand, [face])
+    return (None,) * (len(hand) - 1)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,11 +3,10 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from gawp.rules._board import without
 from gawp.rules._calls import Call, Instruction
 from gawp.rules._matches import has_match
 from gawp.rules._moves import NO_PILE, DeckEmpty, Gather, Layout, NoMatch, Sighting, Take, Turn, as_cards
-from gawp.rules._piles import Piles, Stack
+from gawp.rules._piles import Piles, Stack, draw
 from gawp.rules._settings import Settings
 
 ROW = 4  # piles
@@ -104,7 +103,7 @@ class Solitaire(Piles):
         board = self._with_pile(move.pile, (*self.piles[move.pile], move.card))
         board = replace(
             board,
-            hand=without(self.hand, [move.card]),
+            hand=draw(self.hand, move.card),
             lost=self.lost - (not self.hand),  # the deck had more cards than was thought
             next_pile=(move.pile + 1) % ROW,
             expected=frozenset(),
@@ -122,7 +121,5 @@ class Solitaire(Piles):
             if board.piles[pile]:
                 board = replace(board._with_pile(pile, board.piles[pile][:-1]), paired=board.paired + 1)
         if board.paired == self.paired + 1 and board.hand:  # the other card never reached its pile
-            board = replace(
-                board, hand=without(board.hand, take.cards[1:2] or [None]), paired=board.paired + 1
-            )
+            board = replace(board, hand=draw(board.hand, None), paired=board.paired + 1)
         return replace(board, expected=frozenset())

@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 from itertools import permutations
 from typing import Self
 
-from gawp.rules._board import Ruling, rule_on, with_item, without
+from gawp.rules._board import Ruling, rule_on, with_item
 from gawp.rules._calls import Call, Instruction
 from gawp.rules._cards import beaten_by
 from gawp.rules._moves import NO_PILE, DeckEmpty, Face, Gather, Layout, NoMatch, Sighting, Take, Turn
-from gawp.rules._piles import Piles, Stack
+from gawp.rules._piles import Piles, Stack, draw
 from gawp.rules._settings import Settings
 
 
@@ -90,6 +90,8 @@ class SuddenDeath(Piles):
     @property
     def instruction(self) -> Instruction:
         turner = self._after(self.last_turner)
+        if turner is None and None in self.showing:
+            return Instruction("agree", "I can't read every pile. Does everyone agree that no pair is left?")
         if turner is None:
             return Instruction("play", "Every card is turned. Last chance!")
         turns = f"{self.settings.players[turner]} turns a card."
@@ -165,7 +167,7 @@ class SuddenDeath(Piles):
         )
         if not self.hands[source] or (source != player and self.round > 1):
             return replace(self, showing=with_item(self.showing, player, face))
-        hands = with_item(self.hands, source, without(self.hands[source], [face]))
+        hands = with_item(self.hands, source, draw(self.hands[source], face))
         return replace(self._with_pile(player, (*self.piles[player], face)), hands=hands)
 
     def likely_taker(self, take: Take) -> int | None:
