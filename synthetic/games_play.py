@@ -125,7 +125,7 @@ class Players:
         self.game.lamp(self.rng.uniform(0.6, 1.1))
 
     def covered_lens(self) -> None:
-        self.game.cover_lens(self.rng.uniform(0.5, 2.5))
+        self.game.cover_lens(self.rng.uniform(0.9, 2.5))
 
     def new_deal(self) -> None:
         self.game.sweep(self.dealer)

@@ -123,6 +123,7 @@ class Backdrop:
         self._last_absorbed: Change | None = None
         self.scale = np.divide(self.size, self.full_size)  # from the picture's pixels to the thumbnail's
         self.moved_at = np.full(self.size[::-1], t)  # when each pixel last moved
+        self.reached_at = self.moved_at.copy()  # when an arm or its shadow last lay on it
         self.relit = np.ones(3)  # gains since the backdrop was made or this was reset
         self._set(self.shrink(image))
         self._previous = brightness(self.picture)
@@ -146,7 +147,7 @@ class Backdrop:
         traces = _unexplained(picture, expected, light, span, grey)
         solid = thick(traces) if traces.any() else traces
         displaced = misfit > max(_DISPLACED, 4 * jitter)
-        detailed = cv2.mean(edges)[0] > _DETAILED * self._detail * float(gain.mean())
+        detailed = cv2.norm(edges) > _DETAILED * self._detail * float(gain.mean())
         return Change(picture, expected, gain, light, traces, solid, displaced, detailed, brightness(span))
 
     def absorb(self, change: Change, mask: Array, with_light: bool = False) -> None:
@@ -186,7 +187,7 @@ class Backdrop:
         self._span = contrast(picture)
         grey = brightness(picture)
         strength = contrast(grey)
-        self._detail = cv2.mean(strength)[0]
+        self._detail = cv2.norm(strength)
         edges = np.flatnonzero(strength > _EDGE_LEVELS)
         edges = edges[:: len(edges) // _EDGE_SAMPLES + 1]
         flat = grey.ravel().astype(np.int16)
@@ -208,15 +209,17 @@ class Backdrop:
         if np.abs(np.log(gain / self._gain)).max() < _STEADY_GAIN or not self._edges:
             return gain
         # A plain sleeve can pass for a plain table in another light, but not for the edges of the cards.
-        edges = np.concatenate([some for some, _ in self._edges])
+        edges, strength = (np.concatenate(part) for part in zip(*self._edges, strict=True))
         now, before = (
             image.reshape(-1, 3)[edges] + np.float32(_PEDESTAL) for image in (picture, self.picture)
         )
-        new, old = (
-            np.mean(np.abs(np.log(now / before / g)).max(axis=1) < 2 * _STEADY_GAIN)
-            for g in (gain, self._gain)
-        )
-        return gain if new >= max(old, _FITTING) else self._gain
+        sharp = contrast(brightness(picture)).ravel()[edges] / strength
+
+        def fit(gain: Array) -> float:
+            alike = np.abs(np.log(now / before / gain)).max(axis=1) < 2 * _STEADY_GAIN
+            return float(np.mean(alike & (sharp > gain.mean() / 2)))
+
+        return gain if fit(gain) >= max(fit(self._gain), _FITTING) else self._gain
 
     def _edge_shift(self, grey: Array, other: Array) -> float:
         """About how many pixels the typical edge has moved."""

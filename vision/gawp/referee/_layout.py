@@ -73,6 +73,7 @@ class Layout:
     def clear(self) -> None:
         """The table was swept, and the next deal may lie elsewhere."""
         self._slots = []
+        self._won |= self._outside
 
     def _mark_won(self, t: float, arrivals: Sequence[Sighting]) -> None:
         for card in arrivals:
@@ -84,13 +85,15 @@ class Layout:
 
     def _regroup(self, cards: Sequence[Sighting]) -> None:
         loose = [card for card in cards if card.key not in self._won and not _stacked(card, cards)]
-        limit = _neighbour_gap(loose)
-        main = _main_group(loose, limit)
+        main = _main_group(loose)
+        intact = len(self._slots) <= len(self._inside)  # no card has left yet
         elsewhere = not any(card.key in self._inside or self._among_slots(card.corners) for card in main)
-        if not self._slots or (elsewhere and len(main) >= _NEW_LAYOUT and len(main) > 2 * len(self._inside)):
-            self._inside, self._slots = {card.key for card in main}, [card.corners for card in main]
+        larger = len(main) >= max(_NEW_LAYOUT, 2 * len(self._inside))
+        if (intact and len(self._inside) < _NEW_LAYOUT) or (elsewhere and larger):
+            self._inside, self._slots = set(), [card.corners for card in main]
         self._inside |= {card.key for card in cards if self._among_slots(card.corners)}
-        for group in (main, *_groups(loose, limit)):
+        limit = _neighbour_gap(self._slots)
+        for group in _groups(loose, limit) + [main] * (intact and len(loose) >= _NEW_LAYOUT):
             if any(gap(card.corners, slot) < limit for card in group for slot in self._slots):
                 self._inside |= {card.key for card in group}
 
@@ -110,10 +113,10 @@ def _stacked(card: Sighting, cards: Sequence[Sighting]) -> bool:
     return any(other is not card and overlap(card.corners, other.corners) > _STACKED for other in cards)
 
 
-def _neighbour_gap(cards: Sequence[Sighting]) -> float:
-    if len(cards) < 2:
+def _neighbour_gap(places: Sequence[Corners]) -> float:
+    if len(places) < _NEW_LAYOUT:
         return _NEIGHBOUR_GAP
-    usual = median(min(gap(a.corners, b.corners) for b in cards if b is not a) for a in cards)
+    usual = median(min(gap(a, b) for b in places if b is not a) for a in places)
     return max(_NEIGHBOUR_GAP, _LOOSE_GAP * usual)
 
 
@@ -131,11 +134,12 @@ def _distance(first: Sequence[Sighting], second: Sequence[Sighting]) -> float:
     return min(gap(a.corners, b.corners) for a in first for b in second)
 
 
-def _main_group(cards: Sequence[Sighting], limit: float) -> list[Sighting]:
-    """The largest group, with the rows of like length that lie beside it."""
+def _main_group(cards: list[Sighting]) -> list[Sighting]:
+    """The largest group, with the rows of like length that lie beside it. A few cards are all one."""
+    if len(cards) < _NEW_LAYOUT:
+        return cards
+    limit = _neighbour_gap([card.corners for card in cards])
     groups = _groups(cards, limit)
-    if not groups:
-        return []
     least = max(_ROW, _LIKE_LENGTH * len(groups[0]))
     rows = [card for group in groups if len(group) >= least or group is groups[0] for card in group]
     return _groups(rows, max(limit, _ROW_GAP))[0]

@@ -1,5 +1,6 @@
 """Changes that no known card explains: new cards, mugs, resting arms, and the gaps that things leave."""
 
+import math
 from dataclasses import dataclass
 
 import cv2
@@ -9,10 +10,13 @@ from gawp._arrays import Array
 from gawp.referee._backdrop import SQUARE, grow
 from gawp.referee._memory import Glance, Memory
 
+PENDING_SECONDS = 1.0  # of stillness, for which a change of a card's size may yet prove to be one
+
 _SMALLEST = 0.06  # card areas: a card whose outer rectangle has the table's colour shows little more
 _CARD_AREAS = 0.3, 1.7  # of a change that may be one card
 _GHOST_CONTRAST = 2.5  # times by which an outline stood out more before, when a thing has gone and not come
 _GHOST_LEVELS = 14  # the least by which such an outline stood out
+_SHADOW_PIXELS = 8  # round a thing, in which its shadow comes and goes with it
 _CLUTTER_SECONDS, _RESTING_ARM_SECONDS = 0.4, 6.0  # of stillness, to become part of the backdrop
 
 
@@ -21,7 +25,7 @@ class Leftover:
     pixels: Array  # flat indexes into the thumbnail
     centre: Array  # x and y there
     area: float  # card areas
-    still: float  # seconds
+    still: float  # seconds since it moved, or since an arm let go of it
     on_arm: bool
     beside_covered: bool  # it runs on over a card
 
@@ -31,6 +35,8 @@ class Leftover:
 
 
 def find_leftovers(memory: Memory, glance: Glance, arms_too: bool) -> list[Leftover]:
+    if not glance.change.solid.any():
+        return []
     loose = glance.change.solid & ~memory.mask()
     if not arms_too:
         loose &= ~glance.reached
@@ -46,7 +52,8 @@ def find_leftovers(memory: Memory, glance: Glance, arms_too: bool) -> list[Lefto
         if area >= _SMALLEST:
             pixels = np.flatnonzero(labels == label)
             on_arm, beside = (bool(mask.ravel()[pixels].any()) for mask in (glance.reached, covered))
-            still = memory.stillness(glance.t, pixels)
+            free = glance.t - float(memory.backdrop.reached_at.ravel()[pixels].max())
+            still = min(memory.stillness(glance.t, pixels), math.inf if on_arm else free)
             leftovers.append(Leftover(pixels, centres[label], area, still, on_arm, beside))
     return leftovers
 
@@ -60,10 +67,13 @@ def absorb_lasting(memory: Memory, glance: Glance, surveyed_at: float) -> bool:
         if left.on_arm:
             inert = left.still >= _RESTING_ARM_SECONDS and not left.beside_covered
         else:
-            inert = t - surveyed_at < left.still  # the reader has had its look
+            examined = t - surveyed_at < left.still
+            inert = examined and not (left.may_be_card and left.still < PENDING_SECONDS)
         if left.still >= _CLUTTER_SECONDS and (inert or _is_ghost(left, memory, glance)):
             mask.ravel()[left.pixels] = True
             sizeable |= left.area >= _CARD_AREAS[0]
+    if sizeable:
+        mask |= grow(mask, _SHADOW_PIXELS) & ~change.solid & ~memory.mask(covered=True)
     # An arm of the table's colour is known only by the cards that it covers, so light waits for them.
     quiet = memory.stillness(t, np.flatnonzero(memory.mask())) >= _CLUTTER_SECONDS
     if quiet and not (memory.any_covered and glance.arms):

@@ -14,6 +14,8 @@ from gawp._arrays import Array
 from gawp.referee._backdrop import SQUARE, Change, grow, thick
 from gawp.referee._events import Seat
 
+HIDDEN_SECONDS = 4.0  # for which an arm that can barely be seen is believed to be holding still
+
 _EDGES: tuple[Seat, ...] = ("top", "right", "bottom", "left")
 _SMALLEST = 0.25  # card areas of solid change: less is noise, or only a shadow
 _NARROWEST = 0.3  # card sizes along the edge
@@ -37,8 +39,11 @@ class Limb:
     resting: bool = False  # it lies still under or against another arm, so `hand` is only a guess
 
 
-def find_limbs(change: Change, moving: Array, card: float) -> tuple[list[Limb], Array]:
-    """Each arm that shows all the way to the edge, and the mask of them and their shadows."""
+def find_limbs(change: Change, still: Array, card: float) -> tuple[list[Limb], Array]:
+    """Each arm that shows all the way to the edge, and the mask of them and their shadows.
+
+    `still` is the seconds since each pixel moved.
+    """
     x, y, side = _rim(*change.solid.shape)
     speckless = cv2.medianBlur(change.faint.view(np.uint8), 3)
     blobs = cv2.connectedComponents(cv2.dilate(speckless, SQUARE), ltype=cv2.CV_16U)[1]
@@ -48,7 +53,9 @@ def find_limbs(change: Change, moving: Array, card: float) -> tuple[list[Limb], 
     for blob in np.unique(on_rim[on_rim > 0]).tolist():
         whole = blobs == blob
         body = _points(whole & change.solid)
-        runs = _runs((on_rim == blob) & solid_rim, card) or _runs(on_rim == blob, card)
+        runs = _runs((on_rim == blob) & solid_rim, card)
+        if not runs and still[whole].min() < HIDDEN_SECONDS:
+            runs = _runs(on_rim == blob, card)
         if len(body) < _SMALLEST * card**2 or not runs:
             continue
         mask |= whole
@@ -62,7 +69,7 @@ def find_limbs(change: Change, moving: Array, card: float) -> tuple[list[Limb], 
         elif len(roots) == 1:
             limbs.append(Limb(*roots[0], _hand(body, roots[0][0], card)))
         else:
-            limbs += _untangle(roots, whole, body, _points(thick(moving) & whole), card)
+            limbs += _untangle(roots, whole, body, _points(thick(still == 0) & whole), card)
     return limbs, mask
 
 
@@ -75,11 +82,13 @@ def find_hidden_limb(change: Change, near: Array, intact: Array, card: float) ->
     if len(body) < _SMALLEST * card**2:
         return None
     height, width = near.shape
-    oddness = np.where(change.solid, np.float32(1), change.oddness.clip(0, 1))
-    trace = cv2.blur(oddness, (round(1.5 * card),) * 2).clip(0, 2 * _TRACE)
+    open_ = (~grow(change.solid, 2)).astype(np.float32)
+    trace, weight = (
+        cv2.blur(a, (round(1.5 * card),) * 2) for a in (change.oddness.clip(0, 1) * open_, open_)
+    )
     x, y, inside = _rays(body.mean(axis=0), near.shape)
-    beyond = inside & (np.arange(inside.shape[1]) * _RAY_STEP > card)
-    along = (trace[y, x] * beyond).sum(axis=1) / beyond.sum(axis=1).clip(1)
+    total, length = ((a[y, x] * inside).sum(axis=1) for a in (np.minimum(trace, 2 * _TRACE * weight), weight))
+    along = total / np.maximum(length, card / _RAY_STEP)
     possible = np.count_nonzero(inside & ~grow(~intact, 1)[y, x], axis=1) == 0
     best = int((along * possible).argmax())
     if not possible[best] or along[best] < max(_TRACE, 2 * float(np.median(along))):

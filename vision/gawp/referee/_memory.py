@@ -18,10 +18,11 @@ from gawp.referee._places import Outline, Place, Scene
 from gawp.referee._shapes import SAME_PLACE, Point, apart, centre, overlap, reach, shift, size, typical_size
 
 STILL_SECONDS = 0.05  # one frame without movement
+CALM_SECONDS = 0.35  # of stillness, after which weaker evidence will do
 
 _COVERED_PIXELS = 3  # fewer are noise
 _RETRY_SECONDS = 0.3  # between looks at a covered place that does not move
-_CALM_SECONDS, _PATIENT_SECONDS = 0.35, 3.5  # of stillness with no arm near, and with one
+_PATIENT_SECONDS = 3.5  # the same with an arm near
 _STUCK_SECONDS = 12.0  # of stillness under something that is no arm, after which a card is given up
 _CONFIRM_SECONDS = 0.25  # between a card's first reading and its second
 _UNREAD_SECONDS = 1.5  # between attempts on a card that cannot be read
@@ -84,7 +85,10 @@ class Memory:
         guesses = [place.corners for place in bare + others] + [self._guess(spot) for spot in spots]
         readings = reread(glance.image, guesses, self.look) if guesses else []
         gone = [p for p, seen in zip(bare, readings, strict=False) if not _confirms(seen, p)]
-        self._vacate(glance, gone + [place for place in others if self._stuck(glance, place)])
+        # A knot or a printed flower may have lain hidden under the card, and look like nothing near it.
+        cardless = [p for p, seen in zip(others, readings[len(bare) :], strict=False) if seen is None]
+        gone += [p for p in cardless if scene.changed_alone(p) or self._stuck(glance, p)]
+        self._vacate(glance, gone)
         self.admit(glance, [seen for seen in readings if seen and (seen.card or self._place_of(seen))], gone)
 
     def admit(self, glance: Glance, readings: Sequence[SeenCard], gone: Sequence[Place] = ()) -> None:
@@ -133,7 +137,7 @@ class Memory:
     def _patient(self, glance: Glance, outline: Outline) -> bool:
         """Whether it has been still here for so long that a flaw in the backdrop is likelier than a hand."""
         still = min(self.stillness(glance.t, outline.close), self.stillness(glance.t, outline.ring))
-        return still >= (_PATIENT_SECONDS if glance.reached.ravel()[outline.ring].any() else _CALM_SECONDS)
+        return still >= (_PATIENT_SECONDS if glance.reached.ravel()[outline.ring].any() else CALM_SECONDS)
 
     def _stuck(self, glance: Glance, place: Place) -> bool:
         under_arm = glance.reached.ravel()[place.outline.pixels].any()
@@ -201,7 +205,7 @@ class Memory:
             return False
         patient = self._patient(glance, outline)
         same = place is not None and seen.card is not None and seen.card == place.card
-        if not same and any(reach(arm.hand, seen.corners) < _IN_HAND for arm in glance.arms):
+        if not (same or patient) and any(reach(arm.hand, seen.corners) < _IN_HAND for arm in glance.arms):
             return False
         if place and same and shift(place.corners, seen.corners) < _UNMOVED and scene.obscured(place):
             return self.stillness(glance.t, outline.close) >= _PATIENT_SECONDS
@@ -236,7 +240,7 @@ class Memory:
 def _lies_over(arm: Arm, corners: Corners) -> bool:
     """Whether the forearm crosses the middle of a card."""
     hand, middle = complex(*arm.hand), complex(*centre(corners))
-    axis = complex(*arm.origin) - hand
+    axis = complex(*arm.root or arm.origin) - hand
     along = min(1.0, max(0.0, ((middle - hand) / axis).real)) if axis else 0.0
     return (
         abs(hand + along * axis - middle) < SAME_PLACE * size(corners) and reach(arm.hand, corners) > _IN_HAND

@@ -33,6 +33,7 @@ class Arm:
     origin: Point  # towards the shoulder, outside the picture
     hand: Point
     looming: bool = False  # so close to the lens that it crosses the picture, and its hand may be anywhere
+    root: Point | None = None  # where it crosses the edge of the picture now
 
 
 @dataclass(frozen=True, slots=True)

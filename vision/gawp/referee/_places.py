@@ -4,6 +4,7 @@ import math
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -17,6 +18,8 @@ from gawp.rules._cards import Card
 _RING = 1, 4  # pixels beyond a card: its own blur and shadow end at the first
 _PALETTE_REACH = 16  # pixels round a card in which the table's colours are sampled
 _PALETTE_LEVELS, _PALETTE_SHARE = 9, 0.08  # by which the table under a card may differ from that beside it
+_KNOWN_LIGHT = 0.2  # share of the ring that must be in plain sight, to tell the light there
+_WHOLE = 0.75  # share of a place that changes when its card goes, though an ink may resemble the table
 _BARE = 0.9  # share of a place that must have the table's colours
 _CLEAR_RING = 0.6  # share of the ring that must be unchanged, for a place to be judged bare
 _STRAY_PIXELS = 2  # of noise
@@ -55,6 +58,8 @@ class Place:
     @property
     def card(self) -> Card | None:
         """The face, unless recent readings contradict each other."""
+        if self.readings and self.readings.count(self.readings[0]) == len(self.readings):
+            return self.readings[0]
         faces = [face for face in self.readings if face]
         return next((face for face in faces if 2 * faces.count(face) > len(faces)), None)
 
@@ -79,10 +84,22 @@ class Scene:
     def __init__(self, change: Change, places: Sequence[Place]) -> None:
         self._change, self._places = change, places
         self._solid = change.solid.ravel()
-        self._colours = change.picture.reshape(-1, 3)
-        self.cards = np.zeros(change.solid.shape, bool)  # every place, with its margin
-        for place in places:
-            self.cards |= place.outline.margin
+
+    @cached_property
+    def cards(self) -> Array:
+        """The mask of every place, with its margin."""
+        mask = np.zeros(self._change.solid.shape, bool)
+        for place in self._places:
+            mask.ravel()[place.outline.pixels] = True
+        return grow(mask, _RING[0])
+
+    @cached_property
+    def _hidden(self) -> Array:
+        """Which pixels, flat, belong to covered cards."""
+        mask = np.zeros(len(self._solid), bool)
+        for place in self._places:
+            mask[place.outline.pixels] |= place.covered
+        return mask
 
     def is_bare(self, place: Place, patient: bool) -> bool:
         """Whether the table shows here, and not an arm of the same colour."""
@@ -105,6 +122,12 @@ class Scene:
     def changed(self, outline: Outline) -> float:
         return np.count_nonzero(self._solid[outline.pixels]) / max(1, len(outline.pixels))
 
+    def changed_alone(self, place: Place) -> bool:
+        """Whether the whole card has changed and nothing round it has, so that nothing can lie over it."""
+        twins = [p.outline for p in self._places if p.covered and self.changed(p.outline) > _WHOLE]
+        clear = place.outline in twins and self.lies_free(place.outline, twins, patient=False)
+        return clear and self._in_sight(place.outline) is not None
+
     def obscured(self, place: Place) -> bool:
         """Whether something of the table's colour lies on part of the card."""
         changed = place.outline.pixels[self._solid[place.outline.pixels]]
@@ -113,12 +136,9 @@ class Scene:
     def nearly_free(self, outline: Outline) -> bool:
         """Whether a card might lie free at about this place, which makes it worth reading."""
         ring = (
-            outline.ring[~self.cards.ravel()[outline.ring]] if self._mostly_changed(outline) else outline.ring
+            outline.ring[~self.cards.ravel()[outline.ring]] if self.changed(outline) > 0.5 else outline.ring
         )
         return bool(np.count_nonzero(self._solid[ring]) <= _NEARLY_FREE_RING * len(ring))
-
-    def _mostly_changed(self, outline: Outline) -> bool:
-        return self.changed(outline) > 0.5
 
     def lies_free(self, outline: Outline, others: Sequence[Outline], patient: bool) -> bool:
         """Whether nothing holds or overlaps a card there. `others` are outlines that explain a change."""
@@ -138,11 +158,16 @@ class Scene:
                 pixels = pixels[~other.outline.margin.ravel()[pixels]]
         return bool(tablelike[pixels].sum() >= _BARE * len(pixels))
 
+    def _in_sight(self, outline: Outline) -> Array | None:
+        """The part of the ring that is as it was, if that is enough to go by."""
+        ring = outline.ring[~(self._solid | self._hidden)[outline.ring]]
+        return ring if len(ring) > _KNOWN_LIGHT * len(outline.ring) else None
+
     def _tablelike(self, outline: Outline) -> Array:
         """Which pixels, flat, have colours that the table has near this card, under the light there now."""
-        ring = outline.ring[~self._solid[outline.ring]]
+        ring = self._in_sight(outline)
         nearby = grow(outline.mask, _PALETTE_REACH) & ~self.cards
-        if not len(ring) or not nearby.any():
+        if ring is None or not nearby.any():
             return np.zeros(len(self._solid), bool)
         palette = np.sort(self._change.expected[nearby], axis=0)
         light = np.sort(self._change.light.ravel()[ring])

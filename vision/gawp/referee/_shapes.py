@@ -64,6 +64,7 @@ def gap(first: Corners, second: Corners) -> float:
     return -2 * nearest / (size(first) + size(second))
 
 
+@lru_cache(maxsize=4096)
 def overlap(first: Corners, second: Corners) -> float:
     """The share of the first card that lies within the second."""
     if apart(first, second) > 2:

@@ -109,8 +109,7 @@ class Takes:
         for claim in self._claims():
             count = len(claim)
             if count >= self._size + _SWEEP_EXCESS or (count > self._size and not now.remaining):
-                self._gone, self._swept_at = [], now.t
-                return [Notice(now.t, "swept", "The table has been cleared.")]
+                return self._sweep(now.t)
             if count >= self._size and (final or self._ready(claim, now)):
                 self._gone = [gone for gone in self._gone if all(gone is not mine for mine, _ in claim)]
                 events += self._verdict(now.t, claim)
@@ -118,12 +117,19 @@ class Takes:
             self._expire(now.t)
         return events
 
+    def _sweep(self, t: float) -> list[Take | Notice]:
+        again = t - self._swept_at < _ONE_BY_ONE_SECONDS
+        self._gone, self._swept_at = [], t
+        return [] if again else [Notice(t, "swept", "The table has been cleared.")]
+
     def _watch(self, now: Moment) -> None:
         self._reached = {
             number: seen for number, seen in self._reached.items() if now.t - seen[0] < _WITHDRAWN_SECONDS
         } | {arm.id: (now.t, arm) for arm in now.reaching}
         if now.covered and not now.reaching:
             self._hidden_at = now.t
+        if now.reaching and now.remaining and now.t - self._swept_at < _SWEEP_REST_SECONDS:
+            self._swept_at = now.t
 
     def _expire(self, t: float) -> None:
         newest = self.last_departure or 0.0

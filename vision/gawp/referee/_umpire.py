@@ -18,7 +18,9 @@ from gawp.rules._cards import Card
 
 _GAP_SECONDS = 1.0  # between frames: a whole take fits in it
 _BLIND_SECONDS = 0.6  # a shorter blackout is a sleeve passing the lens
-_PROBATION_SECONDS = 0.3  # a card that showed for less was passing by in a hand
+_PROBATION_SECONDS = 0.15  # a card that showed for less was passing by in a hand
+_SUDDEN_SECONDS = 0.3  # no hand takes a card so fast, so if none was seen the picture jumped
+_FORGOTTEN_SECONDS = 10.0  # hidden for so long, a card may have gone at any time
 _LAYING_SECONDS = 1.5  # a new card is read within this time of being let go
 _HOLD_SECONDS = 2.0  # the table is not announced while a take may be half done
 _RELAID = 0.03  # card sizes: more than the corners of an untouched card ever jitter
@@ -160,7 +162,9 @@ class Umpire:
     def _departure(self, t: float, held: _Held) -> Departure:
         card = held.sighting
         touches = self._hands.touches(card.corners, held.last_seen)
-        unseen = self._unseen_at > held.last_seen or (not touches and t - held.last_seen < _PROBATION_SECONDS)
+        hidden = t - held.last_seen
+        unseen = self._unseen_at > held.last_seen or hidden > _FORGOTTEN_SECONDS
+        unseen = unseen or (not touches and hidden < _SUDDEN_SECONDS)
         face = self._corrections.get(held.key, card.card)
         return Departure(t, held.key, face, card.corners, touches, unseen=unseen, read_as=card.card)
 

@@ -12,16 +12,15 @@ from gawp.reading._table import Table
 from gawp.referee._alignment import align, carry_over
 from gawp.referee._arms import Arms
 from gawp.referee._backdrop import Backdrop, Change
-from gawp.referee._leftovers import Leftover, absorb_lasting, find_leftovers
-from gawp.referee._memory import STILL_SECONDS, Glance, Memory
+from gawp.referee._leftovers import PENDING_SECONDS, Leftover, absorb_lasting, find_leftovers
+from gawp.referee._memory import CALM_SECONDS, STILL_SECONDS, Glance, Memory
 from gawp.referee._observation import Observation
 from gawp.referee._shapes import Point, shift, typical_size, warp
 
 _BUSY_INTERVAL = 0.055  # seconds between looks: every frame at 15 fps, every other one at 30
-_IDLE_INTERVAL = 0.19  # the same while nothing stirs; no hand gets in and out so fast
+_IDLE_INTERVAL = 0.24  # the same while nothing stirs; no hand gets in and out so fast
 _IDLE_AFTER_SECONDS = 0.15
 _ABSORB_GAP_SECONDS = 0.7
-_PENDING_SECONDS = 1.0  # for which a change of a card's size may still prove to be one
 
 # A survey reads the whole picture, and costs as much as decoding a second of video.
 _SURVEY_GAP_SECONDS = 0.3
@@ -68,7 +67,7 @@ class Watcher:
             return self._report(t, image, blind=True)
         memory.mark_covered(change)
         resized = memory.backdrop.full_size != image.shape[1::-1]
-        if resized or change.displaced or _all_changed(memory, change.solid):
+        if resized or change.displaced or (memory.any_covered and _all_changed(memory, change.solid)):
             self._stirred_at = t
             if report := self._recover(memory, t, image, change, resized):
                 return report
@@ -81,7 +80,9 @@ class Watcher:
             return Glance(t, image, change, (), change.solid)
         if memory.stillness(t, np.flatnonzero(change.solid)) < STILL_SECONDS:
             self._stirred_at = t
-        return Glance(t, image, change, *self._arms.find(t, change, memory))
+        arms, reached = self._arms.find(t, change, memory)
+        memory.backdrop.reached_at[reached] = t
+        return Glance(t, image, change, arms, reached)
 
     def _follow(self, memory: Memory, t: float, image: Image, change: Change, survey: bool) -> Observation:
         glance = self._glance(memory, t, image, change)
@@ -93,7 +94,7 @@ class Watcher:
             self._audit(memory, glance)
         memory.confirm(t, image)
         self._absorb(memory, glance)
-        pending = any(left.may_be_card and left.still < _PENDING_SECONDS for left in leftovers)
+        pending = any(left.may_be_card and left.still < PENDING_SECONDS for left in leftovers)
         return self._report(t, image, glance, pending=pending)
 
     def _report(
@@ -121,12 +122,15 @@ class Watcher:
         )
 
     def _spots(self, memory: Memory, t: float, leftovers: list[Leftover]) -> list[Point]:
-        """Where something of a card's size has just come to rest."""
+        """Where something of a card's size has just come to rest. Each gets three tries."""
         since, self._sought_at = t - self._sought_at, t
         fresh = [
             left
             for left in leftovers
-            if left.may_be_card and STILL_SECONDS <= left.still < _PUZZLE_SECONDS + since
+            if left.may_be_card
+            and any(
+                wait <= left.still < wait + since for wait in (STILL_SECONDS, 2 * STILL_SECONDS, CALM_SECONDS)
+            )
         ]
         spots = ((left.centre + 0.5) / memory.backdrop.scale - 0.5 for left in fresh)
         return [(float(x), float(y)) for x, y in spots] if memory.shapes else []
@@ -200,10 +204,12 @@ class Watcher:
                 carry_over(memory, t, image, table, mapping)
                 self._lost_since, self._resurvey_after = None, _DOUBT_RESURVEY_SECONDS
                 return self._report(t, image, moved=mapping if far else None)
-            if not remembered or (lost_for >= _GIVE_UP_SECONDS and (resized or moving.mean() < _MOTIONLESS)):
+            patience = _GIVE_UP_SECONDS if table.cards or resized else _BLOCKED_SECONDS
+            if not remembered or (lost_for >= patience and (resized or moving.mean() < _MOTIONLESS)):
                 self._start(t, image, table)
                 return self._report(t, image, lost=True)
-        return self._report(t, image, lost=True) if resized or change.displaced else None
+        cleared = self._surveyed_at >= self._lost_since and 2 * len(self._table.cards) < len(memory.places)
+        return self._report(t, image, lost=True) if resized or (change.displaced and not cleared) else None
 
     def _start(self, t: float, image: Image, table: Table) -> Memory:
         """Believe this picture, and nothing from before it."""
@@ -216,5 +222,5 @@ class Watcher:
 
 
 def _all_changed(memory: Memory, mask: Array) -> bool:
-    changed = sum(bool(mask.ravel()[place.outline.pixels].any()) for place in memory.places)
-    return changed >= max(_FEWEST, _UPHEAVAL * len(memory.places))
+    changed = sum(np.count_nonzero(mask.ravel()[place.outline.pixels]) > 0 for place in memory.places)
+    return bool(changed >= max(_FEWEST, _UPHEAVAL * len(memory.places)))

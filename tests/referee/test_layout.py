@@ -1,0 +1,117 @@
+"""Which cards are in play, with no pictures."""
+
+import pytest
+
+from gawp.referee._events import Take
+from synthetic.games_observed import Rehearsal, place, slot
+
+GRID = ["RRR", "YYY", *["RYB"] * 13]
+BESIDE = place(-1.9, 1)
+
+
+def in_play(play):
+    return {card.corners for card in play.umpire.view.cards}
+
+
+def laid(places, **settings):
+    play = Rehearsal(**settings)
+    for corners in places:
+        play.put(corners, "RYB")
+    play.wait(0.5)
+    return play
+
+
+@pytest.mark.parametrize(
+    "won",
+    [
+        [BESIDE],
+        [place(-2, 0), place(-2, 1), place(-2, 2)],
+        [place(-1.2, 0.6), place(-1.2, 1), place(-1.2, 1.4)],
+    ],
+    ids=["apart", "a row apart", "a close heap"],
+)
+def test_won_cards_beside_the_grid_are_not_in_play(won):
+    grid = set(map(slot, range(15)))
+    assert in_play(laid([*won, *grid])) == grid
+
+
+@pytest.mark.parametrize(
+    "places",
+    [
+        [place(1.8 * column, 1.6 * row) for column in range(4) for row in range(3)],
+        [place(column, 1.8 * row) for column in range(5) for row in range(3)],
+        [place(0, 0), place(4, 2)],
+    ],
+    ids=["wide gaps", "distant rows", "two cards"],
+)
+def test_loose_layouts_are_whole(places):
+    assert in_play(laid(places)) == set(places)
+
+
+def test_extra_cards_join_and_won_cards_laid_as_close_do_not():
+    play = Rehearsal(GRID)
+    play.lift([0, 1])
+    play.deal(place(-1.1, 1), "RRR", "left")
+    play.deal(place(5, 0), "BBB")
+    assert in_play(play) == {*map(slot, range(2, 15)), place(5, 0)}
+
+
+def test_a_wrong_take_may_be_put_back():
+    play = Rehearsal(GRID)
+    play.lift([0, 2])
+    play.deal(0, GRID[0], "left")
+    play.deal(2, GRID[2], "left")
+    assert len(in_play(play)) == 15
+
+
+def test_the_last_cards_stay_in_play_however_far_apart_and_won_cards_never_take_over():
+    play = Rehearsal(GRID)
+    for row in range(3):
+        play.put(place(-2, row), "BBB")
+    for index in range(1, 13, 2):
+        play.lift([index, index + 1])
+    assert in_play(play) == {slot(0), slot(13), slot(14)}
+    play.lift([0, 14])
+    play.put(place(-3, 1), "YYY")
+    play.wait(1)
+    assert in_play(play) == {slot(13)}
+
+
+def test_moving_won_cards_is_no_take():
+    play = Rehearsal(GRID)
+    won = [place(-2, 0), place(-2, 1)]
+    for corners in won:
+        play.deal(corners, "BBB", "left")
+    play.lift(won)
+    play.wait(4)
+    assert not play.said(Take)
+
+
+def test_won_cards_stay_out_of_the_next_deal():
+    play = Rehearsal(GRID)
+    play.deal(BESIDE, "BBB", "left")
+    play.lift(range(15), "top")
+    for index in range(15):
+        play.deal(index, "RRR")
+    assert in_play(play) == set(map(slot, range(15)))
+
+
+def test_a_stray_card_gives_way_to_the_deal():
+    play = laid([BESIDE])
+    for index in range(15):
+        play.deal(index, "RRR")
+    assert in_play(play) == set(map(slot, range(15)))
+
+
+def test_a_set_area_rules_and_changing_it_is_no_take():
+    play = Rehearsal(GRID, area=(0, 0, 0.38, 1))
+    assert in_play(play) == {slot(0), slot(5), slot(10)}
+    play.cover(5, 10)
+    play.wait(0.1)
+    play.umpire.set_area((0, 0, 1, 0.4))
+    play.wait(4)
+    assert in_play(play) == set(map(slot, range(5)))
+    play.umpire.set_area(None)
+    play.wait(0.1)
+    assert len(in_play(play)) == 15
+    assert not play.said(Take)

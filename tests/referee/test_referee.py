@@ -1,0 +1,193 @@
+"""The whole referee, on short rendered games."""
+
+from collections import Counter
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from gawp.referee._events import Missed, Notice, TableSettled, Take, event_to_json
+from gawp.referee._referee import Referee
+from synthetic.games import Game, Room
+from synthetic.games_play import TAKES, UPSETS, Players
+
+ROOM = Room(size=(640, 400), fps=10, fill=0.66, flicker=0.02, drift=0.1)
+
+
+def start(seed=0, threes=False, **room):
+    game = Game(seed, replace(ROOM, **room), threes=threes)
+    return game, Players(game, seed)
+
+
+def watch(game, alter=lambda t, image: image, referee=None, times=None):
+    referee = referee or Referee(game.threes)
+    game.wait(1)
+    events = []
+    for t in times or game.times():
+        if referee.wants(t):
+            events += referee.update(t, alter(t, game.frame(t)))
+    return events + referee.finish()
+
+
+def only(kind, events):
+    return [event for event in events if isinstance(event, kind)]
+
+
+def assert_followed(game, events, within=0.5):
+    truth, takes = game.truth(), only(Take, events)
+    said = [(Counter(map(str, take.cards)), take.valid, take.seat) for take in takes]
+    assert said == [(Counter(take["cards"]), take["valid"], take["seat"]) for take in truth["takes"]]
+    for take, true in zip(takes, truth["takes"], strict=True):
+        assert true["reach"] <= take.reached < take.t <= true["t"] + within
+    last = only(TableSettled, events)[-1].table
+    assert sorted(str(seen.card) for seen in last.cards) == truth["layouts"][-1]["cards"]
+
+
+@pytest.mark.parametrize("episode", TAKES)
+def test_each_kind_of_take(episode):
+    game, players = start(TAKES.index(episode))
+    getattr(players, episode)()
+    # Another hand may hide a place for a while after the taker has gone.
+    assert_followed(game, watch(game), within=2 if episode in ("instant_refill", "take_past_a_hand") else 0.5)
+
+
+@pytest.mark.parametrize("episode", UPSETS)
+def test_each_upset_is_no_take_and_play_goes_on(episode):
+    game, players = start(20 + UPSETS.index(episode))
+    getattr(players, episode)()
+    game.wait(0.6)
+    players.wrong_take()
+    events = watch(game)
+    assert_followed(game, events)
+    notices = {"bump": ["moved"], "covered_lens": ["blind", "resumed"], "new_deal": ["swept"]}
+    assert [notice.code for notice in only(Notice, events)] == notices.get(episode, [])
+    assert len(only(Missed, events)) == (episode == "stall")
+
+
+@pytest.mark.parametrize(
+    "room",
+    [
+        {"fps": 30},
+        {"camouflage": True, "tremble": 0},
+        {"shake": 0.4, "noise": 4},
+        {"surface": "checked", "tilt": 45},
+        {"surface": "dark", "exposure": 0.6, "flicker": 0.05},
+    ],
+    ids=str,
+)
+def test_hard_rooms(room):
+    game, players = start(40, threes=True, **room)
+    game.hover(7, "left", seconds=2)
+    game.wait(0.5)
+    players.right_take()
+    assert_followed(game, watch(game))
+
+
+def test_cards_keep_their_keys_through_everything_but_a_take():
+    game, players = start(41)
+    referee = Referee()
+    watch(game, referee=referee)
+    before, seen = referee.view.cards, len(game.times())
+    for upset in (players.nudge, players.bump, players.lamp, players.hover, players.covered_lens):
+        upset()
+        game.wait(0.8)
+    watch(game, referee=referee, times=game.times()[seen:])
+    assert [(card.key, card.card) for card in referee.view.cards] == [(c.key, c.card) for c in before]
+    assert not referee.view.busy
+
+
+def test_a_take_that_bumps_the_camera():
+    game, _ = start(42)
+    game.wait(0.7)
+    game.bump()
+    game.wait(-0.7)
+    game.take([1, 13], "right")
+    assert_followed(game, watch(game), within=1)
+
+
+def test_a_sleeve_that_fills_the_picture_belongs_to_the_near_side():
+    game, _ = start(43)
+    game.take([11, 13], "bottom")
+    (take,) = game.truth()["takes"]
+
+    def sleeve(t, image):
+        if take["reach"] < t < take["t"]:
+            half = 300 if min(t - take["reach"], take["t"] - t) < 0.25 else 150
+            image[:, 320 - half : 320 + half] = (60, 58, 58)
+        return image
+
+    assert_followed(game, watch(game, sleeve))
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        lambda t, image: image * 0 if 1.5 < t < 3 else image,
+        lambda t, image: cv2.resize(image, (960, 600)) if t > 1.5 else image,
+        lambda t, image: image[:, 50:-50] if t > 1.5 else image,
+        lambda t, image: image[:1, :1] if 1.5 < t < 2.5 else image,
+        lambda t, image: (
+            np.random.default_rng(int(t * 10)).integers(0, 256, image.shape, np.uint8)
+            if 1.5 < t < 2.5
+            else image
+        ),
+    ],
+    ids=["black", "larger", "cropped", "one pixel", "noise"],
+)
+def test_play_goes_on_after_a_faulty_picture(fault):
+    game, players = start(44)
+    game.wait(2.5)
+    players.right_take()
+    assert_followed(game, watch(game, fault))
+
+
+def test_a_take_during_a_frozen_stream_is_unsure():
+    game, _ = start(45)
+    game.take([0, 1])
+    game.wait(3)
+    (true,) = game.truth()["takes"]
+    events = watch(game, times=[t for t in game.times() if not true["reach"] <= t <= true["t"]])
+    (take,) = only(Take, events)
+    assert (Counter(map(str, take.cards)), take.valid) == (Counter(true["cards"]), None)
+
+
+def test_a_game_that_begins_with_a_hand_on_the_cards():
+    game, players = start(46)
+    game.hover(7, "bottom", seconds=1.5)
+    game.wait(4)
+    players.right_take()
+    game.wait(1)
+    assert_followed(game, watch(game, times=[t for t in game.times() if t > 2.3]))
+
+
+def test_the_last_cards_of_a_game():
+    game = Game(47, ROOM)
+    game.lay({0: "RYB", 7: "YBR", 8: "RRR", 14: "YYY"})
+    for slots in ([0, 7], [8, 14]):
+        game.wait(1.5)
+        game.take(slots, "top")
+    assert_followed(game, watch(game))
+
+
+def test_evidence_shows_the_cards_and_then_their_absence():
+    game = Game(48, ROOM)
+    game.lay(["BBB", *["RYB", "YYR"] * 6, "BRB", "RRR"])
+    game.wait(1)
+    x, y = game.corners(0).mean(axis=0).astype(int)
+    game.take([0, 14], "right")
+    (take,) = only(Take, watch(game))
+    pictures = take.evidence.before, take.evidence.after
+    before, after = (cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)[y, x] for jpeg in pictures)
+    assert before[0] > 2 * int(before[2])
+    assert after[0] < after[2]
+
+
+def test_a_recording_replays_to_the_same_events_whether_or_not_frames_are_skipped():
+    game, players = start(49)
+    players.wrong_take()
+    skipping = watch(game)
+    referee = Referee()
+    every = [event for t, image in game.frames() for event in referee.update(t, image)]
+    assert len(skipping) > 2
+    assert list(map(event_to_json, every)) == list(map(event_to_json, skipping))

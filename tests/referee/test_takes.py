@@ -1,0 +1,279 @@
+"""What counts as a take, with no pictures."""
+
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gawp.referee._events import Notice, TableSettled, Take
+from gawp.rules._cards import FACES, Card
+from synthetic.games_observed import Rehearsal, place, slot
+
+# 0 beats 6, 6 beats 12, 12 beats 0; 4 beats 14.
+LAYOUT = [
+    "RYB",
+    "RRY",
+    "RRY",
+    "YYB",
+    "RRR",
+    "YYB",
+    "YBR",
+    "RYY",
+    "RYY",
+    "BBB",
+    "RBB",
+    "RBB",
+    "BRY",
+    "RYR",
+    "YYY",
+]
+
+
+def verdicts(play):
+    return [(sorted(map(str, take.cards)), take.valid, take.seat) for take in play.said(Take)]
+
+
+@pytest.mark.parametrize(("seat", "direction"), [("top", 0), ("right", 90), ("bottom", 180), ("left", 270)])
+def test_a_pair_is_judged_with_its_seat_and_direction(seat, direction):
+    play = Rehearsal(LAYOUT)
+    play.lift([0, 6], seat)
+    (take,) = play.said(Take)
+    assert (take.cards, take.valid, take.seat) == ((Card("RYB"), Card("YBR")), True, seat)
+    assert take.direction == pytest.approx(direction)
+    assert take.places == (slot(0), slot(6))
+    assert take.reached == pytest.approx(1.1)
+    assert "red beats yellow" in take.why
+
+
+def test_a_wrong_pair_says_why_and_putting_it_back_is_no_take():
+    play = Rehearsal(LAYOUT)
+    play.lift([0, 1])
+    play.deal(0, "RYB", "left")
+    play.deal(1, "RRY", "left")
+    play.wait(6)
+    assert verdicts(play) == [(["RRY", "RYB"], False, "left")]
+    assert "red does not beat red" in play.said(Take)[0].why
+
+
+def test_threes_wait_for_the_third_card():
+    play = Rehearsal(LAYOUT, threes=True)
+    play.lift([0, 6])
+    play.wait(2)
+    assert not play.said(Take)
+    play.lift([12])
+    assert verdicts(play) == [(["BRY", "RYB", "YBR"], True, "left")]
+
+
+def test_the_take_is_announced_before_the_table_that_lacks_its_cards():
+    play = Rehearsal(LAYOUT)
+    play.lift([0])
+    play.wait(1)
+    play.lift([6])
+    play.wait(1)
+    assert [type(event) for event in play.events] == [TableSettled, Take, TableSettled]
+
+
+def test_one_card_lifted_and_put_back_keeps_its_key_and_is_no_take():
+    play = Rehearsal(LAYOUT)
+    keys = [card.key for card in play.umpire.view.cards]
+    for index in (0, 6):
+        play.lift([index])
+        play.deal(index, LAYOUT[index], "left")
+    play.wait(6)
+    assert [type(event) for event in play.events] == [TableSettled]
+    assert [card.key for card in play.umpire.view.cards] == keys
+
+
+def test_two_cards_lifted_long_apart_are_no_take():
+    play = Rehearsal(LAYOUT)
+    play.lift([0])
+    play.wait(8)
+    play.lift([6])
+    play.wait(8)
+    assert not play.said(Take)
+
+
+def test_a_card_lifted_earlier_is_no_part_of_a_whole_take():
+    play = Rehearsal(LAYOUT)
+    play.lift([3])
+    play.wait(2)
+    play.lift([0, 6])
+    assert verdicts(play) == [(["RYB", "YBR"], True, "left")]
+
+
+def test_too_many_cards_are_one_wrong_take():
+    play = Rehearsal(LAYOUT)
+    play.lift([0, 6, 12])
+    play.wait(6)
+    assert verdicts(play) == [(["BRY", "RYB", "YBR"], False, "left")]
+    assert play.said(Take)[0].why == "3 cards were taken, and a pair is two"
+
+
+def test_tidying_two_cards_is_no_take():
+    play = Rehearsal(LAYOUT)
+    for index in (4, 9):
+        play.touch(index, "right")
+        play.remove(index)
+    play.put(place(4.7, 0), LAYOUT[4])
+    play.put(place(4.7, 1), LAYOUT[9])
+    play.withdraw("right", 6)
+    assert not play.said(Take)
+
+
+def test_a_hovering_hand_neither_delays_the_verdict_nor_gets_the_credit():
+    play = Rehearsal(LAYOUT)
+    play.touch(7, "right")
+    play.lift([0, 6], "bottom")
+    assert verdicts(play) == [(["RYB", "YBR"], True, "bottom")]
+
+
+def test_a_hand_that_stays_on_the_table_gets_its_verdict():
+    play = Rehearsal(LAYOUT)
+    for index in (0, 6):
+        play.touch(index, "left")
+        play.remove(index)
+    play.touch(5, "left", seconds=1.5)
+    assert verdicts(play) == [(["RYB", "YBR"], True, "left")]
+
+
+def test_two_players_at_once_get_a_verdict_each():
+    play = Rehearsal(LAYOUT)
+    for left, right in ((0, 4), (6, 14)):
+        play.touch(left, "left", seconds=0)
+        play.touch(right, "right")
+        play.remove(left)
+        play.remove(right)
+    play.withdraw("left", 0)
+    play.withdraw("right")
+    assert verdicts(play) == [(["RYB", "YBR"], True, "left"), (["RRR", "YYY"], True, "right")]
+
+
+def test_two_players_with_one_card_each_leave_the_referee_unsure():
+    play = Rehearsal(LAYOUT)
+    play.touch(0, "left", seconds=0)
+    play.lift([14], "right")
+    play.remove(0)
+    play.withdraw("left")
+    assert verdicts(play) == [(["RYB", "YYY"], None, None)]
+
+
+def test_places_refilled_before_they_are_seen_bare_credit_the_taker():
+    play = Rehearsal(LAYOUT)
+    play.touch(0, "left")
+    play.touch(6, "left")
+    play.withdraw("left", 0)
+    play.touch(0, "top")
+    play.touch(6, "top")
+    play.put(0, "BBB")
+    play.put(6, "RRR")
+    play.withdraw("top")
+    assert verdicts(play) == [(["RYB", "YBR"], True, "left")]
+
+
+def test_the_dealer_may_refill_with_the_same_face_during_the_take():
+    play = Rehearsal(LAYOUT)
+    play.touch(0, "left")
+    play.remove(0)
+    play.touch(6, "left", seconds=0.1)
+    play.deal(0, "RYB", "top")
+    play.remove(6)
+    play.withdraw("left")
+    assert verdicts(play) == [(["RYB", "YBR"], True, "left")]
+
+
+@pytest.mark.parametrize(("other", "valid"), [(6, True), (14, None)])
+def test_a_twin_laid_unseen_is_believed_only_if_it_makes_a_match(other, valid):
+    play = Rehearsal(LAYOUT)
+    play.touch(0, "left")
+    play.lift([other], "left")
+    play.touch(0, "top")
+    twin = play.cards[slot(0)]
+    play.cards[slot(0)] = replace(twin, corners=place(0.06, 0.03), covered=False)
+    play.withdraw("top")
+    assert verdicts(play) == [(sorted(["RYB", LAYOUT[other]]), valid, "left")]
+
+
+def test_an_unread_card_makes_the_verdict_unsure():
+    play = Rehearsal(["?", *LAYOUT[1:]])
+    play.lift([0, 6])
+    (take,) = play.said(Take)
+    assert (take.cards, take.valid) == ((None, Card("YBR")), None)
+
+
+def test_a_corrected_card_is_judged_as_corrected():
+    play = Rehearsal(["?", *LAYOUT[1:]])
+    play.umpire.correct(play.umpire.view.cards[0].key, Card("RYB"))
+    play.wait(0.5)
+    assert play.said(TableSettled)[-1].table.cards[0].card == Card("RYB")
+    play.lift([0, 6])
+    assert verdicts(play) == [(["RYB", "YBR"], True, "left")]
+
+
+def test_cards_that_go_while_the_lens_is_covered_are_unsure():
+    play = Rehearsal(LAYOUT)
+    play.cover(*range(15))
+    play.wait(2, blind=True)
+    play.cover(*set(range(15)) - {0, 6}, covered=False)
+    play.wait(0.1)
+    play.remove(0)
+    play.remove(6)
+    play.wait(1)
+    assert [notice.code for notice in play.said(Notice)] == ["blind", "resumed"]
+    assert verdicts(play) == [(["RYB", "YBR"], None, None)]
+
+
+def test_cards_that_the_reader_withdraws_are_no_take():
+    play = Rehearsal(LAYOUT)
+    play.remove(0)
+    play.remove(6)
+    play.wait(3)
+    assert not play.said(Take)
+    assert len(play.said(TableSettled)[-1].table.cards) == 13
+
+
+def test_sweeping_is_no_take_and_the_next_deal_is_played():
+    play = Rehearsal(LAYOUT)
+    play.lift(range(15), "top")
+    play.wait(5)
+    assert [notice.code for notice in play.said(Notice)] == ["swept"]
+    for index, face in enumerate(LAYOUT):
+        play.deal(index, face)
+    play.lift([4, 14])
+    assert verdicts(play) == [(["RRR", "YYY"], True, "left")]
+
+
+def test_the_last_two_cards_are_a_take():
+    play = Rehearsal(["RRR", "YYY"])
+    play.lift([0, 1])
+    assert verdicts(play) == [(["RRR", "YYY"], True, "left")]
+
+
+def test_the_end_of_the_source_brings_the_verdict_that_was_waiting():
+    play = Rehearsal(LAYOUT)
+    for index in (0, 6):
+        play.touch(index, "left")
+        play.remove(index)
+    play.wait(0.1)
+    take, table = play.umpire.finish()
+    assert take.valid
+    assert len(table.table.cards) == 13
+
+
+_TURNS = st.tuples(
+    st.lists(st.integers(0, 14), min_size=2, max_size=2, unique=True),
+    st.sampled_from(["top", "right", "bottom", "left"]),
+    st.lists(st.sampled_from(FACES), min_size=2, max_size=2),
+)
+
+
+@given(st.lists(_TURNS, max_size=3))
+def test_every_take_of_an_orderly_game_is_called_once(turns):
+    play, expected = Rehearsal(LAYOUT), []
+    for slots, seat, refills in turns:
+        first, second = (play.cards[slot(index)].card for index in slots)
+        expected.append((sorted([str(first), str(second)]), first.beats(second) or second.beats(first), seat))
+        play.lift(slots, seat)
+        for index, card in zip(slots, refills, strict=True):
+            play.deal(index, card.colours)
+    assert verdicts(play) == expected
