@@ -90,7 +90,7 @@ class Session:
     def leave_game(self) -> None:
         """For the set-up. After a finished game the deal passes on."""
         game, dealer = self.game, self.setup.dealer
-        if game and game.over:
+        if game and game.over and self.lookout.feed.kind != "recording":  # which shows the same deal again
             dealer = game.settings.players[next_game(game.settings).dealer]
         elif self.in_play:
             self.play(moves.Pause(t=self.clock.now()))

@@ -6,7 +6,13 @@ import { app, on, preferences } from "./app.js";
 import { deafDuring } from "./microphone.js";
 
 const NOTE_SECONDS = 0.09;
-const CHIMES = { right: [523, 659, 784], wrong: [220, 165], shout: [880], unsure: [440, 554], over: [523, 659, 784, 1047] }; // hertz
+const CHIMES = {
+  right: [523, 659, 784],
+  wrong: [220, 165],
+  shout: [880],
+  unsure: [440, 554],
+  over: [523, 659, 784, 1047],
+}; // hertz
 const VERDICTS = ["right", "wrong", "unsure", "unshouted", "locked_out", "no_take", "penalty", "answer"];
 const KEYS = { verdict: "Press Y or N.", penalty: "Press Y or N.", player: "Press shift and the player’s number." };
 // An instruction is spoken once it has stood this long: a dealer who is already dealing needs no telling.
@@ -44,7 +50,8 @@ export function sayScores() {
 }
 
 function words(call) {
-  const reasons = call.kind === "right" && call.reasons.map((reason) => `${reason.text}.`);
+  // On the piles the next card is down before three reasons could be read out.
+  const reasons = call.kind === "right" && !app.view.game.piles && call.reasons.map((reason) => `${reason.text}.`);
   const extras = thorough() ? [KEYS[call.asks], call.change !== 0 && scoreLine()] : [];
   return [call.text, reasons, extras].flat().filter(Boolean).join(" ");
 }
@@ -75,7 +82,8 @@ const complain = steady(TROUBLE_MS, (text) => say(text, Boolean(app.view.game) |
 
 on("view", ({ game, picture, trouble }, before) => {
   instruct(game?.next.text);
-  const unread = !picture.advice.good && picture.cards.length > 0 && [picture.advice.text, ...picture.advice.cures].join(" ");
+  const unread =
+    !picture.advice.good && picture.cards.length > 0 && [picture.advice.text, ...picture.advice.cures].join(" ");
   complain(trouble || (game ? game.phase === "playing" && unread : thorough() && (unread || picture.advice.text)));
   if (game && before?.game && (game.phase === "paused") !== (before.game.phase === "paused")) {
     say(game.phase === "paused" ? "Paused." : "Carry on.");
@@ -94,5 +102,7 @@ function keepBeat(seconds) {
 
 function strike() {
   if (loud()) beep(BEAT.hz, BEAT.seconds, "square");
-  document.getElementById("beat")?.animate([{ opacity: 1, scale: 1.2 }, {}], { duration: beatSeconds * 700, easing: "ease-out" });
+  document
+    .getElementById("beat")
+    ?.animate([{ opacity: 1, scale: 1.2 }, {}], { duration: beatSeconds * 700, easing: "ease-out" });
 }

@@ -17,6 +17,7 @@ function emit(type, ...values) {
   for (const listener of listeners.get(type) ?? []) listener(...values);
 }
 
+/** `draw` gets the view, and the one before it if that is all that has changed. */
 export function start(draw) {
   app.redraw = () => app.view && draw(app.view);
   app.link = connect({
@@ -24,7 +25,7 @@ export function start(draw) {
       const before = app.view;
       app.view = view;
       emit("view", view, before);
-      app.redraw();
+      draw(view, before);
     },
     picture: (blob) => emit("picture", blob),
     message: (message) => emit(message.type, message),

@@ -2,7 +2,7 @@
 
 import { h, toast } from "../core/dom.js";
 import { canSpeak } from "../core/speech.js";
-import { play, prefer, preferences, send } from "./app.js";
+import { app, play, prefer, preferences, send } from "./app.js";
 import { photoButton } from "./dispute.js";
 import { describe, history, lastUndoable } from "./history.js";
 import { button, choice, logo, minutes } from "./parts.js";
@@ -13,14 +13,23 @@ import { SHORTCUTS } from "./shortcuts.js";
 import { setStage } from "./stage.js";
 import { matchName } from "./verdict.js";
 
-const VOICES = [["verdicts", "Speak the verdicts"], ["everything", "Play by sound alone"], ["silent", "Silent"]];
+const VOICES = [
+  ["verdicts", "Speak the verdicts"],
+  ["everything", "Play by sound alone"],
+  ["silent", "Silent"],
+];
 
 export function bar(view) {
   const { game, setup, demo } = view;
   const badge = demo && h("p.badge", "Demo: a rendered game, refereed live");
   if (!game) {
-    const back = setup.unfinished && button(`Back to the unfinished ${setup.unfinished} game`, () => send("return_to_game"));
-    return [logo(), badge || h("p.muted.motto", "Shout it. Grab it. I’ll be the judge."), h("nav.row", back, voiceChoice(), photoButton("Check a photo"))];
+    const back =
+      setup.unfinished && button(`Back to the unfinished ${setup.unfinished} game`, () => send("return_to_game"));
+    return [
+      logo(),
+      badge || h("p.muted.motto", "Shout it. Grab it. I’ll be the judge."),
+      h("nav.row", back, voiceChoice(), photoButton("Check a photo")),
+    ];
   }
   const seconds = game.clock.seconds + (game.clock.running ? now() - game.time : 0);
   return [
@@ -28,18 +37,34 @@ export function bar(view) {
     badge || h("p.game-title", game.title),
     h("p.figure", h("b", { id: "cards-left" }, game.cards_left), game.piles ? " to turn" : " left to deal"),
     h("p.figure", { role: "timer" }, h("b", minutes(seconds))),
-    h("nav.row", pauseButton(game), undoLast(game), button("History", () => openSheet(history), { shortcut: "L" }), button("More", () => openSheet(more), { shortcut: "M" })),
+    h(
+      "nav.row",
+      soundIsHeldBack() && button("Sound on", app.redraw, { class: "primary" }),
+      pauseButton(game),
+      undoLast(game),
+      button("History", () => openSheet(history), { shortcut: "L" }),
+      button("More", () => openSheet(more), { shortcut: "M" }),
+    ),
   ];
+}
+
+/** Browsers keep a page silent until it has been touched. Any touch will do. */
+function soundIsHeldBack() {
+  return preferences.voice !== "silent" && navigator.userActivation?.hasBeenActive === false;
 }
 
 function pauseButton({ phase }) {
   const paused = phase === "paused";
-  return button(paused ? "Resume" : "Pause", () => play(paused ? "resume" : "pause"), { shortcut: "P", disabled: phase === "over" });
+  return button(paused ? "Resume" : "Pause", () => play(paused ? "resume" : "pause"), {
+    shortcut: "P",
+    disabled: phase === "over",
+  });
 }
 
 function undoLast(game) {
   const line = lastUndoable();
-  const undo = () => send("undo", { id: line.id }) && toast(`Undone: ${describe(line, game)}. History can bring it back.`);
+  const undo = () =>
+    send("undo", { id: line.id }) && toast(`Undone: ${describe(line, game)}. History can bring it back.`);
   return button("Undo", undo, { shortcut: "U", disabled: !line });
 }
 
@@ -51,7 +76,12 @@ function more(view) {
   const { game, demo } = view;
   if (!game) return null;
   const then = (action) => () => (action(), closeSheet());
-  const move = (label, kind, fields) => button(label, then(() => play(kind, fields)), { disabled: game.phase === "over" });
+  const move = (label, kind, fields) =>
+    button(
+      label,
+      then(() => play(kind, fields)),
+      { disabled: game.phase === "over" },
+    );
   const group = (title, ...content) => h("section.stack", h("h3.label", title), content);
   return {
     title: "More",
@@ -59,20 +89,45 @@ function more(view) {
       ".menu",
       h(
         ".stack",
-        group("At the table", h(".row", move("The deck is empty", "deck_empty"), move(`We agree: no ${matchName(game)}`, "no_match", { agreed: true }), photoButton("Settle it by photo"))),
+        group(
+          "At the table",
+          h(
+            ".row",
+            move("The deck is empty", "deck_empty"),
+            move(`We agree: no ${matchName(game)}`, "no_match", { agreed: true }),
+            photoButton("Settle it by photo"),
+          ),
+        ),
         !demo && !game.alone && group("Who shouted first?", shouting(view)),
-        group("Sound", h(".row", voiceChoice()), !canSpeak() && h("p.muted", "This browser has no voice of its own installed, so you will hear chimes only.")),
+        group(
+          "Sound",
+          h(".row", voiceChoice()),
+          !canSpeak() && h("p.muted", "This browser has no voice of its own installed, so you will hear chimes only."),
+        ),
         group(
           "This game",
           h(
             ".row",
-            !demo && button("Camera and seats", then(() => setStage({ arranging: true }))),
+            !demo &&
+              button(
+                "Camera and seats",
+                then(() => setStage({ arranging: true })),
+              ),
             move("End it now", "finish"),
-            button(demo ? "Watch again" : "New game", then(() => send("leave_game"))),
+            button(
+              demo ? "Watch again" : "New game",
+              then(() => send("leave_game")),
+            ),
           ),
         ),
       ),
-      group("Keys", h("dl.keys", SHORTCUTS.map(([key, meaning]) => [h("dt", h("kbd", key)), h("dd", meaning)]))),
+      group(
+        "Keys",
+        h(
+          "dl.keys",
+          SHORTCUTS.map(([key, meaning]) => [h("dt", h("kbd", key)), h("dd", meaning)]),
+        ),
+      ),
     ),
   };
 }

@@ -8,7 +8,8 @@ const FRAME_MS = 66; // A quick grab lasts several frames at this rate.
 const RETRY_MS = 2000;
 const PHONE = "phone";
 const FAULTS = {
-  NotAllowedError: "The camera is blocked. Allow it at the left of the address bar, and in the system’s privacy settings.",
+  NotAllowedError:
+    "The camera is blocked. Allow it at the left of the address bar, and in the system’s privacy settings.",
   NotFoundError: "I find no camera. Plug one in, or use a phone as the camera.",
   NotReadableError: "Another program is using the camera. Close it, and I will try again.",
 };
@@ -74,8 +75,12 @@ async function open() {
     video.srcObject = await navigator.mediaDevices.getUserMedia({ video: { deviceId, ...size } });
     [running, cameraFault] = [id, null];
   } catch (error) {
-    const unplugged = error.name === "OverconstrainedError" && "The camera is unplugged. Plug it in, or choose another.";
-    [failedAt, cameraFault] = [performance.now(), unplugged || (FAULTS[error.name] ?? `The camera did not start: ${error.message}`)];
+    const unplugged =
+      error.name === "OverconstrainedError" && "The camera is unplugged. Plug it in, or choose another.";
+    [failedAt, cameraFault] = [
+      performance.now(),
+      unplugged || (FAULTS[error.name] ?? `The camera did not start: ${error.message}`),
+    ];
   }
   opening = false;
   await listCameras(); // Their names are known only once one has been allowed.

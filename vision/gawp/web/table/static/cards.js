@@ -36,25 +36,43 @@ export function face(colours) {
 export function explanation({ cards, reasons }, holds = reasons.length > 0 && reasons.every((reason) => reason.holds)) {
   const sign = () => h("span.sign", { "aria-hidden": true }, holds ? "beats" : "and");
   return [
-    cards.length > 0 && h(".faces", cards.map((colours, index) => [index > 0 && cards.length < 4 && sign(), face(colours)])),
+    cards.length > 0 &&
+      h(
+        ".faces",
+        cards.map((colours, index) => [index > 0 && cards.length < 4 && sign(), face(colours)]),
+      ),
     reasons.length > 0 && h("ul.reasons", reasons.map(reason)),
   ];
 }
 
 function reason({ ring, holds, text }) {
-  return h("li", { class: holds ? "holds" : "fails" }, mark(holds), h("b", ring), " ", h("span", text.replace(`${ring}: `, "")));
+  return h(
+    "li",
+    { class: holds ? "holds" : "fails" },
+    mark(holds),
+    h("b", ring),
+    " ",
+    h("span", text.replace(`${ring}: `, "")),
+  );
 }
 
 /** A tick or a cross, so that colour is never the only sign. */
 export function mark(good) {
   const path = svg("path", { d: good ? "M6 12.5l4 4 8-9" : "M7 7l10 10M17 7L7 17" });
-  return svg("svg.mark", { class: good ? "good" : "bad", viewBox: "0 0 24 24", role: "img", "aria-label": good ? "yes" : "no" }, path);
+  return svg(
+    "svg.mark",
+    { class: good ? "good" : "bad", viewBox: "0 0 24 24", role: "img", "aria-label": good ? "yes" : "no" },
+    path,
+  );
 }
 
 /** The rule, for those who are learning it. */
 export function cycle() {
   const chip = (ink) => h("span.chip", { class: `ink-${ink}` }, INKS[ink]);
-  return h("ul.cycle", ["RY", "YB", "BR"].map(([a, b]) => h("li", chip(a), " beats ", chip(b))));
+  return h(
+    "ul.cycle",
+    ["RY", "YB", "BR"].map(([a, b]) => h("li", chip(a), " beats ", chip(b))),
+  );
 }
 
 // What has been tapped so far on unread cards, which need all three colours before they are a card.
@@ -74,7 +92,14 @@ export function inkPicker(key, colours, onpick) {
   };
   const choices = (ring, depth) =>
     Object.keys(INKS).map((ink) =>
-      button(ink, pick(depth, ink), { class: `ink-${ink}`, "aria-label": `${ring} ${INKS[ink]}`, "aria-pressed": inks[depth] === ink }),
+      button(ink, pick(depth, ink), {
+        class: `ink-${ink}`,
+        "aria-label": `${ring} ${INKS[ink]}`,
+        "aria-pressed": inks[depth] === ink,
+      }),
     );
-  return h(".ink-picker", RINGS.map((ring, depth) => [h("span.label", ring), choices(ring, depth)]));
+  return h(
+    ".ink-picker",
+    RINGS.map((ring, depth) => [h("span.label", ring), choices(ring, depth)]),
+  );
 }

@@ -28,7 +28,9 @@ function disputed(photo, selection) {
     ),
     h(
       ".slate",
-      chosen.length ? inspector(chosen, correct) : [h("h2", found), photo.cards.length > 1 && h("p", "Tap the two or three in dispute.")],
+      chosen.length
+        ? inspector(chosen, correct)
+        : [h("h2", found), photo.cards.length > 1 && h("p", "Tap the two or three in dispute.")],
       photo.warnings.map((warning) => h("p.aside", warning)),
     ),
   );
@@ -46,7 +48,11 @@ export function photoButton(label, props = {}) {
     if (target.files[0]) await sendPhoto(target.files[0]);
     target.value = ""; // so that the same file can be chosen again
   };
-  return h("label.button", label, h("input.visually-hidden", { type: "file", accept: "image/*,.heic,.heif", onchange, ...props }));
+  return h(
+    "label.button",
+    label,
+    h("input.visually-hidden", { type: "file", accept: "image/*,.heic,.heif", onchange, ...props }),
+  );
 }
 
 export function acceptDroppedPhotos() {

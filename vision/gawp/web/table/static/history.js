@@ -7,7 +7,13 @@ import { button, playerStyle } from "./parts.js";
 import { closeSheet, openSheet } from "./sheet.js";
 import { amend, headline, matchName, rulings, signed, takers, undoButton, verdict } from "./verdict.js";
 
-const DEEDS = { take: "A take", shout: "A shout with no take", deck_empty: "The deck is empty", finish: "Game ended early", no_match: "All agreed: no match" };
+const DEEDS = {
+  take: "A take",
+  shout: "A shout with no take",
+  deck_empty: "The deck is empty",
+  finish: "Game ended early",
+  no_match: "All agreed: no match",
+};
 
 export function describe({ move }, game) {
   if (move.kind !== "amend") return DEEDS[move.kind];
@@ -18,8 +24,14 @@ export function describe({ move }, game) {
 export function history({ game }) {
   if (!game) return null;
   const lines = game.history.toReversed().map((line) => historyLine(line, game));
-  const missed = button("Add a take that I missed", () => openSheet(missedTake), { class: "quiet", disabled: game.phase === "over" });
-  return { title: "History", body: [lines.length ? h("ul.history", lines) : h("p.muted", "Nothing has been taken yet."), h(".row", missed)] };
+  const missed = button("Add a take that I missed", () => openSheet(missedTake), {
+    class: "quiet",
+    disabled: game.phase === "over",
+  });
+  return {
+    title: "History",
+    body: [lines.length ? h("ul.history", lines) : h("p.muted", "Nothing has been taken yet."), h(".row", missed)],
+  };
 }
 
 function historyLine(line, game) {
@@ -31,9 +43,17 @@ function historyLine(line, game) {
     { key: line.id, class: line.undone ? "undone" : null },
     h("span.thumbs", cards.slice(0, 4).map(face)),
     h("b.what", call ? headline(call, game) : describe(line, game)),
-    game.players[player] && h("span.whose", { style: playerStyle(game.players[player].name) }, h("bdi", game.players[player].name), Boolean(call?.change) && h("b", signed(call.change))),
+    game.players[player] &&
+      h(
+        "span.whose",
+        { style: playerStyle(game.players[player].name) },
+        h("bdi", game.players[player].name),
+        Boolean(call?.change) && h("b", signed(call.change)),
+      ),
     call && button("Evidence", () => openSheet(evidence(line.id))),
-    line.undone ? button("Bring back", () => send("undo", { id: line.id, undone: false }), { class: "quiet" }) : undoButton(line.id, "Undo", { class: "quiet" }),
+    line.undone
+      ? button("Bring back", () => send("undo", { id: line.id, undone: false }), { class: "quiet" })
+      : undoButton(line.id, "Undo", { class: "quiet" }),
   );
 }
 
@@ -46,17 +66,31 @@ export function evidence(id) {
     const key = game.history.find((line) => line.id === id)?.evidence;
     if (String(cards.toSorted()) !== String(call.cards.toSorted())) cards = corrected(cards, call.cards);
     const correct = (index) => (colours) => amend(call, { cards: cards.with(index, colours) });
-    const picker = (colours, index) => h(".correcting", { key: index }, face(colours), inkPicker(`${id} ${index}`, colours, correct(index)));
+    const picker = (colours, index) =>
+      h(".correcting", { key: index }, face(colours), inkPicker(`${id} ${index}`, colours, correct(index)));
     return {
       title: "Evidence",
       body: h(
         ".evidence",
         h(
           ".stack",
-          key ? h(".moments", ["before", "after"].map((moment) => picture(key, moment))) : h("p.muted", "There are no pictures of this."),
-          call.cards.length > 0 && [h("p.label", "Misread? Tap the right colour"), h(".row.pickers", cards.map(picker))],
+          key
+            ? h(
+                ".moments",
+                ["before", "after"].map((moment) => picture(key, moment)),
+              )
+            : h("p.muted", "There are no pictures of this."),
+          call.cards.length > 0 && [
+            h("p.label", "Misread? Tap the right colour"),
+            h(".row.pickers", cards.map(picker)),
+          ],
         ),
-        h(".slate", { class: call.kind }, verdict(call, game), h(".fixes", takers(call, game), h(".row", rulings(call, game), undoButton(id)))),
+        h(
+          ".slate",
+          { class: call.kind },
+          verdict(call, game),
+          h(".fixes", takers(call, game), h(".row", rulings(call, game), undoButton(id))),
+        ),
       ),
     };
   };
@@ -79,7 +113,11 @@ function picture(key, moment) {
 function missedTake({ game }) {
   const add = (player, valid) => () => play("take", { player, valid }) && closeSheet();
   const row = ({ name }, index) =>
-    h("li.row.voice", h("bdi", name), button(`took a ${matchName(game)}`, add(index, true), { "aria-label": `${name} took a ${matchName(game)}` }));
+    h(
+      "li.row.voice",
+      h("bdi", name),
+      button(`took a ${matchName(game)}`, add(index, true), { "aria-label": `${name} took a ${matchName(game)}` }),
+    );
   return game && { title: "A take that I missed", body: h("ul.stack", game.players.map(row)) };
 }
 

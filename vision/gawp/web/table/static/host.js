@@ -35,7 +35,15 @@ function standingBy() {
   return !inCharge && h("p.trouble.standby", "Gawp is open in another tab. ", here);
 }
 
-function draw(view) {
+/** Hands over the cards change the view many times a second, and nothing else on the page with it. */
+function onlyHandsMoved(view, before) {
+  const rest = (each) => JSON.stringify({ ...each, picture: each.picture.kind });
+  return before && view.game && !stage.arranging && !tapped.keys.length && rest(view) === rest(before);
+}
+
+function draw(view, before) {
+  render(document.getElementById("overlay"), overlay(view), standingBy());
+  if (onlyHandsMoved(view, before)) return;
   const { game } = view;
   const over = game?.phase === "over";
   document.body.dataset.screen = over ? "summary" : game ? "play" : "setup";
@@ -43,7 +51,6 @@ function draw(view) {
   keepMicrophone(inCharge && preferences.microphone && !view.demo);
   const regions = {
     bar: bar(view),
-    overlay: [overlay(view), standingBy()],
     under: over ? summary(view) : game && !stage.arranging ? dealerLine(view) : cameraPanel(view),
     side: game ? slate(view) : !view.demo && setupPanel(view),
     scores: game && !over && scores(view),

@@ -55,10 +55,19 @@ export function inspector(chosen, oncorrect) {
   if (doubtful) {
     return [
       h("h2", doubtful.colours ? `Card ${doubtful.id ?? ""}` : `I can’t read card ${doubtful.id ?? ""}`),
-      h(".correcting", face(doubtful.colours), inkPicker(doubtful.key, doubtful.colours, (inks) => oncorrect(doubtful, inks))),
-      h("p.aside", doubtful.colours ? "Tap a colour to correct it, or more cards to check them." : "Tap its three colours."),
+      h(
+        ".correcting",
+        face(doubtful.colours),
+        inkPicker(doubtful.key, doubtful.colours, (inks) => oncorrect(doubtful, inks)),
+      ),
+      h(
+        "p.aside",
+        doubtful.colours ? "Tap a colour to correct it, or more cards to check them." : "Tap its three colours.",
+      ),
     ];
   }
   const answer = check(chosen.map((card) => card.colours));
-  return answer ? [h("h2.headline", { role: "status" }, mark(answer.valid), answer.text), explanation(answer)] : h("p", "Checking…");
+  return answer
+    ? [h("h2.headline", { role: "status" }, mark(answer.valid), answer.text), explanation(answer)]
+    : h("p", "Checking…");
 }

@@ -6,7 +6,11 @@ import { app, send } from "./app.js";
 import { button, choice } from "./parts.js";
 
 export function toggle(label, checked, onswitch) {
-  return h("label.field.toggle", h("input", { type: "checkbox", checked, onchange: ({ target }) => onswitch(target.checked) }), label);
+  return h(
+    "label.field.toggle",
+    h("input", { type: "checkbox", checked, onchange: ({ target }) => onswitch(target.checked) }),
+    label,
+  );
 }
 
 export function numberField(label, props, onset) {
@@ -23,16 +27,32 @@ export function houseRules({ setup }) {
   const reset = () => changed.forEach((rule) => send("rule", { name: rule.name, value: rule.default }));
   return {
     title: `House rules: ${title}`,
-    body: [h(".rules", setup.house_rules.map(houseRule)), h(".row", button("Back to the usual rules", reset, { disabled: !changed.length }))],
+    body: [
+      h(".rules", setup.house_rules.map(houseRule)),
+      h(".row", button("Back to the usual rules", reset, { disabled: !changed.length })),
+    ],
   };
 }
 
 function houseRule({ name, title, type, value, default: usual, choices, min, max, optional }) {
   const set = (to) => send("rule", { name, value: to });
   if (type === "bool") return toggle(title, value, set);
-  if (type === "choice") return h("label.field", title, choice(title, choices.map((each) => [each, each]), value, set));
+  if (type === "choice")
+    return h(
+      "label.field",
+      title,
+      choice(
+        title,
+        choices.map((each) => [each, each]),
+        value,
+        set,
+      ),
+    );
   const number = { value: value ?? usual, min, max, step: type === "int" ? 1 : 0.5, disabled: value === null };
-  return [optional && toggle("Give hints unasked", value !== null, (on) => set(on ? usual : null)), numberField(title, number, set)];
+  return [
+    optional && toggle("Give hints unasked", value !== null, (on) => set(on ? usual : null)),
+    numberField(title, number, set),
+  ];
 }
 
 let codes; // undefined until asked for, null without --lan
@@ -40,15 +60,32 @@ let codes; // undefined until asked for, null without --lan
 export function phones({ phones: seats }) {
   if (codes === undefined) joinCodes().then((answer) => ((codes = answer), app.redraw()));
   const seat = ([name, online]) =>
-    h("li.row", h("bdi", name), h("span.muted", online ? "is connected" : "is asleep or away"), button("Free the seat", () => send("free_seat", { name }), { class: "quiet" }));
-  const closed = h("p", "Phones are kept out for now. To let them in, stop Gawp and run ", h("code", "gawp play --lan"), ". Your game and set-up are kept.");
+    h(
+      "li.row",
+      h("bdi", name),
+      h("span.muted", online ? "is connected" : "is asleep or away"),
+      button("Free the seat", () => send("free_seat", { name }), { class: "quiet" }),
+    );
+  const closed = h(
+    "p",
+    "Phones are kept out for now. To let them in, stop Gawp and run ",
+    h("code", "gawp play --lan"),
+    ". Your game and set-up are kept.",
+  );
   const invitations = () =>
     h(
       ".invitations",
-      h(".stack", qrFigure(codes.phone, "Buzzer and photos"), h("p.muted", "Each player scans this, on the same Wi-Fi, and taps their name.")),
+      h(
+        ".stack",
+        qrFigure(codes.phone, "Buzzer and photos"),
+        h("p.muted", "Each player scans this, on the same Wi-Fi, and taps their name."),
+      ),
       codes.camera && h(".stack", qrFigure(codes.camera, "Live camera"), h("p.muted", CAMERA_WARNING)),
     );
-  return { title: "Phones", body: [codes ? invitations() : codes === null && closed, h("ul.stack", Object.entries(seats).map(seat))] };
+  return {
+    title: "Phones",
+    body: [codes ? invitations() : codes === null && closed, h("ul.stack", Object.entries(seats).map(seat))],
+  };
 }
 
 export function calibration() {
@@ -68,9 +105,17 @@ export function calibration() {
   return ({ setup }) => ({
     title: "Calibrate",
     body: [
-      h("p.prose", "Only needed if cards stay unread in good light. Spread a dozen of your cards face up, with every colour among them."),
+      h(
+        "p.prose",
+        "Only needed if cards stay unread in good light. Spread a dozen of your cards face up, with every colour among them.",
+      ),
       h("p.prose.aside", { role: "status" }, status),
-      learnt && h("details.prose.muted", h("summary", "What I learnt"), learnt.map((line) => h("p", line))),
+      learnt &&
+        h(
+          "details.prose.muted",
+          h("summary", "What I learnt"),
+          learnt.map((line) => h("p", line)),
+        ),
       h(
         ".row",
         button("Learn this deck", learn, { class: "primary", disabled: busy }),

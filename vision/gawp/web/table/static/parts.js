@@ -4,10 +4,16 @@ import { h } from "../core/dom.js";
 import { app } from "./app.js";
 
 const PLAYER_COLOURS = 8;
-const LOGO = [["G", "RYB"], ["A", "YBR"], ["W", "BRY"], ["P", "RBY"]];
+const LOGO = [
+  ["G", "RYB"],
+  ["A", "YBR"],
+  ["W", "BRY"],
+  ["P", "RBY"],
+];
 
 export function logo() {
-  const tile = ([letter, inks]) => h("span", { class: `ink-${inks[0]}` }, h("span", { class: `ink-${inks[1]}` }, letter));
+  const tile = ([letter, inks]) =>
+    h("span", { class: `ink-${inks[0]}` }, h("span", { class: `ink-${inks[1]}` }, letter));
   return h("h1.logo", { "aria-label": "Gawp" }, LOGO.map(tile));
 }
 
@@ -27,8 +33,8 @@ export function playerStyle(name) {
   return { "--player": `var(--player-${app.view.colours.indexOf(name) % PLAYER_COLOURS})` };
 }
 
-export function initial(name) {
-  return [...name].slice(0, 2).join("");
+export function nickname(name) {
+  return [...name].slice(0, 3).join("");
 }
 
 export function counted(count, noun) {

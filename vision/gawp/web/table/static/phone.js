@@ -19,8 +19,17 @@ on("view", (view) => view.game || (news = null));
 
 function seats({ names, taken }) {
   const seat = (name) =>
-    button(h("bdi", name), () => send("sit", { name }), { key: name, class: "claim", style: playerStyle(name), disabled: taken.includes(name) });
-  return h("section.stack.claims", h("h2", "Who are you?"), names.length ? names.map(seat) : h("p.muted", "Add the players on the laptop, and they will appear here."));
+    button(h("bdi", name), () => send("sit", { name }), {
+      key: name,
+      class: "claim",
+      style: playerStyle(name),
+      disabled: taken.includes(name),
+    });
+  return h(
+    "section.stack.claims",
+    h("h2", "Who are you?"),
+    names.length ? names.map(seat) : h("p.muted", "Add the players on the laptop, and they will appear here."),
+  );
 }
 
 function status({ game, seat }) {
@@ -36,15 +45,30 @@ function seated(view) {
   const score = (player) => h("li", { style: playerStyle(player.name) }, h("b", player.score), h("bdi", player.name));
   return [
     h("ul.tally", game?.players.map(score)),
-    h("p.news", { class: game?.lock && game.players[game.lock.player].name === seat ? "mine" : null, style: playerStyle(seat) }, status(view)),
+    h(
+      "p.news",
+      { class: game?.lock && game.players[game.lock.player].name === seat ? "mine" : null, style: playerStyle(seat) },
+      status(view),
+    ),
     buzzer(app.link, { label: "GAWP!", disabled: game?.phase !== "playing" }),
   ];
 }
 
 start((view) => {
   const playing = view.names.includes(view.seat);
-  const me = playing && button(h("bdi", view.seat), () => send("stand"), { class: "me", style: playerStyle(view.seat), "aria-label": `Not ${view.seat}? Change` });
-  render(document.getElementById("phone"), h("header.row", logo(), me), playing ? seated(view) : seats(view), photoButton("Settle it by photo", { capture: "environment" }));
+  const me =
+    playing &&
+    button(h("bdi", view.seat), () => send("stand"), {
+      class: "me",
+      style: playerStyle(view.seat),
+      "aria-label": `Not ${view.seat}? Change`,
+    });
+  render(
+    document.getElementById("phone"),
+    h("header.row", logo(), me),
+    playing ? seated(view) : seats(view),
+    photoButton("Settle it by photo", { capture: "environment" }),
+  );
   drawSheet(view);
 });
 stayAwake();

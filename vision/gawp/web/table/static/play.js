@@ -45,7 +45,13 @@ export function slate({ game, picture }) {
   }
   if (game.phase === "paused") {
     const resume = button("Carry on", () => play("resume"), { class: "primary start" });
-    return h(".slate", { key: "paused" }, h("h2.headline", "Paused"), h("p", "Nothing counts, and the clock has stopped."), resume);
+    return h(
+      ".slate",
+      { key: "paused" },
+      h("h2.headline", "Paused"),
+      h("p", "Nothing counts, and the clock has stopped."),
+      resume,
+    );
   }
   // A take that is refused starts the lock-out again, and its verdict must not be hidden behind it.
   if (game.lock && !(call?.kind === "locked_out" && now() - call.t < REMARK_SECONDS)) return shouted(game);
@@ -54,9 +60,18 @@ export function slate({ game, picture }) {
   const fixes = h(
     ".fixes",
     takers(call, game, true),
-    h(".row", rulings(call, game, true), button("Evidence", () => openSheet(evidence(call.id)), { shortcut: "E" })),
+    h(
+      ".row",
+      rulings(call, game, true),
+      button("Evidence", () => openSheet(evidence(call.id)), { shortcut: "E" }),
+    ),
   );
-  return h(".slate", { key: `call ${call.id} ${call.kind}`, class: call.asks ? "asking" : call.kind, "data-t": call.t }, verdict(call, game), fixes);
+  return h(
+    ".slate",
+    { key: `call ${call.id} ${call.kind}`, class: call.asks ? "asking" : call.kind, "data-t": call.t },
+    verdict(call, game),
+    fixes,
+  );
 }
 
 function shouted({ lock, players, reach_seconds: seconds }) {
@@ -73,9 +88,17 @@ function shouted({ lock, players, reach_seconds: seconds }) {
 function hinted(game) {
   const { step, text, pattern, cards } = game.hint;
   // A pattern is drawn in greys: which rectangles are alike, and nothing of their colours.
-  const secret = () => (pattern ? h("span.pattern", { class: `pattern-${pattern}`, "aria-hidden": true }, h("i", h("i"))) : face(null));
+  const secret = () =>
+    pattern ? h("span.pattern", { class: `pattern-${pattern}`, "aria-hidden": true }, h("i", h("i"))) : face(null);
   const card = (_, index) => (index < cards.length ? face(game.table[cards[index]]) : secret());
-  return h(".slate.hint", { key: `hint ${step}` }, h("p.label", `Hint ${step} of ${HINT_STEPS}`), h("h2.headline", text), h(".faces", Array.from({ length: game.match_size }, card)), cycle());
+  return h(
+    ".slate.hint",
+    { key: `hint ${step}` },
+    h("p.label", `Hint ${step} of ${HINT_STEPS}`),
+    h("h2.headline", cards.length ? `Here is ${cards.length === 1 ? "one card" : `the ${matchName(game)}`}.` : text),
+    h(".faces", Array.from({ length: game.match_size }, card)),
+    cycle(),
+  );
 }
 
 function welcome(game) {
@@ -84,7 +107,10 @@ function welcome(game) {
     { key: "welcome" },
     h("h2.headline", `Spot a ${matchName(game)}`),
     explanation({ cards: EXAMPLES[game.match_size], reasons: [] }, true),
-    h("p", `For example. Every rectangle must beat the same one on the ${game.match_size === 3 ? "next" : "other"} card.`),
+    h(
+      "p",
+      `For example. Every rectangle must beat the same one on the ${game.match_size === 3 ? "next" : "other"} card.`,
+    ),
     cycle(),
   );
 }
@@ -112,7 +138,9 @@ function waiting(game) {
   const onSlate = game.hint || game.phase === "paused" ? null : latestCall(game);
   const earlier = game.questions.filter((call) => call.asks !== "penalty" && call.id !== onSlate?.id);
   if (earlier.length) {
-    return button(`Rule on ${counted(earlier.length, "earlier take")}`, () => openSheet(evidence(earlier[0].id)), { class: "primary small" });
+    return button(`Rule on ${counted(earlier.length, "earlier take")}`, () => openSheet(evidence(earlier[0].id)), {
+      class: "primary small",
+    });
   }
   const faint = game.questions.find((call) => call.quiet && now() - call.t < FAINT_OFFER_SECONDS);
   return faint && h(".row.faint", "A shout, but no take. Penalty?", takers(faint, game));
@@ -123,7 +151,11 @@ export function scores({ game, phones, setup }) {
   const score = (player, index) =>
     h(
       "li.score",
-      { key: player.name, style: playerStyle(player.name), class: [!player.playing && "out", best > 0 && player.score === best && "leading"].filter(Boolean).join(" ") },
+      {
+        key: player.name,
+        style: playerStyle(player.name),
+        class: [!player.playing && "out", best > 0 && player.score === best && "leading"].filter(Boolean).join(" "),
+      },
       h(
         ".who",
         h("bdi", player.name),
@@ -135,7 +167,9 @@ export function scores({ game, phones, setup }) {
             !player.playing && "out",
             phones[player.name] === false && !setup.keys && "phone asleep",
             game.piles && !game.alone && `${player.hand} in hand`,
-          ].filter(Boolean).join(" · "),
+          ]
+            .filter(Boolean)
+            .join(" · "),
         ),
       ),
       game.piles && !game.alone && game.table[index] !== "" && face(game.table[index]),

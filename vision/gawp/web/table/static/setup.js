@@ -5,7 +5,7 @@ import { prefer, preferences, send } from "./app.js";
 import { cameraChoice } from "./camera.js";
 import { face, mark } from "./cards.js";
 import { calibration, houseRules, numberField, phones, toggle } from "./options.js";
-import { button, initial, playerStyle } from "./parts.js";
+import { button, playerStyle } from "./parts.js";
 import { openSheet } from "./sheet.js";
 import { setStage, stage, unseated } from "./stage.js";
 import { voices } from "./voices.js";
@@ -15,7 +15,10 @@ const MOST_PLAYERS = 8;
 const TILES = {
   basic: { faces: ["RYY", "YBB"] },
   advanced: { faces: ["RYB", "YBR", "BRY"] },
-  sudden_death: { faces: ["BRB", "RYR"], variant: ["sudden_death_extended", "Extended: play on until one has every card"] },
+  sudden_death: {
+    faces: ["BRB", "RYR"],
+    variant: ["sudden_death_extended", "Extended: play on until one has every card"],
+  },
   solitaire_1: { faces: ["YYR"], variant: ["solitaire_1_advanced", "Advanced: look for threes"] },
   solitaire_2: { faces: ["RBB", "BYY"] },
 };
@@ -28,7 +31,16 @@ export function cameraPanel(view) {
     button("Done", () => setStage({ framing: false }), { class: "primary" }),
   ];
   const tools = [
-    h(".advice", { role: "status" }, mark(advice.good), h("div", h("b", advice.text), advice.cures.map((cure) => h("p", cure)))),
+    h(
+      ".advice",
+      { role: "status" },
+      mark(advice.good),
+      h(
+        "div",
+        h("b", advice.text),
+        advice.cures.map((cure) => h("p", cure)),
+      ),
+    ),
     cameraChoice(view.picture, () => openSheet(phones)),
     button("Play area", () => setStage({ framing: true }), { class: "quiet" }),
     button("Calibrate", () => openSheet(calibration()), { class: "quiet" }),
@@ -51,7 +63,9 @@ export function setupPanel(view) {
       step(2, "Which game?", tiles(setup), variant(setup, game)),
       h(
         ".row",
-        numberField("Cards in the deck", { value: setup.deck_size, min: 6, max: 270 }, (value) => send("rule", { name: "deck_size", value })),
+        numberField("Cards in the deck", { value: setup.deck_size, min: 6, max: 270 }, (value) =>
+          send("rule", { name: "deck_size", value }),
+        ),
         button("House rules", () => openSheet(houseRules), { class: "quiet" }),
       ),
       !game.alone && step(3, "Who shouted first?", shouting(view)),
@@ -62,7 +76,11 @@ export function setupPanel(view) {
 }
 
 function step(number, title, ...content) {
-  return h("section.step", h("h2", h("span.number", { class: `ink-${"RYB"[number - 1]}`, "aria-hidden": true }, number), title), content);
+  return h(
+    "section.step",
+    h("h2", h("span.number", { class: `ink-${"RYB"[number - 1]}`, "aria-hidden": true }, number), title),
+    content,
+  );
 }
 
 function players(view, game) {
@@ -71,11 +89,15 @@ function players(view, game) {
     h(
       "li.player",
       { key: name, style: playerStyle(name), class: unseated(view)?.name === name ? "to-seat" : null },
-      button([h("span.token", { class: seat ? null : "hollow" }, initial(name)), h("bdi", name)], () => setStage({ seating: name }), {
+      button([h("span.token", { class: seat ? null : "hollow" }), h("bdi", name)], () => setStage({ seating: name }), {
         class: "name",
         "aria-label": `Seat ${name}`,
       }),
-      button(view.setup.dealer === name ? `${role}s` : `${role}?`, () => send("choose", { dealer: name }), { class: "role", "aria-label": `${name} ${role}s`, "aria-pressed": view.setup.dealer === name }),
+      button(view.setup.dealer === name ? `${role}s` : `${role}?`, () => send("choose", { dealer: name }), {
+        class: "role",
+        "aria-label": `${name} ${role}s`,
+        "aria-pressed": view.setup.dealer === name,
+      }),
       button("×", () => send("remove_player", { name }), { "aria-label": `Remove ${name}` }),
     );
   return view.setup.players.length > 0 && h("ul.players", view.setup.players.map(row));
@@ -88,7 +110,14 @@ function nameForm(setup) {
     field.focus();
   };
   const onsubmit = (event) => (event.preventDefault(), add(event.target));
-  const field = { name: "player", maxlength: 24, placeholder: "Type a name", "aria-label": "Player’s name", autocomplete: "off", autofocus: true };
+  const field = {
+    name: "player",
+    maxlength: 24,
+    placeholder: "Type a name",
+    "aria-label": "Player’s name",
+    autocomplete: "off",
+    autofocus: true,
+  };
   return setup.players.length < MOST_PLAYERS && h("form.row", { onsubmit }, h("input", field), h("button", "Add"));
 }
 
@@ -98,17 +127,24 @@ function family(name) {
 
 function tiles(setup) {
   const tile = ({ name, title }) =>
-    button([h("span.fan", { "aria-hidden": true }, TILES[name].faces.map(face)), title], () => send("choose", { game: name }), {
-      class: "tile",
-      "aria-pressed": family(setup.game) === name,
-    });
+    button(
+      [h("span.fan", { "aria-hidden": true }, TILES[name].faces.map(face)), title],
+      () => send("choose", { game: name }),
+      {
+        class: "tile",
+        "aria-pressed": family(setup.game) === name,
+      },
+    );
   return h(".tiles", setup.games.filter((game) => TILES[game.name]).map(tile));
 }
 
 function variant(setup, game) {
   const plain = family(setup.game);
   const [name, label] = TILES[plain].variant ?? [];
-  return [h("p.muted", game.blurb), name && toggle(label, setup.game === name, (on) => send("choose", { game: on ? name : plain }))];
+  return [
+    h("p.muted", game.blurb),
+    name && toggle(label, setup.game === name, (on) => send("choose", { game: on ? name : plain })),
+  ];
 }
 
 export function shouting({ setup, phones: seats, microphone }) {
@@ -117,7 +153,9 @@ export function shouting({ setup, phones: seats, microphone }) {
   return [
     h(
       ".row",
-      button("Microphone", () => prefer({ microphone: !preferences.microphone }), { "aria-pressed": preferences.microphone }),
+      button("Microphone", () => prefer({ microphone: !preferences.microphone }), {
+        "aria-pressed": preferences.microphone,
+      }),
       button("Number keys", () => send("choose", { keys: !setup.keys }), { "aria-pressed": setup.keys }),
       button(joined ? `Phones: ${joined}` : "Phones", () => openSheet(phones), { class: joined ? "in-use" : null }),
       button("Voices", () => openSheet(voices()), { class: "quiet" }),

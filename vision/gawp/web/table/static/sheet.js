@@ -28,7 +28,11 @@ export function closeSheet() {
 export function drawSheet(view) {
   const sheet = content?.(view);
   if (!sheet) return closeSheet();
-  const heading = h("header.row", h("h2", { id: "sheet-title" }, sheet.title), button("Close", closeSheet, { class: "quiet" }));
+  const heading = h(
+    "header.row",
+    h("h2", { id: "sheet-title" }, sheet.title),
+    button("Close", closeSheet, { class: "quiet" }),
+  );
   render(dialog, heading, h(".stack", sheet.body));
   if (!dialog.open) dialog.showModal();
   else if (!dialog.contains(document.activeElement)) dialog.querySelector("button").focus();

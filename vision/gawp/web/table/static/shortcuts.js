@@ -29,7 +29,9 @@ function press(event) {
   if (!app.view?.game || busy || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
   const digit = event.shiftKey && /^Digit(\d)$/.exec(event.code)?.[1];
   const key = digit ? `Shift+${digit}` : event.key.replace(/^.$/, (letter) => letter.toUpperCase());
-  const target = [...document.querySelectorAll("[aria-keyshortcuts]")].find((button) => button.getAttribute("aria-keyshortcuts") === key);
+  const target = [...document.querySelectorAll("[aria-keyshortcuts]")].find(
+    (button) => button.getAttribute("aria-keyshortcuts") === key,
+  );
   if (digit) event.stopImmediatePropagation(); // It is not a buzz.
   if (target) target.click();
   else WITHOUT_BUTTON[key]?.();

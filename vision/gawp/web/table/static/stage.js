@@ -5,14 +5,22 @@ import { app, send } from "./app.js";
 import { cameraFault } from "./camera.js";
 import { Selection } from "./inspector.js";
 import { outlines } from "./outlines.js";
-import { button, initial, playerStyle } from "./parts.js";
+import { button, nickname, playerStyle } from "./parts.js";
 
 // Round the picture's edge, clockwise, in fractions of it.
 const CHAIRS = {
-  "top left": [0.25, 0], top: [0.5, 0], "top right": [0.75, 0],
-  "right, far": [1, 0.2], right: [1, 0.5], "right, near": [1, 0.8],
-  "bottom right": [0.75, 1], bottom: [0.5, 1], "bottom left": [0.25, 1],
-  "left, near": [0, 0.8], left: [0, 0.5], "left, far": [0, 0.2],
+  "top left": [0.25, 0],
+  top: [0.5, 0],
+  "top right": [0.75, 0],
+  "right, far": [1, 0.2],
+  right: [1, 0.5],
+  "right, near": [1, 0.8],
+  "bottom right": [0.75, 1],
+  bottom: [0.5, 1],
+  "bottom left": [0.25, 1],
+  "left, near": [0, 0.8],
+  left: [0, 0.5],
+  "left, far": [0, 0.2],
 };
 const FIRST_AREA = [0.05, 0.05, 0.9, 0.9];
 const SMALLEST_AREA = 0.1; // of the picture, each way
@@ -58,7 +66,9 @@ function at([x, y]) {
 
 function fractionAt({ clientX, clientY }) {
   const box = document.getElementById("picture").getBoundingClientRect();
-  return [(clientX - box.left) / box.width, (clientY - box.top) / box.height].map((part) => Math.min(1, Math.max(0, part)));
+  return [(clientX - box.left) / box.width, (clientY - box.top) / box.height].map((part) =>
+    Math.min(1, Math.max(0, part)),
+  );
 }
 
 function chairs({ name }, players) {
@@ -68,12 +78,23 @@ function chairs({ name }, players) {
     document.querySelector("[name=player]")?.focus(); // for the next name
   };
   const distance = (seat, point) => Math.hypot(seat[0] - point[0], seat[1] - point[1]);
-  const free = Object.entries(CHAIRS).filter(([, seat]) => !players.some((player) => String(player.seat) === String(seat)));
+  const free = Object.entries(CHAIRS).filter(
+    ([, seat]) => !players.some((player) => String(player.seat) === String(seat)),
+  );
   const nearest = (point) => free.map(([, seat]) => seat).sort((a, b) => distance(a, point) - distance(b, point))[0];
   const chair = ([place, seat]) =>
-    button("+", () => sit(seat), { key: place, class: "seat chair", style: at(seat), "aria-label": `Seat ${name} at the ${place}` });
+    button("+", () => sit(seat), {
+      key: place,
+      class: "seat chair",
+      style: at(seat),
+      "aria-label": `Seat ${name} at the ${place}`,
+    });
   return [
-    h(".seating", { key: "seating", onclick: (event) => sit(nearest(fractionAt(event))) }, h("p", { role: "status" }, `Tap where ${name} sits`)),
+    h(
+      ".seating",
+      { key: "seating", onclick: (event) => sit(nearest(fractionAt(event))) },
+      h("p", { role: "status" }, `Tap where ${name} sits`),
+    ),
     free.map(chair),
   ];
 }
@@ -84,8 +105,8 @@ function seats(view, arranging) {
     .filter((player) => player.seat && names.includes(player.name))
     .map(({ name, seat }) => {
       const props = { key: name, class: "seat", style: { ...at(seat), ...playerStyle(name) }, title: name };
-      if (!arranging) return h("span", { ...props, "aria-hidden": true }, initial(name));
-      return button(initial(name), () => setStage({ seating: name }), { ...props, "aria-label": `Move ${name}` });
+      if (!arranging) return h("span", { ...props, "aria-hidden": true }, nickname(name));
+      return button(nickname(name), () => setStage({ seating: name }), { ...props, "aria-label": `Move ${name}` });
     });
 }
 
@@ -96,8 +117,15 @@ function playArea({ setup }) {
   if (!area) return null;
   const [x, y, width, height] = area;
   const box = h(".area", { key: "area", style: { ...at([x, y]), "--width": width, "--height": height } });
-  const corners = [[x, y], [x + width, y + height]];
-  return [box, stage.framing && ["Top left", "Bottom right"].map((name, index) => handle(name, corners[index], corners[1 - index]))];
+  const corners = [
+    [x, y],
+    [x + width, y + height],
+  ];
+  return [
+    box,
+    stage.framing &&
+      ["Top left", "Bottom right"].map((name, index) => handle(name, corners[index], corners[1 - index])),
+  ];
 }
 
 function between(one, other) {
@@ -131,7 +159,12 @@ function handle(name, corner, opposite) {
     onkeydown(event) {
       if (!ARROWS[event.key]) return;
       event.preventDefault();
-      finish(between(corner.map((part, axis) => Math.min(1, Math.max(0, part + ARROWS[event.key][axis] * AREA_STEP))), opposite));
+      finish(
+        between(
+          corner.map((part, axis) => Math.min(1, Math.max(0, part + ARROWS[event.key][axis] * AREA_STEP))),
+          opposite,
+        ),
+      );
     },
   });
 }

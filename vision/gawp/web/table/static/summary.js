@@ -14,33 +14,55 @@ export function summary({ game, demo }) {
   return h(
     ".summary.panel",
     { key: game.number, style: playerStyle(players[winners[0]].name) },
-    h(".confetti", { "aria-hidden": true }, Array.from({ length: CONFETTI }, (_, index) => h("i", { style: { "--n": index } }))),
+    h(
+      ".confetti",
+      { "aria-hidden": true },
+      Array.from({ length: CONFETTI }, (_, index) => h("i", { style: { "--n": index } })),
+    ),
     h("h2", text),
     !game.alone && podium(ranked),
     h(
       ".results",
-      h("table", h("thead", h("tr", headings.map((heading) => h("th.label", { scope: "col" }, heading)))), h("tbody", ranked.map(result))),
+      h(
+        "table",
+        h(
+          "thead",
+          h(
+            "tr",
+            headings.map((heading) => h("th.label", { scope: "col" }, heading)),
+          ),
+        ),
+        h("tbody", ranked.map(result)),
+      ),
       game.beat && h("p", game.covered ? `${counted(game.covered, "pair")} got covered.` : "No pair got covered."),
       bestTimes(game),
     ),
     h(
       ".row",
-      button(demo ? "Watch again" : game.alone ? "Play again" : "Play again: the deal passes", () => send("start"), { class: "primary start" }),
-      demo ? h("p", "To play with your own cards, run ", h("code", "gawp play")) : button("Change game or players", () => send("leave_game")),
+      button(demo ? "Watch again" : game.alone ? "Play again" : "Play again: the deal passes", () => send("start"), {
+        class: "primary start",
+      }),
+      demo
+        ? h("p", "To play with your own cards, run ", h("code", "gawp play"))
+        : button("Change game or players", () => send("leave_game")),
     ),
   );
 }
 
 /** Everyone's winnings as a stack of cards. The table says the same in figures. */
 function podium(ranked) {
-  const stack = ({ name, score }) => h("li", { style: { ...playerStyle(name), "--share": score / (ranked[0].score || 1) } }, h("i"), h("bdi", name));
+  const stack = ({ name, score }) =>
+    h("li", { style: { ...playerStyle(name), "--share": score / (ranked[0].score || 1) } }, h("i"), h("bdi", name));
   return h("ul.podium", { "aria-hidden": true }, ranked.map(stack));
 }
 
 function result({ name, score, right, wrong, fastest, typical, patterns, misses_most: most }) {
   const seconds = (value) => (value === null ? "–" : `${value.toFixed(1)} s`);
   const pattern = patterns.find((pattern) => pattern.name === most);
-  const missed = pattern && [face(pattern.example), h("span", pattern.name, h("small.muted", ` ${pattern.missed} of ${pattern.missed + pattern.found}`))];
+  const missed = pattern && [
+    face(pattern.example),
+    h("span", pattern.name, h("small.muted", ` ${pattern.missed} of ${pattern.missed + pattern.found}`)),
+  ];
   return h(
     "tr",
     { style: playerStyle(name) },
@@ -53,6 +75,13 @@ function result({ name, score, right, wrong, fastest, typical, patterns, misses_
 
 function bestTimes({ best_times: times, number }) {
   const time = ({ name, seconds, game }) =>
-    h("li", { class: game === number ? "this-game" : null }, h("b", minutes(seconds)), " ", h("bdi", name), game === number && " (this game)");
+    h(
+      "li",
+      { class: game === number ? "this-game" : null },
+      h("b", minutes(seconds)),
+      " ",
+      h("bdi", name),
+      game === number && " (this game)",
+    );
   return times.length > 0 && h("section.best-times", h("h3.label", "Best times"), h("ol", times.map(time)));
 }

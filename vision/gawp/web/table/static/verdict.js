@@ -12,7 +12,13 @@ export function matchName(game) {
 export function headline(call, game) {
   const match = matchName(game);
   const asked = { player: "Who took it?", verdict: `Was it a ${match}?`, penalty: "No take. Penalty?" }[call.asks];
-  const told = { right: `A ${match}!`, wrong: `Not a ${match}`, unshouted: "No shout", locked_out: "Not yours", penalty: "Too slow" };
+  const told = {
+    right: `A ${match}!`,
+    wrong: `Not a ${match}`,
+    unshouted: "No shout",
+    locked_out: "Not yours",
+    penalty: "Too slow",
+  };
   return asked ?? told[call.kind];
 }
 
@@ -33,7 +39,13 @@ export function verdict(call, game) {
   const more = remainder(call);
   return [
     h("h2.headline", sign, headline(call, game)),
-    player && h("p.whose", { style: playerStyle(player.name) }, h("bdi", player.name), call.change !== 0 && h("b", signed(call.change))),
+    player &&
+      h(
+        "p.whose",
+        { style: playerStyle(player.name) },
+        h("bdi", player.name),
+        call.change !== 0 && h("b", signed(call.change)),
+      ),
     explanation(call),
     more && h("p.aside", more),
   ];
@@ -47,14 +59,25 @@ export function amend(call, change) {
 export function rulings(call, game, keyed = false) {
   const match = matchName(game);
   const rule = (label, valid, primary) =>
-    button(label, () => amend(call, { valid }), { class: primary ? "primary" : null, shortcut: keyed ? (valid ? "Y" : "N") : null });
+    button(label, () => amend(call, { valid }), {
+      class: primary ? "primary" : null,
+      shortcut: keyed ? (valid ? "Y" : "N") : null,
+    });
   if (call.asks === "penalty") return [call.player !== null && rule("Penalty", true, true), rule("Let it go", false)];
   if (call.asks === "verdict") return [rule("Yes", true, true), rule("No", false, true)];
   if (["unshouted", "locked_out"].includes(call.kind)) {
-    const allow = () => amend(call, call.player === null ? { valid: call.reasons.every((reason) => reason.holds) } : { player: call.player });
+    const allow = () =>
+      amend(
+        call,
+        call.player === null ? { valid: call.reasons.every((reason) => reason.holds) } : { player: call.player },
+      );
     return button("Count it anyway", allow, { class: "primary", shortcut: keyed ? "Y" : null });
   }
-  const overrulings = { right: [`Not a ${match}`, false], wrong: [`It is a ${match}`, true], penalty: ["Let it go", false] };
+  const overrulings = {
+    right: [`Not a ${match}`, false],
+    wrong: [`It is a ${match}`, true],
+    penalty: ["Let it go", false],
+  };
   return overrulings[call.kind] && rule(...overrulings[call.kind]);
 }
 
@@ -69,7 +92,15 @@ export function takers(call, game, keyed = false) {
       "aria-pressed": call.player === index,
       "aria-keyshortcuts": keyed ? `Shift+${index + 1}` : null,
     });
-  return !game.alone && h(".row.takers", { class: call.asks === "player" ? "asking" : null }, h("span.label", "It was"), game.players.map(taker));
+  return (
+    !game.alone &&
+    h(
+      ".row.takers",
+      { class: call.asks === "player" ? "asking" : null },
+      h("span.label", "It was"),
+      game.players.map(taker),
+    )
+  );
 }
 
 export function undoButton(id, label = "Undo", props = {}) {

@@ -27,7 +27,10 @@ export function voices() {
       const word = PROMPTS[lesson.done] === "GAWP" ? "gawp" : "other";
       const warnings = await record(SAMPLE_SECONDS, { player: lesson.player, word, insist })
         .then((sample) => app.link.upload("voice", sample))
-        .then((answer) => answer.warnings, (error) => [error.message]);
+        .then(
+          (answer) => answer.warnings,
+          (error) => [error.message],
+        );
       update({ warnings, done: lesson.done + !warnings.length });
     }
     update({ recording: false, player: lesson.done < PROMPTS.length ? lesson.player : null });
@@ -36,12 +39,28 @@ export function voices() {
   function teaching() {
     return [
       h("p", h("bdi", lesson.player), ": from your seat, shout each word once, as loudly as in a game."),
-      h("p.prompt", { key: lesson.done, class: lesson.recording ? "recording" : null, role: "status", style: { "--seconds": SAMPLE_SECONDS } }, `${PROMPTS[lesson.done] ?? "Thanks"}!`),
+      h(
+        "p.prompt",
+        {
+          key: lesson.done,
+          class: lesson.recording ? "recording" : null,
+          role: "status",
+          style: { "--seconds": SAMPLE_SECONDS },
+        },
+        `${PROMPTS[lesson.done] ?? "Thanks"}!`,
+      ),
       h("p.muted", `Word ${Math.min(lesson.done + 1, PROMPTS.length)} of ${PROMPTS.length}`),
-      h("div", { role: "alert" }, lesson.warnings.map((warning) => h("p.prose", warning))),
+      h(
+        "div",
+        { role: "alert" },
+        lesson.warnings.map((warning) => h("p.prose", warning)),
+      ),
       h(
         ".row",
-        button(lesson.warnings.length ? "Try again" : "Ready", () => listen(false), { class: "primary", disabled: lesson.recording }),
+        button(lesson.warnings.length ? "Try again" : "Ready", () => listen(false), {
+          class: "primary",
+          disabled: lesson.recording,
+        }),
         lesson.warnings.length > 0 && button("Go on without warnings", () => listen(true), { class: "quiet" }),
       ),
     ];
@@ -52,7 +71,10 @@ export function voices() {
       h(
         "li.row.voice",
         h("bdi", name),
-        known.includes(name) && [mark(true), button("Forget", () => send("forget_voice", { name }), { class: "quiet", "aria-label": `Forget ${name}` })],
+        known.includes(name) && [
+          mark(true),
+          button("Forget", () => send("forget_voice", { name }), { class: "quiet", "aria-label": `Forget ${name}` }),
+        ],
         button("Teach me", () => update({ player: name, done: 0, warnings: [] }), { "aria-label": `Teach me ${name}` }),
       );
     return [
