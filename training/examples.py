@@ -86,7 +86,8 @@ def inspector_examples(
 def _misjudged(rng: Generator, quad: Array) -> Array:
     """The corners as the finder might give them, or as a first inspection might."""
     error = rng.choice([0.012, 0.03, 0.065])
-    square = (UNIT_SQUARE - 0.5) @ (np.eye(2) + rng.normal(0, 1.3 * error, (2, 2))) + 0.5
+    zoom = rng.uniform(0.8, 1.25) if rng.random() < 0.08 else 1
+    square = (UNIT_SQUARE - 0.5) @ (zoom * np.eye(2) + rng.normal(0, 1.3 * error, (2, 2))) + 0.5
     return project(
         card_to_picture(quad), square + rng.normal(0, error, 2) + rng.normal(0, 0.4 * error, (4, 2))
     )

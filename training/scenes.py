@@ -31,7 +31,7 @@ _LAYOUTS = (
 
 
 def _varied_deck(rng: Generator) -> Deck:
-    deck = random_deck(rng, unusual=rng.random() < 0.06)
+    deck = random_deck(rng, unusual=rng.random() < 0.15)
     if rng.random() < 0.15:
         deck = replace(deck, rounding=rng.uniform(0.02, 0.1))
     if rng.random() < 0.08:
@@ -48,9 +48,12 @@ def random_scene(rng: Generator) -> Scene:
     rows, columns = _LAYOUTS[rng.integers(len(_LAYOUTS))]
     strangers = rng.choice([0, 0.2, 1], p=[0.66, 0.22, 0.12])
     few = rows * columns < 5
+    light = random_light(rng, harsh=rng.random() < 0.55)
+    if rows * columns < 10 and rng.random() < 0.2:
+        light = replace(light, blur=rng.uniform(2, 7))
     return Scene(
         deck=_varied_deck(rng),
-        light=random_light(rng, harsh=rng.random() < 0.55),
+        light=light,
         size=(512, 384) if few else (640, 480),
         rows=rows,
         columns=columns,
@@ -61,7 +64,7 @@ def random_scene(rng: Generator) -> Scene:
         tilt=rng.uniform(0, 30) if rng.random() < 0.6 else rng.uniform(30, 72),
         turn=rng.uniform(0, 360) if rng.random() < 0.4 else 90 * rng.integers(4) + rng.normal(0, 6),
         fill=rng.uniform(0.35, 0.85) if few else rng.uniform(0.62, 1.15),
-        surface=rng.choice([None, "checked", "inky"], p=[0.84, 0.1, 0.06]),
+        surface=rng.choice([None, "checked", "inky"], p=[0.75, 0.1, 0.15]),
         sleeves=rng.random() < 0.08,
         overlaps=sometimes(0.25, 7),
         strangers=strangers,

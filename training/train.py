@@ -102,9 +102,10 @@ def train(name: str, folder: Path, steps: int) -> None:
     saved = folder / f"{name}.pt"
     if saved.exists():
         network.load_state_dict(torch.load(saved))
+    rate = 1.8e-3 if saved.exists() else 4e-3
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.03, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, 4e-3, steps, pct_start=0.06, anneal_strategy="linear"
+        optimiser, rate, steps, pct_start=0.06, anneal_strategy="linear"
     )
     recent = []
     supply = batches(np.random.default_rng(steps), scenes.load(folder))

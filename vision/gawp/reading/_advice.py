@@ -68,7 +68,7 @@ def warn(company: Company, faces: Faces, conditions: Conditions, size: Array) ->
                 index + 1
             )
     warnings = [
-        TableWarning(code, f"{_ADVICE[code].of_cards.format(_name_cards(ids))} {_ADVICE[code].cure}")
+        TableWarning(code, f"{_ADVICE[code].of_cards.format(name_cards(ids))} {_ADVICE[code].cure}")
         for code, ids in unread.items()
     ]
     severe = _failing(
@@ -116,9 +116,9 @@ def _whole_picture(code: str) -> TableWarning:
 
 def _beside(places: Array, cards: Array) -> str:
     distances = np.linalg.norm(places.mean(axis=1)[:, None] - cards.mean(axis=1), axis=2)
-    return _name_cards(sorted({int(nearest) + 1 for nearest in distances.argmin(axis=1)}))
+    return name_cards(sorted({int(nearest) + 1 for nearest in distances.argmin(axis=1)}))
 
 
-def _name_cards(ids: Sequence[int]) -> str:
+def name_cards(ids: Sequence[int]) -> str:
     *others, last = map(str, ids)
     return f"cards {', '.join(others)} and {last}" if others else f"card {last}"

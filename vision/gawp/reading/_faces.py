@@ -21,9 +21,11 @@ _SURE = 0.985  # chance of being right below which a card is left unread
 _FACE_INKS = np.array([[INKS.index(ink) for ink in face.colours] for face in FACES])
 _OUTER, _MIDDLE, _INNER = _FACE_INKS.T
 _INSPECTOR_SAY, _INK_SAY, _SIZE_SAY = 8.0, 5.0, 14.0  # the most that each may count against a face, in nats
+_TRUE_INK_ODDS = 2.0  # nats in favour of a place being a card when its hues are exactly the inks
 _MOSTLY_HIDDEN = 0.8  # share of a ring, past which its ink is not taken on trust
 _MOST_DRIFT = 0.08  # card sides; a place whose corners never settled is not understood
 _FOREIGN_HUE = 3.5 * INK_SPREAD  # from every ink: the ring is something else, unless glare has paled it
+_BEYOND_DOUBT = 0.998  # when the inspector is this sure, an odd hue is a keyline or a sheen that was sampled
 _SOME_GLARE = 0.12  # opacity
 
 
@@ -34,14 +36,26 @@ class Faces:
     colours: Array  # count × ring × RGB, as measured
 
 
+def weigh_inks(seen: Sightings, look: Look) -> Sightings:
+    """Revise each place's presence by whether its rings are in this deck's inks."""
+    misfit = np.median(_distances(ring_colours(seen), look).min(axis=2), axis=1)
+    evidence = np.nan_to_num(np.maximum(_TRUE_INK_ODDS - (misfit / INK_SPREAD) ** 2, -_INK_SAY))
+    return seen.weighed(np.where(seen.glare < _SOME_GLARE, evidence, evidence.clip(0)))
+
+
+def _distances(colours: Array, look: Look) -> Array:
+    return ink_distances(colours, ORDINARY_INKS if look.recolour else look.ink_array())
+
+
 def name_faces(seen: Sightings, look: Look) -> Faces:
     colours = ring_colours(seen)
-    distances = ink_distances(colours, ORDINARY_INKS if look.recolour else look.ink_array())
+    distances = _distances(colours, look)
     opinion = np.maximum(np.log(softmax(seen.ink_logits) + 1e-12), -_INSPECTOR_SAY)
     scores = opinion[:, range(3), _FACE_INKS].sum(axis=2)
     scores += seen.clear[:, None] * (_ink_evidence(distances) + _size_evidence(seen.change, look))
     chances = softmax(scores)
     foreign = (distances.min(axis=2) > _FOREIGN_HUE).any(axis=1) & seen.clear & (seen.glare < _SOME_GLARE)
+    foreign &= opinion.max(axis=2).sum(axis=1) < np.log(_BEYOND_DOUBT)
     trusted = (seen.covered < _MOSTLY_HIDDEN) & (seen.presence > SURELY_PRESENT) & (seen.drift < _MOST_DRIFT)
     confidence = np.minimum(chances.max(axis=1), np.where(trusted & ~foreign, 1, _DOUBTED))
     best = chances.argmax(axis=1)

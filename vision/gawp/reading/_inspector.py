@@ -1,6 +1,6 @@
 """Looks closely at one place: is it a card, where exactly are its edges, and what does it show?"""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
@@ -15,7 +15,7 @@ SURELY_PRESENT = 0.9  # and above which it may be given colours
 SMALLEST_CHANGE = 0.12  # of the outer rectangle; no deck's inner rectangle is smaller
 _IN_VIEW = 0.3  # share of a ring that may be hidden while its median is still its ink
 _SETTLED = 0.045  # card sides; a corner that moves more than this is inspected again where it moved to
-_MOST_PASSES = 3
+_MOST_PASSES = 4
 _HOPELESS = 0.02  # presence below which a place gets no further look
 
 
@@ -53,21 +53,30 @@ class Sightings:
         names = [field.name for field in fields(self)]
         return Sightings(*(np.concatenate([getattr(self, name), getattr(other, name)]) for name in names))
 
+    def replacing(self, which: Array, others: "Sightings") -> "Sightings":
+        return (self + others)[np.where(which, len(self) + which.cumsum() - 1, np.arange(len(self)))]
+
+    def weighed(self, evidence: Array) -> "Sightings":
+        """With each place's presence revised by a log-likelihood ratio."""
+        chance = self.presence.clip(1e-6, 1 - 1e-6)
+        return replace(self, presence=sigmoid(np.log(chance / (1 - chance)) + evidence))
+
 
 def inspect(pyramid: Pyramid, quads: Array) -> Sightings:
     """Inspect each place, following its corners until they stop moving."""
-    seen = _inspect_once(pyramid, quads)
+    seen = inspect_patches(quads, cut_patches(pyramid, quads))
     for _ in range(_MOST_PASSES - 1):
         moving = (seen.drift > _SETTLED) & (seen.presence > _HOPELESS)
         if not moving.any():
             break
-        rows = np.where(moving, len(seen) + moving.cumsum() - 1, np.arange(len(seen)))
-        seen = (seen + _inspect_once(pyramid, seen.quads[moving]))[rows]
+        seen = seen.replacing(
+            moving, inspect_patches(seen.quads[moving], cut_patches(pyramid, seen.quads[moving]))
+        )
     return seen
 
 
-def _inspect_once(pyramid: Pyramid, quads: Array) -> Sightings:
-    patches = cut_patches(pyramid, quads)
+def inspect_patches(quads: Array, patches: Array) -> Sightings:
+    """One pass, over patches that were cut at these corners."""
     output = run_network("inspector", as_batch(patches)) if len(quads) else np.empty((0, sum(OUTPUT_SIZES)))
     presence, moves, inks, boxes, change, faults = np.split(output, np.cumsum(OUTPUT_SIZES)[:-1], axis=1)
     moves = (moves * OUTPUT_UNIT).clip(-0.3, 0.3).reshape(-1, 4, 2)

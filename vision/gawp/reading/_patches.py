@@ -56,6 +56,14 @@ def cut_patches(pyramid: Pyramid, quads: Array) -> Array:
     return column.reshape(-1, PATCH, PATCH, 3)
 
 
+def without_margin(patches: Array) -> Array:
+    """The same cards on a plain dark table."""
+    plain = np.empty_like(patches)
+    plain[:] = patches.mean(axis=(1, 2, 3), keepdims=True) / 5
+    plain[:, MARGIN:-MARGIN, MARGIN:-MARGIN] = patches[:, MARGIN:-MARGIN, MARGIN:-MARGIN]
+    return plain
+
+
 def as_batch(pictures: Array) -> Array:
     """Pictures as a network takes them: channels first, about zero, with the exposure evened out."""
     sample = pictures[:, ::3, ::3].reshape(len(pictures), -1).astype(np.float32)

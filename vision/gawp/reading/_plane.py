@@ -24,11 +24,26 @@ class Plane:
 
     def misfit(self, quads: Array) -> Array:
         """How unlike a card each quad is on the table: the worst of its skew and its sides' log errors."""
-        sides = edges(project(self.to_table, quads))
-        axes = (sides[:, :2] - sides[:, 2:]) / 2
-        lengths = np.linalg.norm(axes, axis=2) + 1e-9
-        skew = (axes[:, 0] * axes[:, 1]).sum(axis=1) / lengths.prod(axis=1)
+        axes = _axes(project(self.to_table, quads))
+        lengths = np.abs(axes) + 1e-9
+        skew = (axes[:, 0] * axes[:, 1].conj()).real / lengths.prod(axis=1)
         return np.asarray(np.abs(np.c_[np.log(np.sort(lengths) / (1, self.aspect)), skew]).max(axis=1))
+
+    def card_at(self, quads: Array) -> Array:
+        """The corners of a true card with each quad's centre and direction."""
+        flat = project(self.to_table, quads)
+        axes = _axes(flat)
+        length = axes[np.arange(len(axes)), np.abs(axes).argmax(axis=1)]
+        outline = (np.array([-1, 1, 1, -1]) * self.aspect + np.array([-1j, -1j, 1j, 1j])) / 2
+        corners = np.exp(1j * np.angle(length))[:, None] * outline
+        corners = flat.mean(axis=1, keepdims=True) + np.stack([corners.real, corners.imag], axis=2)
+        return project(np.linalg.inv(self.to_table), corners)
+
+
+def _axes(quads: Array) -> Array:
+    """Each quad's two mean sides, as complex numbers."""
+    sides = edges(quads) @ np.array([1, 1j])
+    return np.asarray((sides[:, :2] - sides[:, 2:]) / 2)
 
 
 def fit_plane(quads: Array, centre: Array, diagonal: float) -> Plane:

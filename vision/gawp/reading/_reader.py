@@ -10,7 +10,7 @@ import numpy as np
 from gawp._arrays import Array, Image
 from gawp.reading._advice import measure_conditions, warn, warn_of_no_cards
 from gawp.reading._company import Company, gather
-from gawp.reading._faces import Faces, name_faces
+from gawp.reading._faces import Faces, name_faces, weigh_inks
 from gawp.reading._geometry import as_corners, as_quads
 from gawp.reading._inks import recolouring
 from gawp.reading._inspector import PRESENT, Sightings, inspect
@@ -61,6 +61,7 @@ def reread(image: Image, places: Sequence[Corners], look: Look | None) -> list[S
     """The card that now lies at about each place, if any. Ids count the places from 1."""
     look = look or Look()
     seen = inspect(_pyramid(image, look.ink_array() if look.recolour else None), as_quads(places))
+    seen = weigh_inks(seen, look)
     cards = _seen_cards(seen, name_faces(seen, look))
     return [card if presence > PRESENT else None for card, presence in zip(cards, seen.presence, strict=True)]
 

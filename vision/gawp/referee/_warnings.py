@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from gawp.reading._advice import _name_cards as name_cards
+from gawp.reading._advice import name_cards
 from gawp.reading._table import SeenCard, Table, TableWarning
 from gawp.referee._shapes import SAME_PLACE, apart
 
