@@ -37,7 +37,12 @@ def main() -> None:
         # A Windows code page cannot spell every file's or player's name.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace", line_buffering=True)
-    sys.exit(run(sys.argv[1:]))
+    status = run(sys.argv[1:])
+    try:
+        print(end="", flush=True)
+    except OSError:  # a closed pipe or a full disk, which Python would report again as it exits
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    sys.exit(status)
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -52,8 +57,6 @@ def run(arguments: Sequence[str]) -> int:
         print_error("out of memory: close other programs and try again")
     except OSError as error:
         if _is_closed_pipe(error):
-            # Python flushes stdout as it exits, and would complain there.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return PIPE_CLOSED
         cause = error.strerror or str(error)
         print_error(f"{error.filename}: {cause}" if error.filename else cause)

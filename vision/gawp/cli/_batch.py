@@ -88,7 +88,9 @@ def _expand(source: str, outputs: Sequence[Path]) -> Iterator[tuple[str, str | N
         except OSError as error:
             yield name, f"cannot list {error.filename}: {error.strerror}"
         else:
-            yield from [(str(photo), None) for photo in photos] or [(name, "the folder holds no photos")]
+            yield from ((str(photo), None) for photo in photos)
+            if not photos:
+                yield name, "the folder holds no photos"
 
 
 class _FreeNames:

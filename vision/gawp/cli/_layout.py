@@ -6,11 +6,12 @@ from math import dist
 from rich.console import Console
 from rich.text import Text
 
+from gawp.artwork._palette import INK_COLOURS
 from gawp.cli._output import counted, one_line
 from gawp.reading._table import SeenCard, Table
 from gawp.rules._cards import INK_NAMES
 
-_INK_STYLES = {"R": "on #d7261e", "Y": "on #ffd400", "B": "on #1560d8"}
+_INK_STYLES = {ink: f"on #{bytes(rgb).hex()}" for ink, rgb in INK_COLOURS.items()}
 _UNREAD_STYLE = "on #6c6c6c"
 _FACE = ("0000000000", "0011111100", "0011221100", "0011111100", "0000000000")  # ring by cell
 _GAP = "  "
