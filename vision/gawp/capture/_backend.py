@@ -15,7 +15,7 @@ READ_TIMEOUT_MS = 3000
 
 # FFmpeg would study a stream for seconds and then hand over those seconds late. TCP is OpenCV's own
 # choice for RTSP, which it drops when any option is set.
-_STREAM_OPTIONS = "fflags;nobuffer|analyzeduration;1|rtsp_flags;prefer_tcp"
+_STREAM_OPTIONS = "fflags;nobuffer|fpsprobesize;0|rtsp_flags;prefer_tcp"
 _OPTIONS_VARIABLE = "OPENCV_FFMPEG_CAPTURE_OPTIONS"
 _options_lock = threading.Lock()  # the options go by the environment, and would cost a file its first frames
 
