@@ -20,7 +20,7 @@ EDGES = ["bottom", "left", "top", "right"]
 
 class Piles:
     def __init__(self, places, area=None):
-        self.umpire, self.places = PileUmpire(places is RING, area), places
+        self.umpire, self.places = PileUmpire(places is RING, count(1), area), places
         self.t, self.keys, self.tops, self.events = 0.0, count(1), {}, []
         self.wait(1)
 
@@ -189,6 +189,13 @@ def test_gathering_the_piles_is_no_take():
         piles.visit(0, (pile, ""))
     assert piles.said() == []
     assert [event.code for event in piles.events if isinstance(event, Notice)] == ["swept"]
+
+
+def test_piles_pushed_into_one_and_then_picked_up_are_no_deal():
+    piles = Piles(ROW).deal("RRR", "RRY", "RRB", "RYR", "RBR", "RBB")
+    piles.visit(0, (0, ""), (1, ""), (2, ""), (3, "RBR"))
+    piles.visit(0, (3, ""))
+    assert piles.said() == []
 
 
 def test_pairs_laid_aside_face_up_are_no_fifth_pile():

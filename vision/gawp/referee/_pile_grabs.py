@@ -1,5 +1,6 @@
 """Sudden Death as the camera sees it: cards are laid one by one, and piles leave whole."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from gawp.referee._events import Event
@@ -29,8 +30,8 @@ class _Winnings:
 class Grabs(PileJudge):
     """`held` has the piles that have gone, until the take that they belong to is complete."""
 
-    def __init__(self, hands: Hands) -> None:
-        super().__init__(hands)
+    def __init__(self, hands: Hands, keys: Iterator[int]) -> None:
+        super().__init__(hands, keys)
         self._owners: dict[Pile, Touch] = {}  # who last laid a card on each pile
         self._won: _Winnings | None = None
         self._standing_at: float | None = None

@@ -1,7 +1,7 @@
 """What the judges of the two pile games share: how changes are put into words."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from gawp.reading._layout import reading_order
@@ -16,8 +16,8 @@ from gawp.rules._verdicts import judge
 class PileJudge(ABC):
     """Holds each change until it is plain whether it was a card laid, part of a take, or only tidying."""
 
-    def __init__(self, hands: Hands, most_piles: int | None = None) -> None:
-        self.places = PilePlaces(hands, most_piles)
+    def __init__(self, hands: Hands, keys: Iterator[int], most_piles: int | None = None) -> None:
+        self.places = PilePlaces(hands, keys, most_piles)
         self.held: list[Change] = []
         self._waiting: list[Change] = []  # new tops, whose meaning hangs on another pile
         self._hands = hands

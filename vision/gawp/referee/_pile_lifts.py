@@ -1,6 +1,7 @@
 """Solitaire 2 as the camera sees it. A new top card was either dealt or uncovered, and memory tells which."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from itertools import combinations
 
 from gawp.referee._events import Event
@@ -16,8 +17,8 @@ _GATHERING_SECONDS = 5.0  # from one pile being picked up to the next
 
 
 class Lifts(PileJudge):
-    def __init__(self, hands: Hands) -> None:
-        super().__init__(hands, most_piles=ROW)
+    def __init__(self, hands: Hands, keys: Iterator[int]) -> None:
+        super().__init__(hands, keys, most_piles=ROW)
         self._beneath: dict[Pile, list[Card | None]] = defaultdict(list)  # under each top card, lowest first
         self._last_dealt: Pile | None = None
         self._follows: dict[Pile, Pile | None] = {}  # the pile that was dealt to before each, last time round
@@ -28,8 +29,8 @@ class Lifts(PileJudge):
             if self._uncovers(earlier) and change.new and change.new.card == earlier.old_card:
                 self.held.remove(earlier)  # lifted and put back
                 return []
-            if earlier.new is None and self._beneath[change.pile]:
-                earlier.new = change.new  # the card under it was slow to be found
+            if any(map(self._gathered, self.held)):
+                earlier.new = change.new  # piles are being pushed together, or a card was slow to be found
                 return []
             events = self._pairs(change.t, hurried=True) or self._alone(change.t, earlier)
         self.held.append(change)

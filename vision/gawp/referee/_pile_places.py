@@ -1,8 +1,7 @@
 """Piles as places on the table, and each change to what lies on top of one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import count
 
 from gawp.reading._table import Corners
 from gawp.referee._hands import Hands, Touch
@@ -71,11 +70,11 @@ def are_pair(one: Card | None, other: Card | None) -> bool:
 
 
 class PilePlaces:
-    def __init__(self, hands: Hands, most: int | None) -> None:
+    def __init__(self, hands: Hands, keys: Iterator[int], most: int | None) -> None:
         self.piles: list[Pile] = []
         self.picture = (0, 0)  # width and height
         self._hands, self._most = hands, most
-        self._keys = count(1)
+        self._keys = keys
         self._opened: float | None = None
 
     @property

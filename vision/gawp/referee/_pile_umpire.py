@@ -1,8 +1,8 @@
 """The judgement of the games that are played on piles: observations in, events out."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
-from gawp._errors import GawpError
 from gawp.referee._events import Event, Take
 from gawp.referee._observation import Observation
 from gawp.referee._pile_events import TopsSettled
@@ -11,7 +11,6 @@ from gawp.referee._pile_lifts import Lifts
 from gawp.referee._shapes import reach, shift
 from gawp.referee._umpire import Umpire
 from gawp.referee._view import Area, CardView
-from gawp.rules._cards import Card
 
 _WITHIN_REACH = 1.1  # card sizes from a pile's centre at which a hand may be touching it
 _MOVED = 0.3  # card sizes: a smaller nudge is no news
@@ -20,9 +19,9 @@ _MOVED = 0.3  # card sizes: a smaller nudge is no news
 class PileUmpire(Umpire):
     """It keeps the hands, shouts and notices of the grid games, and follows piles in place of a layout."""
 
-    def __init__(self, whole_piles: bool, area: Area | None = None) -> None:
+    def __init__(self, whole_piles: bool, keys: Iterator[int], area: Area | None = None) -> None:
         super().__init__(missed_after=None, area=area)
-        self._judge = Grabs(self._hands) if whole_piles else Lifts(self._hands)
+        self._judge = (Grabs if whole_piles else Lifts)(self._hands, keys)
         self._announced: TopsSettled | None = None
         self._reaching = False
 
@@ -52,14 +51,6 @@ class PileUmpire(Umpire):
     @property
     def undisturbed(self) -> bool:
         return not self.busy
-
-    def correct(self, key: int, card: Card | None) -> None:
-        keys = {view.key for view in self._cards()}
-        if key not in keys:
-            raise GawpError("that card is no longer on top of a pile")
-        self._corrections = {k: face for k, face in self._corrections.items() if k in keys and k != key}
-        if card:
-            self._corrections[key] = card
 
     def _cards(self) -> list[CardView]:
         ids = {key: number for number, key in enumerate(self._announced.piles, 1)} if self._announced else {}
