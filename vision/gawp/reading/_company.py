@@ -12,6 +12,7 @@ from gawp._arrays import Array
 from gawp.reading._faces import weigh_inks
 from gawp.reading._geometry import areas, shared_area
 from gawp.reading._inspector import (
+    HOPELESS,
     PRESENT,
     SMALLEST_CHANGE,
     SURELY_PRESENT,
@@ -32,7 +33,7 @@ _ROUGH_FIT = 0.3  # and this, when the plane is only roughly known
 _WORTH_RESIZING = 0.5  # a card's middle rectangle, or the card with a ring of table, is within this
 _TRUE_SHAPE_ODDS = 1.5  # nats in favour of a place being a card when it has exactly a card's shape
 _ENOUGH_TO_COMPARE = 4  # cards; fewer fix the plane only roughly
-_SUSPECT = 0.1  # chance of being a card at which a rejected place is worth a warning
+_SUSPECT = 0.15  # chance of being a card at which a rejected place is worth a warning
 _MOST_DISPUTED = 3  # cards
 _UNCOVERED = 0.15  # share of a ring hidden
 _CARD_ASPECTS = (1.22, 1.8)  # playing cards run from 1.3 to 1.7; tiles are square
@@ -71,14 +72,14 @@ def gather(pyramid: Pyramid, seen: Sightings) -> Company | None:
             return weigh_inks(_held_to_size(pyramid, plane, places), look)
         return weigh_inks(places[patterned(places) | (plane.misfit(places.quads) < _ROUGH_FIT)], look)
 
-    seen = vetted(seen[seen.presence > _SUSPECT])
+    seen = vetted(seen[seen.presence > HOPELESS])
     cards = _distinct(seen) or witnesses
     holes = grid_holes(plane, cards.quads)
     if len(holes):
         cards = _distinct(cards + vetted(inspect(pyramid, holes)))
         holes = grid_holes(plane, cards.quads)
-    doubted = seen.quads[seen.presence > _SUSPECT]
-    return Company(cards, plane, holes, doubted[~_centres_on(doubted, cards.quads)])
+    doubted = seen.quads[(seen.presence > _SUSPECT) & (seen.presence <= PRESENT)]
+    return Company(cards, plane, holes, doubted[_in_the_open(doubted, cards.quads)])
 
 
 def _held_to_size(pyramid: Pyramid, plane: Plane, seen: Sightings) -> Sightings:
@@ -148,7 +149,7 @@ def _distinct(seen: Sightings) -> Sightings:
     return seen[keep]
 
 
-def _centres_on(places: Array, cards: Array) -> Array:
-    """Whether each place's centre is near a card's."""
-    distances = np.linalg.norm(places.mean(axis=1)[:, None] - cards.mean(axis=1), axis=2)
-    return np.asarray((distances < 0.6 * np.sqrt(areas(cards))).any(axis=1))
+def _in_the_open(places: Array, cards: Array) -> Array:
+    """Whether less than a third of each place lies on the cards."""
+    taken = np.array([sum(shared_area(place, card) for card in cards) for place in places])
+    return np.asarray(taken < areas(places) / 3)

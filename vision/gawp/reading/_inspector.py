@@ -16,7 +16,7 @@ SMALLEST_CHANGE = 0.12  # of the outer rectangle; no deck's inner rectangle is s
 _IN_VIEW = 0.3  # share of a ring that may be hidden while its median is still its ink
 _SETTLED = 0.045  # card sides; a corner that moves more than this is inspected again where it moved to
 _MOST_PASSES = 4
-_HOPELESS = 0.02  # presence below which a place gets no further look
+HOPELESS = 0.02  # presence below which a place gets no further look
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ def inspect(pyramid: Pyramid, quads: Array) -> Sightings:
     """Inspect each place, following its corners until they stop moving."""
     seen = inspect_patches(quads, cut_patches(pyramid, quads))
     for _ in range(_MOST_PASSES - 1):
-        moving = (seen.drift > _SETTLED) & (seen.presence > _HOPELESS)
+        moving = (seen.drift > _SETTLED) & (seen.presence > HOPELESS)
         if not moving.any():
             break
         seen = seen.replacing(
