@@ -30,8 +30,8 @@ _STEADY_GAIN = 0.05  # logarithm of the change from one frame to the next that n
 _FITTING = 0.15  # share of the edges that a new exposure must explain
 _DISPLACED = 0.11  # pixels by which most edges have moved for good when the camera has been knocked
 _DARK_LEVELS = 14  # the brightest part of a picture in which nothing can be read
-_FEATURELESS_LEVELS = 14  # the strongest edge in a picture of a hand or a cloth on the lens
-_WHOLESALE = 0.4  # share of the picture changed, or logarithm of its gain, that no hand accounts for
+_FEATURELESS_LEVELS = 20  # the strongest edge in a picture of a hand or a cloth on the lens
+_WHOLESALE = 0.3  # share of the picture changed, or logarithm of its gain, that no hand accounts for
 _FIELD_CELL = 8  # pixels: light varies over several cards, and an arm is narrower
 
 
@@ -80,12 +80,13 @@ class Change:
     detailed: bool  # about as many edges show as ever, so nothing large is in the way
     grain: Array  # by how many levels the shake of the camera can alter each pixel's brightness
 
-    def is_blank(self, had_cards: bool) -> bool:
+    def is_blank(self, had_cards: bool, was_blank: bool) -> bool:
         """Whether the lens is covered or the room is dark, as against a table that has been cleared."""
         if had_cards and self.detailed and self.gain.min() > _WHOLESALE:
             return False
         grey = brightness(self.picture)
-        wholesale = self.solid.mean() > _WHOLESALE or np.abs(np.log(self.gain)).max() > _WHOLESALE
+        dimming = np.abs(np.log(self.gain * _middle(self.light[::6, ::6].ravel()))).max()
+        wholesale = max(self.solid.mean(), dimming) > _WHOLESALE / (2 if was_blank else 1)
         featureless = had_cards and wholesale and contrast(grey).max() < _FEATURELESS_LEVELS
         return bool(featureless or grey.max() < _DARK_LEVELS)
 

@@ -14,7 +14,7 @@ _STEP_SECONDS = 0.1  # the most that one frame counts for
 _GRIP = 0.9  # card sizes: how far from a card's centre a hand that holds it appears
 _LOOMING = 0.6  # closeness of a hand that cannot be seen for its own sleeve
 _FIRM_SECONDS = 0.3  # on the card for so long, a hand could have lifted it; longer proves no more
-_ONE_EDGE_DEGREES = 50  # between the two arms of one player
+_ONE_EDGE_DEGREES = 80  # between the two arms of one player
 _CORNER_DEGREES = 25  # the same when they cross different edges of the picture
 
 

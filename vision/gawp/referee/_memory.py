@@ -72,13 +72,16 @@ class Memory:
         if not due and not spots:
             return
         scene = Scene(glance.change, self.places)
+        under_arms = [
+            p for p in self.places if p.covered and any(_lies_over(arm, p.corners) for arm in glance.arms)
+        ]
         bare, others = [], []
         for place in due:
             place.examined_at = glance.t
             patient = self._patient(glance, place.outline)
-            if not patient and any(_lies_over(arm, place.corners) for arm in glance.arms):
+            if not patient and place in under_arms:
                 continue
-            if scene.is_bare(place, patient):
+            if scene.is_bare(place, patient, under_arms):
                 bare.append(place)
             elif patient or scene.nearly_free(place.outline):
                 others.append(place)
@@ -87,9 +90,14 @@ class Memory:
         gone = [p for p, seen in zip(bare, readings, strict=False) if not _confirms(seen, p)]
         # A knot or a printed flower may have lain hidden under the card, and look like nothing near it.
         cardless = [p for p, seen in zip(others, readings[len(bare) :], strict=False) if seen is None]
-        gone += [p for p in cardless if scene.changed_alone(p) or self._stuck(glance, p)]
+        untouched = [p for p in cardless if not glance.reached.ravel()[p.outline.pixels].any()]
+        gone += [
+            p
+            for p in untouched
+            if scene.changed_alone(p) or self.stillness(glance.t, p.outline.close) >= _STUCK_SECONDS
+        ]
         self._vacate(glance, gone)
-        self.admit(glance, [seen for seen in readings if seen and (seen.card or self._place_of(seen))], gone)
+        self.admit(glance, [seen for seen in readings if seen and (seen.card or self.place_of(seen))], gone)
 
     def admit(self, glance: Glance, readings: Sequence[SeenCard], gone: Sequence[Place] = ()) -> None:
         """Take in what the reader saw, except cards that are moving or in a hand."""
@@ -97,7 +105,7 @@ class Memory:
         outlines = [Outline(seen.corners, self.backdrop) for seen in readings]
         accepted = np.zeros(glance.change.solid.shape, bool)
         for seen, outline in zip(readings, outlines, strict=True):
-            place = self._place_of(seen)
+            place = self.place_of(seen)
             if place and not place.covered:
                 self._reconsider(glance.t, place, seen)
                 continue
@@ -139,10 +147,6 @@ class Memory:
         still = min(self.stillness(glance.t, outline.close), self.stillness(glance.t, outline.ring))
         return still >= (_PATIENT_SECONDS if glance.reached.ravel()[outline.ring].any() else CALM_SECONDS)
 
-    def _stuck(self, glance: Glance, place: Place) -> bool:
-        under_arm = glance.reached.ravel()[place.outline.pixels].any()
-        return not under_arm and self.stillness(glance.t, place.outline.close) >= _STUCK_SECONDS
-
     def _guess(self, spot: Point) -> Corners:
         """The corners that a card at that spot would have, going by the nearest that there has been."""
         known = [*reversed(self._vacancies), *(place.corners for place in self.places)]
@@ -183,7 +187,7 @@ class Memory:
             mask = np.logical_or.reduce([place.outline.margin for place in gone]) & ~self.mask(covered=True)
             self.backdrop.absorb(glance.change, mask)
 
-    def _place_of(self, seen: SeenCard) -> Place | None:
+    def place_of(self, seen: SeenCard) -> Place | None:
         near = [place for place in self.places if apart(seen.corners, place.corners) < SAME_PLACE]
         return min(near, key=lambda place: apart(seen.corners, place.corners), default=None)
 
@@ -209,7 +213,7 @@ class Memory:
             return False
         if place and same and shift(place.corners, seen.corners) < _UNMOVED and scene.obscured(place):
             return self.stillness(glance.t, outline.close) >= _PATIENT_SECONDS
-        if same and patient:
+        if patient and (same or (seen.card and not place and not glance.arms)):
             return True
         if not place and not seen.card and self._known_bare(seen, scene.changed(outline)):
             return False

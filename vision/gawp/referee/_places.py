@@ -18,8 +18,11 @@ from gawp.rules._cards import Card
 _RING = 1, 4  # pixels beyond a card: its own blur and shadow end at the first
 _PALETTE_REACH = 16  # pixels round a card in which the table's colours are sampled
 _PALETTE_LEVELS, _PALETTE_SHARE = 9, 0.08  # by which the table under a card may differ from that beside it
+_HUE_SLACK = 0.55  # share of that by which its hue may: grain and shadows alter brightness most
+_OPPONENTS = np.array([[1, 1, 1], [0, -1.5, 1.5], [1.5, -0.75, -0.75]]) / 3  # from BGR: grey, red, blue
 _KNOWN_LIGHT = 0.2  # share of the ring that must be in plain sight, to tell the light there
 _WHOLE = 0.75  # share of a place that changes when its card goes, though an ink may resemble the table
+_SPECK = 0.1  # share of a card: a smaller change is no hand
 _BARE = 0.9  # share of a place that must have the table's colours
 _CLEAR_RING = 0.6  # share of the ring that must be unchanged, for a place to be judged bare
 _STRAY_PIXELS = 2  # of noise
@@ -101,7 +104,7 @@ class Scene:
             mask[place.outline.pixels] |= place.covered
         return mask
 
-    def is_bare(self, place: Place, patient: bool) -> bool:
+    def is_bare(self, place: Place, patient: bool, under_arms: Sequence[Place]) -> bool:
         """Whether the table shows here, and not an arm of the same colour."""
         tablelike = self._tablelike(place.outline)
         if not self._emptied(place, tablelike):
@@ -110,7 +113,7 @@ class Scene:
         neighbours = [p for p in self._places if p is not place and p.outline.margin.ravel()[ring].any()]
         for other in neighbours:
             pixels = other.outline.core
-            if other.covered and self._emptied(other, tablelike):
+            if other.covered and other not in under_arms and self._emptied(other, tablelike):
                 ring = ring[~other.outline.margin.ravel()[ring]]
             elif (tablelike & self._solid)[
                 pixels[~place.outline.margin.ravel()[pixels]]
@@ -131,7 +134,11 @@ class Scene:
     def obscured(self, place: Place) -> bool:
         """Whether something of the table's colour lies on part of the card."""
         changed = place.outline.pixels[self._solid[place.outline.pixels]]
-        return bool(2 * self._tablelike(place.outline)[changed].sum() > len(changed) > 0)
+        return bool(
+            2 * self._tablelike(place.outline)[changed].sum()
+            > len(changed)
+            > _SPECK * len(place.outline.pixels)
+        )
 
     def nearly_free(self, outline: Outline) -> bool:
         """Whether a card might lie free at about this place, which makes it worth reading."""
@@ -169,14 +176,20 @@ class Scene:
         nearby = grow(outline.mask, _PALETTE_REACH) & ~self.cards
         if ring is None or not nearby.any():
             return np.zeros(len(self._solid), bool)
-        palette = np.sort(self._change.expected[nearby], axis=0)
+        palette = np.sort(self._change.expected[nearby] @ _OPPONENTS.T, axis=0)
         light = np.sort(self._change.light.ravel()[ring])
-        low = palette[len(palette) // 25] * light[len(light) // 5] * (1 - _PALETTE_SHARE) - _PALETTE_LEVELS
-        high = (
-            palette[-1 - len(palette) // 25] * light[-1 - len(light) // 5] * (1 + _PALETTE_SHARE)
-            + _PALETTE_LEVELS
+        rare, few = len(palette) // 25, len(light) // 5
+        limits = np.outer(light[[few, -1 - few]], palette[[rare, -1 - rare]]).reshape(4, 3)
+        slack = (_PALETTE_LEVELS + _PALETTE_SHARE * limits[:, 0].max()) * np.array(
+            [1, _HUE_SLACK, _HUE_SLACK]
         )
-        return cv2.inRange(self._change.picture, low.astype(float), high.astype(float)).ravel() > 0
+        return (
+            cv2.inRange(self._opponents, limits.min(axis=0) - slack, limits.max(axis=0) + slack).ravel() > 0
+        )
+
+    @cached_property
+    def _opponents(self) -> Array:
+        return cv2.transform(self._change.picture.astype(np.float32), _OPPONENTS)
 
     def _evenly_lit(self, pixels: Array) -> bool:
         """Whether the light on these pixels has changed no more sharply than under a soft shadow."""

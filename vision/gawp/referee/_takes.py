@@ -1,5 +1,6 @@
 """From cards that leave and arrive to takes. Dealing, tidying, put-backs and sweeping are none."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -148,6 +149,12 @@ class Takes:
             return [whole] if whole else []
         if len(sure) == self._size and (whole := self._one_player(sure)):
             return [whole]
+        arms = Counter(gone.taker.arm.id if gone.taker else None for gone in sure)
+        if set(arms.values()) == {self._size} and None not in arms:
+            return [
+                [(gone, gone.taker) for gone in sure if gone.taker and gone.taker.arm.id == arm]
+                for arm in arms
+            ]
         claims: list[Claim] = []
         for gone in sure:
             claim = next((claim for claim in claims if self._alike(claim[0][1], gone.taker)), None)

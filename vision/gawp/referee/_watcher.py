@@ -15,6 +15,7 @@ from gawp.referee._backdrop import Backdrop, Change
 from gawp.referee._leftovers import PENDING_SECONDS, Leftover, absorb_lasting, find_leftovers
 from gawp.referee._memory import CALM_SECONDS, STILL_SECONDS, Glance, Memory
 from gawp.referee._observation import Observation
+from gawp.referee._places import Outline
 from gawp.referee._shapes import Point, shift, typical_size, warp
 
 _BUSY_INTERVAL = 0.055  # seconds between looks: every frame at 15 fps, every other one at 30
@@ -32,6 +33,7 @@ _RELIT = 0.2  # change of light, as a logarithm, after which the inks are learnt
 
 _FEWEST = 4  # cards: when fewer change at once, it is a take
 _UPHEAVAL = 0.75  # share of the cards that have changed at once, when the camera or the light has
+_SPRAWLING = 0.25  # share of the picture: arms so large may be a flaw in the backdrop
 _BLOCKED_SECONDS = 5.0  # for which something large may be in the way
 _GIVE_UP_SECONDS = 1.5  # of a still picture that fits nothing remembered
 _SHAKING, _MOTIONLESS = 0.15, 0.002  # shares of the pixels that move
@@ -51,6 +53,7 @@ class Watcher:
         self._looked_at = self._stirred_at = self._surveyed_at = self._absorbed_at = -math.inf
         self._sought_at = -math.inf
         self._resurvey_after = _FIRST_RESURVEY_SECONDS
+        self._blind = False
         self._lost_since: float | None = None
 
     def wants(self, t: float) -> bool:
@@ -63,7 +66,8 @@ class Watcher:
         self._looked_at = t
         memory = self._memory or self._start(t, image, self._survey(t, image))
         change = memory.backdrop.compare(t, image)
-        if change.is_blank(bool(memory.places)):
+        self._blind = change.is_blank(bool(memory.places), self._blind)
+        if self._blind:
             return self._report(t, image, blind=True)
         memory.mark_covered(change)
         resized = memory.backdrop.full_size != image.shape[1::-1]
@@ -92,6 +96,9 @@ class Watcher:
             leftovers = find_leftovers(memory, glance, arms_too=False)
         if survey or self._survey_due(memory, glance, leftovers):
             self._audit(memory, glance)
+            if _misled(memory, glance, self._table):
+                self._start(t, image, self._table)
+                return self._report(t, image, lost=True)
         memory.confirm(t, image)
         self._absorb(memory, glance)
         pending = any(left.may_be_card and left.still < PENDING_SECONDS for left in leftovers)
@@ -150,6 +157,8 @@ class Watcher:
         for outline in (place.outline for place in memory.places if place.covered):
             wait = _PUZZLE_ON_ARM_SECONDS if glance.reached.ravel()[outline.close].any() else _PUZZLE_SECONDS
             waits.append((memory.stillness(t, outline.close), wait))
+        if np.count_nonzero(glance.reached) > _SPRAWLING * glance.reached.size:
+            waits.append((memory.stillness(t, np.flatnonzero(glance.change.solid)), 2 * CALM_SECONDS))
         if any(wait <= still < since + wait for still, wait in waits) and not memory.backdrop.absorbed(
             glance.change
         ):
@@ -219,6 +228,15 @@ class Watcher:
             self._memory.add(t, seen)
         self._lost_since, self._resurvey_after, self._stirred_at = None, _FIRST_RESURVEY_SECONDS, t
         return self._memory
+
+
+def _misled(memory: Memory, glance: Glance, table: Table) -> bool:
+    """Whether the reader sees more cards lying still, in what passes for an arm, than a hand can hold."""
+    unknown = [seen for seen in table.cards if seen.card and not memory.place_of(seen)]
+    outlines = (Outline(seen.corners, memory.backdrop) for seen in unknown)
+    return (
+        sum(memory.stillness(glance.t, outline.close) >= 2 * CALM_SECONDS for outline in outlines) >= _FEWEST
+    )
 
 
 def _all_changed(memory: Memory, mask: Array) -> bool:
