@@ -5,7 +5,9 @@ from itertools import islice
 import numpy as np
 import pytest
 
+from gawp.capture._frames import Frame
 from gawp.cli._app import run
+from gawp.referee._referee import Referee
 from gawp.web.table._clock import Clock
 from gawp.web.table._demo import VIDEO
 from gawp.web.table._feeds import SourceFeed
@@ -48,3 +50,23 @@ def test_a_stream_is_stamped_by_the_clock_of_a_resumed_game():
 def test_a_source_that_cannot_be_opened_is_refused_in_one_line(tmp_path, capsys):
     assert run(["play", "--no-open", "--source", str(tmp_path / "game.mp4")]) == 2
     assert "game.mp4" in capsys.readouterr().err
+
+
+def test_frames_that_break_the_referee_are_reported_once_and_survived(evening, monkeypatch, caplog):
+    lookout, troubles = evening.session.lookout, []
+
+    def update(_, t, image):
+        if t < 2:
+            raise ValueError("a fault in the referee")
+        return []
+
+    def frames(_):
+        for t in range(3):
+            lookout.feed.last_frame = evening.t = t
+            yield Frame(t, np.zeros((48, 64, 3), np.uint8))
+            troubles.append(bool(evening.view()["trouble"]))
+
+    monkeypatch.setattr(Referee, "update", update)
+    lookout.feed.frames = frames
+    lookout.watch()
+    assert (troubles, len(caplog.records)) == ([True, True, False], 1)

@@ -1,26 +1,40 @@
 """The page in real Chromium, with its camera and microphone fed from files."""
 
-import json
 import re
+import shutil
 from pathlib import Path
 
-import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 from gawp.store._home import data_home
-from synthetic import speech, voices
+from synthetic.sounds import VOICES, scene
+from synthetic.voices import write_wav
 from synthetic.webcam import looping_game, save_mjpeg
 
 PHOTOS = Path(__file__).parents[3] / "fixtures" / "photos"
 PICTURE = (640, 360)
 HOSTILE = "<img src=x onerror=a()>"
-# Stands in for a voice, which headless Chromium lacks. It goes on speaking until `finish()` is called.
+# Stands in for a voice, which headless Chromium lacks. After `hold = true` it speaks until `finish()`.
 VOICE = """
 window.spoken = [];
 window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text; } };
 speechSynthesis.getVoices = () => [{ localService: true, lang: "en-GB" }];
-speechSynthesis.speak = (utterance) => { spoken.push(utterance.text); window.finish = utterance.onend; };
+speechSynthesis.speak = ({ text, onend }) => {
+    spoken.push(text);
+    window.hold ? (window.finish = onend) : onend();
+};
+"""
+# Counts the pieces of sound in a row that were sent marked as the page's own.
+MUTED_PIECES = """
+window.mutedPieces = 0;
+const { send } = WebSocket.prototype;
+WebSocket.prototype.send = function (data) {
+    if (data instanceof Blob) data.slice(0, 50).text().then((start) => {
+        if (start.startsWith("sound")) mutedPieces = start.includes('"muted":true') ? mutedPieces + 1 : 0;
+    });
+    send.call(this, data);
+};
 """
 
 
@@ -32,13 +46,10 @@ def lively(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def still(tmp_path_factory):
-    """The same layout with no hands, in a room where somebody shouts GAWP every few seconds."""
-    folder, game, random = tmp_path_factory.mktemp("still"), looping_game(PICTURE), np.random.default_rng(1)
+    """The same layout with no hands, in a room where Ben shouts GAWP every few seconds."""
+    folder, game = tmp_path_factory.mktemp("still"), looping_game(PICTURE)
     game.now = 0.5
-    room = voices.Room(speech.random_speakers(random, 1), voices.Condition(), random)
-    sound = room.silence(2.5)
-    room.say(sound, 1.2, 0, "Gawp!")
-    voices.write_wav(folder / "shout.wav", sound)
+    write_wav(folder / "shout.wav", scene(4, [(2, "ben-gawp")]))
     return {"camera": save_mjpeg(game, folder / "table.mjpeg"), "microphone": folder / "shout.wav"}
 
 
@@ -72,10 +83,10 @@ def test_from_set_up_through_takes_and_corrections_to_a_resume(launch, open_page
     expect(page.get_by_label("Camera")).to_contain_text("game.mjpeg")
     expect(page.locator(".advice")).to_contain_text("15 cards, all clear")
     expect(page.get_by_role("button", name="Start")).to_be_disabled()
-    seat(page, Ann="left", Bob="right")
+    seat(page, Ann="left", Ben="right")
     start(page)
 
-    expect(page.locator("#side .wrong")).to_contain_text(re.compile("Not a pair.*Bob.*red does not beat red"))
+    expect(page.locator("#side .wrong")).to_contain_text(re.compile("Not a pair.*Ben.*red does not beat red"))
     expect(page.locator("#side .right")).to_contain_text(re.compile(r"A pair!.*Ann\+2.*red beats yellow"))
     page.keyboard.press("p")
     expect(page.locator("#side")).to_contain_text("Paused")
@@ -88,7 +99,7 @@ def test_from_set_up_through_takes_and_corrections_to_a_resume(launch, open_page
         expect(page.get_by_alt_text(f"The table {moment} the take")).to_have_js_property(
             "naturalWidth", PICTURE[0]
         )
-    press(page, "It was Bob")
+    press(page, "It was Ben")
     expect_scores(page, ann - 2, 2)
     press(page, "Inner blue")
     expect(page.locator("#sheet .headline")).to_have_text("Not a pair")
@@ -142,38 +153,24 @@ def test_cards_are_checked_corrected_and_hinted_at_only_when_asked(launch, open_
 
 
 def test_a_shout_is_heard_but_never_the_referees_own_voice(launch, open_page, still):
-    muted = []
-
-    def watch(page):
-        def sent(data):
-            if isinstance(data, bytes) and data.startswith(b"sound\n"):
-                muted.append(json.loads(data.split(b"\n")[1])["muted"])
-
-        page.add_init_script(VOICE)
-        page.on("websocket", lambda socket: socket.on("framesent", sent))
-
-    page = open_page(launch("play").url, before=watch, **still)
-    seat(page, Ann="left", Bob="right")
+    shutil.copytree(VOICES, data_home() / "voices")
+    page = open_page(
+        launch("play").url, before=lambda page: page.add_init_script(VOICE + MUTED_PIECES), **still
+    )
+    seat(page, Ann="left", Ben="right")
     press(page, "Microphone")
-    press(page, "House rules")
-    page.get_by_label("Give hints unasked").uncheck()
-    press(page, "Close")
     expect(page.get_by_text("A take with no shout is not scored")).to_be_visible()
     start(page)
-    expect(page.locator(".faint")).to_contain_text("A shout, but no take")
-    expect_scores(page, 0, 0)
+    expect(page.locator(".shouted")).to_contain_text("GAWP!Ben")
 
-    assert muted.count(False) > 20
+    page.keyboard.press("p")  # so that nothing more is announced
+    page.wait_for_function("() => spoken.at(-1) === 'Paused.'")
+    page.evaluate("hold = true")
     page.keyboard.press("s")
-    page.wait_for_function("() => spoken.at(-1)?.startsWith('Ann 0, Bob 0')")
-    page.wait_for_timeout(300)
-    muted.clear()
-    while not muted:
-        page.wait_for_timeout(100)
-    assert all(muted)
+    page.wait_for_function("() => spoken.at(-1)?.startsWith('Ann 0, Ben 0')")
+    page.wait_for_function("() => mutedPieces > 40")  # nearly two seconds: longer than any chime or echo
     page.evaluate("finish()")
-    while muted[-1]:
-        page.wait_for_timeout(100)
+    page.wait_for_function("() => mutedPieces === 0")
 
 
 def test_a_dropped_camera_comes_back_by_itself(launch, open_page, still):
@@ -248,7 +245,7 @@ def test_a_photo_dropped_on_the_page_is_read_and_a_bad_file_is_explained(launch,
 
 def test_every_game_starts_and_ends_in_a_summary(launch, open_page):
     page = open_page(launch("play").url)
-    seat(page, Ann="left", Bob="right")
+    seat(page, Ann="left", Ben="right")
     for tile, variant, title, instruction in [
         ("Advanced", None, "Advanced", "Deal 20 cards"),
         ("Sudden Death", "Extended", "Sudden Death, extended", "Deal out the whole deck"),

@@ -3,20 +3,26 @@
 import json
 import time
 
+import numpy as np
 import pytest
 
 from gawp._errors import GawpError
+from gawp.hearing._spectra import RATE
 from gawp.referee._view import CardView, View
 from gawp.rules._cards import Card
 from gawp.store._evidence import evidence_path
 from gawp.store._log import Log
+from synthetic.sounds import scene
 from synthetic.webcam import LAYOUT
 
 PAIR, NEAR_MISS = ("RYY", "YBB"), ("YRY", "BRB")
 
 
-def silence(muted):
-    return json.dumps({"rate": 16000, "muted": muted}).encode() + b"\n" + bytes(3200)
+def listen(evening, sound, muted=False):
+    """As the page sends it, in real time."""
+    for piece in np.array_split((sound * 32767).astype("<i2"), len(sound) * 10 // RATE):
+        evening.session.hear(json.dumps({"rate": RATE, "muted": muted}).encode() + b"\n" + piece.tobytes())
+        evening.wait(0.1)
 
 
 def test_a_take_is_scored_for_whoever_sits_there_and_keeps_its_pictures(evening):
@@ -145,17 +151,23 @@ def test_a_shout_is_needed_only_of_a_player_who_has_a_buzzer(evening):
 @pytest.mark.parametrize(("speaking", "verdict"), [(False, "unshouted"), (True, "right")])
 def test_nobody_loses_a_match_for_shouting_while_the_page_speaks(evening, speaking, verdict):
     evening.start()
-    for _ in range(60):
-        evening.session.hear(silence(muted=speaking))
-        evening.wait(0.1)
+    listen(evening, np.zeros(6 * RATE), muted=speaking)
     evening.take("left", *PAIR)
     assert evening.last_call["kind"] == verdict
 
 
+@pytest.mark.parametrize(("own_voice", "asked"), [(False, ["penalty"]), (True, [])])
+def test_a_shout_with_no_take_is_only_a_question_and_the_pages_own_is_nothing(evening, own_voice, asked):
+    evening.start()
+    evening.take("left", *PAIR)
+    listen(evening, scene(10, [(3, "ben-gawp")]), muted=own_voice)
+    assert [call["asks"] for call in evening.game["questions"]] == asked
+    assert evening.scores == [2, 0]
+
+
 def test_takes_count_again_once_the_microphone_has_gone(evening):
     evening.start()
-    evening.session.hear(silence(muted=False))
-    evening.wait(0.1)
+    listen(evening, np.zeros(RATE))
     evening.wait(10)
     evening.take("left", *PAIR)
     assert evening.scores == [2, 0]

@@ -32,6 +32,7 @@ class Lookout:
     ) -> None:
         self.feed = feed
         self.view = View()
+        self.fault: str | None = None
         self.image: Image | None = None
         self._room, self._referee, self._on_sight = room, referee, on_sight
         self._orders: SimpleQueue[tuple[Referee, Callable[[Referee], object]]] = SimpleQueue()
@@ -76,8 +77,11 @@ class Lookout:
         try:
             if self._wants(frame.t):
                 self._look(referee, frame)
+                self.fault = None
         except Exception:  # One bad frame must not end the evening.
-            logging.getLogger(__name__).exception("A frame could not be read.")
+            if self.fault is None:
+                logging.getLogger(__name__).exception("A frame could not be read.")
+            self.fault = "I cannot read this picture. The terminal has the details."
             referee.reset()
         # A picture that stands still is repeated only for pages that have just been opened.
         if self._preview_due(frame.t) and (fresh or frame.t - self._previewed >= 1):

@@ -62,7 +62,7 @@ def page_view(session: Session, client: Client, demo: bool = False) -> dict[str,
 def trouble(session: Session) -> str | None:
     """What keeps the referee from working, and its cure."""
     feed, notice = session.lookout.feed, session.notice
-    if fault := session.save_fault or feed.fault:
+    if fault := session.save_fault or feed.fault or session.lookout.fault:
         return fault
     if feed.silent:
         return _NO_PICTURE[feed.kind]

@@ -64,11 +64,13 @@ function at([x, y]) {
   return { "--x": x, "--y": y };
 }
 
+function inPicture(fraction) {
+  return Math.min(1, Math.max(0, fraction));
+}
+
 function fractionAt({ clientX, clientY }) {
   const box = document.getElementById("picture").getBoundingClientRect();
-  return [(clientX - box.left) / box.width, (clientY - box.top) / box.height].map((part) =>
-    Math.min(1, Math.max(0, part)),
-  );
+  return [(clientX - box.left) / box.width, (clientY - box.top) / box.height];
 }
 
 function chairs({ name }, players) {
@@ -110,10 +112,11 @@ function seats(view, arranging) {
     });
 }
 
-let dragged = null; // the area under the pointer, not yet sent
+let draft = null; // the area while it is being framed: the server’s echo would lag behind the hand
 
 function playArea({ setup }) {
-  const area = dragged ?? setup.area ?? (stage.framing && FIRST_AREA);
+  if (!stage.framing) draft = null;
+  const area = draft ?? setup.area ?? (stage.framing && FIRST_AREA);
   if (!area) return null;
   const [x, y, width, height] = area;
   const box = h(".area", { key: "area", style: { ...at([x, y]), "--width": width, "--height": height } });
@@ -133,14 +136,16 @@ function between(one, other) {
   return [...start, ...[0, 1].map((axis) => Math.max(Math.abs(one[axis] - other[axis]), SMALLEST_AREA))];
 }
 
-let anchor; // the corner that stays put during a drag
+let anchor = null; // the corner that stays put during a drag
 
 function handle(name, corner, opposite) {
-  const finish = (area) => {
-    dragged = null;
-    app.view.setup.area = area; // shown at once, so that the next key press starts from here
-    send("choose", { area });
+  const move = (to, fixed) => {
+    draft = between(to.map(inPicture), fixed);
     app.redraw();
+  };
+  const finish = () => {
+    anchor = null;
+    if (draft) send("choose", { area: draft });
   };
   return h("button.handle", {
     key: name,
@@ -148,23 +153,19 @@ function handle(name, corner, opposite) {
     "aria-label": `${name} corner of the play area: drag it, or use the arrow keys`,
     onpointerdown(event) {
       event.target.setPointerCapture(event.pointerId);
-      [anchor, dragged] = [opposite, between(corner, opposite)];
+      anchor = opposite;
     },
-    onpointermove(event) {
-      if (!dragged) return;
-      dragged = between(fractionAt(event), anchor);
-      app.redraw();
-    },
-    onlostpointercapture: () => dragged && finish(dragged),
+    onpointermove: (event) => anchor && move(fractionAt(event), anchor),
+    onlostpointercapture: finish,
     onkeydown(event) {
-      if (!ARROWS[event.key]) return;
+      const step = ARROWS[event.key];
+      if (!step) return;
       event.preventDefault();
-      finish(
-        between(
-          corner.map((part, axis) => Math.min(1, Math.max(0, part + ARROWS[event.key][axis] * AREA_STEP))),
-          opposite,
-        ),
+      move(
+        [0, 1].map((axis) => corner[axis] + step[axis] * AREA_STEP),
+        opposite,
       );
     },
+    onkeyup: (event) => event.key in ARROWS && finish(),
   });
 }
