@@ -5,6 +5,7 @@ python -m benchmarks.whole_games GAME FIRST_SEED COUNT [CARDS]
 
 import sys
 from collections import Counter
+from dataclasses import replace
 from statistics import median
 
 import cv2
@@ -28,7 +29,9 @@ def random_film(game: str, seed: int, cards: int) -> Film:
     )
     most = GAMES[game].players[1]
     players = int(rng.integers(2, most + 1)) if most > 1 else 1
-    return Film(game, cards, seed, players, random_room(rng), random_deck(rng), habits)
+    room = random_room(rng)
+    room = replace(room, fps=min(room.fps, 15))  # the referee looks at no more frames than that
+    return Film(game, cards, seed, players, room, random_deck(rng), habits)
 
 
 def compare_takes(truth: Evening, seen: Evening, figures: Counter[str], delays: list[float]) -> None:

@@ -63,7 +63,6 @@ class Film:
         slant = (1, np.cos(np.radians(room.tilt)))
         rays = [outwards(direction) * slant / room.size for direction in self._directions]
         self.seats = [tuple(0.5 + 0.48 * ray / np.abs(ray).max()) for ray in rays]
-        self.video.wait(1)
         if not rules.piles:
             self._play_grid()
         else:
@@ -92,6 +91,7 @@ class Film:
 
     def _play_grid(self) -> None:
         video, size = self.video, self.truth.game.settings.rules.match_size
+        video.wait(1)
         while not self.truth.game.over:
             slots, faces = list(video.cards), list(video.cards.values())
             player, matches = self._rng.randrange(len(self._directions)), matches_in(faces, size)
@@ -139,6 +139,7 @@ class Film:
         video, count = self.video, len(self._directions)
         slots = [tuple(_RING * outwards(direction)) for direction in self._directions]
         video.lay({tuple(1.8 * _RING * outwards(direction + 20)): BACK for direction in self._directions})
+        video.wait(1)
         order = self.truth.game.settings.playing
         hands = [self._deck[order.index(player) :: count] for player in range(count)]
         piles: list[list[str]] = [[] for _ in range(count)]
@@ -171,6 +172,7 @@ class Film:
         video, seat, hand = self.video, self._directions[0], self._deck
         slots: list[Slot] = [((pile - 1.5) * (1.3 + 0.3 * self._habits.untidiness), 0.0) for pile in range(4)]
         piles: list[list[str]] = [[] for _ in slots]
+        video.wait(1)
         while not self.truth.game.over:
             if pair := self._wanted_pair(slots, last_chance=not hand):
                 video.lift([slots[pile] for pile in pair], seat)
@@ -195,7 +197,7 @@ class Film:
         going_on = self.truth.view["next"]["action"] == "turn"
         if going_on and all(faces) and not matches_in(faces) and self._rng.random() < self._habits.rashness:
             self.video.lift([slots[pile] for pile in chosen], self._directions[0])
-            self._tell(moves.Take, piles=chosen, cards=faces)
+            self._tell(moves.Take, piles=chosen, cards=faces, corrected=True)
             self.video.wait(1.5)
             self.video.put_back()
             for pile, face in zip(chosen, faces, strict=True):

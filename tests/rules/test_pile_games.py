@@ -58,9 +58,9 @@ def test_pairs_for_one_shout(pairs, kind):
 
 @pytest.mark.parametrize(("cost", "piles"), [(0, [1, 1, 1]), (1, [0, 2, 1])])
 def test_a_wrong_shout(cost, piles):
-    evening = turned("RYY", "RRR", "RRR", wrong_shout_cards=cost)
+    evening = turned("RYY", "RYY", "RRR", wrong_shout_cards=cost)
     assert grab(evening, 0, 1).kind == "wrong"
-    evening.play(Turn, pile=1, card="RRR")  # put back
+    evening.play(Turn, pile=1, card="RYY")  # put back
     assert held(evening, "pile") == piles
 
 
@@ -80,6 +80,13 @@ def test_a_pair_covered_after_the_shout_still_wins():
 def test_one_pile_names_its_taker_and_a_doubtful_arm_is_asked_about():
     assert grab(turned("RYY", "YBB", "RRR"), None, 0).player == 1
     assert grab(turned("RYY", "YBB", "RRR"), 2, 0).kind == "unsure"
+
+
+def test_a_pair_that_fails_only_on_the_outer_rectangle_is_asked_about():
+    evening = turned("RYY", "RBB")
+    call = grab(evening, 1, 0)
+    assert call.asks == "verdict"
+    assert evening.play(Amend, target=call.id, cards=("RYY", "RBB"))[0].kind == "wrong"
 
 
 def test_people_can_name_the_cards_of_a_pile_take():
@@ -170,10 +177,10 @@ def test_solitaire_counts_covered_pairs():
 
 
 def test_a_wrong_lift_is_put_back_at_no_cost():
-    evening = turned("RYY", "RRR", game="solitaire_2")
+    evening = turned("RYY", "RYY", game="solitaire_2")
     grab(evening, None, 0, 1)
     evening.play(Turn, pile=0, card="RYY")
-    evening.play(Turn, pile=1, card="RRR")
+    evening.play(Turn, pile=1, card="RYY")
     assert (evening.scores, evening.view["cards_left"]) == ([0], 7)
 
 

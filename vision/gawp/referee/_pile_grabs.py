@@ -135,11 +135,18 @@ class Grabs(PileJudge):
 
     def _stacks(self, change: Change, won: _Winnings) -> bool:
         """Whether this is the winner making one pile: it shows a card that was won, or the one it had."""
-        if not change.new or not (change.same_face or change.new.card in won.cards):
+        if not change.new:
             return False
-        if change.touches and not any(self._same_player(touch, won.taker) for touch in change.touches):
-            return False
-        if won.taker and change.pile in self._owners and not self._owns(won.taker, change.pile):
+        if won.taker:
+            theirs = [touch for touch in change.touches if self._same_player(touch, won.taker)]
+            if change.pile in self._owners and not self._owns(won.taker, change.pile):
+                return False
+            if not theirs and (change.touches or change.pile not in self._owners):
+                return False
+            at_once = any(touch.arm.id == won.taker.arm.id and touch.t > won.taker.t for touch in theirs)
+            if self.held and at_once:
+                return True  # whatever shows: nobody turns a card with a pile in their hand
+        if not change.same_face and change.new.card not in won.cards:
             return False
         return not won.stacked or any(
             touch.arm.id == won.taker.arm.id for touch in change.touches if won.taker
@@ -160,5 +167,5 @@ class Grabs(PileJudge):
         lifts, self._won = self.held, self._winnings(t)
         plain = all(len(lift.touches) == 1 for lift in lifts) and not self.places.unsettled
         paired = len(lifts) == 1 and bool(self.places.partners(lifts[0].pile, lifts[0].old_card))
-        take = self._take(t, lifts, plain or paired)
+        take = self._take(t, lifts, paired or (plain and not onto))  # who keeps the cards has seen a pair
         return [replace(take, onto=(onto.key, onto.place)) if onto else take]

@@ -25,6 +25,7 @@ class Pile:
     top: Sighting | None = None
     seen_at: float = 0.0  # when `top` was last plainly so
     hidden: bool = False  # covered at some time since then
+    played: bool = False  # a card has been seen to come or go
     inherited: bool = False  # it was there before the referee, so nothing is known of what is under it
 
     @property
@@ -135,6 +136,8 @@ class PilePlaces:
         change = Change(seen.t, pile, pile.top, top, touches, unseen=unseen_at > since)
         # With no hand near, it is only that the reader has thought better of it.
         played = pile.hidden if pile.top else bool(pile.seen_at) or not pile.inherited
+        played &= pile.played or not change.slight  # a misread back is jostled, but never gets another face
+        pile.played |= played
         self._settle(seen.t, pile, top)
         return change if played else None
 

@@ -23,6 +23,8 @@ from gawp.referee._watcher import Watcher
 _STRAY_PIXELS = 2  # of an arm's shadow on a card that is otherwise clear
 _CARD_AREAS = 0.2, 12.0  # of a change that may be a new pile; before any card is seen, their size is a guess
 _MOST_SPOTS = 8
+_LAID = 0.3  # share of its pixels that even a card of the table's colour changes
+_FOUND_SECONDS = 8.0  # within which a card that was laid is found, if ever
 _ALTERED = 0.1  # share of a card's pixels: less is the same card, lying as it did
 _SEARCHES = 3  # readings of the whole picture that one such change earns
 _SEARCH_GAP_SECONDS = 0.25
@@ -50,6 +52,7 @@ class PileWatcher(Watcher):
         super().reset()
         self._stale: dict[int, bool] = {}  # the keys of places not read since covered -> whether they altered
         self._unexplained: deque[_Spot] = deque(maxlen=_MOST_SPOTS)
+        self._changed_at: Array = np.empty((0, 0))  # when a change at each pixel last came to rest
         self._shape: Corners | None = None
         self._grounds: dict[Place, Array] = {}
 
@@ -90,6 +93,9 @@ class PileWatcher(Watcher):
         changed = settled & glance.change.solid
         if not changed.any() and not (settled & glance.reached).any():
             return
+        if self._changed_at.shape != changed.shape:
+            self._changed_at = np.full(changed.shape, -np.inf)
+        self._changed_at[changed] = glance.t
         for place in memory.places:
             if changed[place.outline.mask].mean() > _ALTERED:
                 self._stale[place.key] = True
@@ -134,10 +140,17 @@ class PileWatcher(Watcher):
         """Take in a card that starts a new pile."""
         if seen.card and not _place_of(memory, seen):
             outline = Outline(seen.corners, memory.backdrop)
-            if _calm(memory, glance, outline.core):
+            if _calm(memory, glance, outline.core) and self._has_changed(glance, outline):
                 memory.add(glance.t, seen)
                 self._remember(memory, glance, memory.places[-1])
                 memory.backdrop.absorb(glance.change, outline.margin)
+
+    def _has_changed(self, glance: Glance, outline: Outline) -> bool:
+        """A card laid changes the picture. A pattern in the cloth, however like a card, was always there."""
+        changed = glance.change.solid
+        if self._changed_at.shape == changed.shape:
+            changed = changed | (glance.t - self._changed_at < _FOUND_SECONDS)
+        return bool(changed[outline.mask].mean() >= _LAID)
 
     def _remember(self, memory: Memory, glance: Glance, place: Place) -> None:
         self._shape, self._grounds[place] = place.corners, ground(memory, glance, place)

@@ -62,6 +62,7 @@ class Take(_Move):
     reached: float | None = None  # when the first card was touched
     sure: bool = True  # False: the camera may have the wrong cards
     heard: bool = False  # a loud burst went with it, though no shout was recognised
+    corrected: bool = False  # people have said what the cards were
     assigned: bool = False  # people have said whose it is
     valid: bool | None = None  # people's verdict
 
@@ -137,6 +138,7 @@ class Amend(_Move):
                 "cards": self.cards,
                 "card": next(iter(self.cards), None),
                 "sure": True,
+                "corrected": True,
                 "valid": None,
             }
         if self.player is not None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from gawp.rules._board import Board, with_item, without
+from gawp.rules._board import Board, Ruling, with_item, without
 from gawp.rules._moves import NO_PILE, Face, Layout, Take, Turn
 
 Stack = tuple[Face, ...]  # bottom card first
@@ -53,6 +53,16 @@ class Piles(Board):
         """The piles named by the take, or else, for a take that people entered, the first pair showing."""
         named = tuple(pile for pile in dict.fromkeys(take.piles) if pile < len(self.piles))
         return named or next(iter(self.matches), ())
+
+    def rule(self, take: Take, player: int | None, at_shout: tuple[Face, ...]) -> Ruling:
+        """On an untidy pile, the edge of a lower card can pass for the top card's outer rectangle."""
+        ruling = self._rule_as_seen(take, player, at_shout)
+        if take.piles and not take.corrected and [why.holds for why in ruling.reasons] == [False, True, True]:
+            return replace(ruling, valid=None, why="I may have misread an outer rectangle")
+        return ruling
+
+    def _rule_as_seen(self, take: Take, player: int | None, at_shout: tuple[Face, ...]) -> Ruling:
+        return super().rule(take, player, at_shout)
 
     def refuse(self, take: Take) -> Self:
         return replace(self, expected=frozenset(zip(take.piles, take.cards, strict=False)))

@@ -58,7 +58,9 @@ class SuddenDeath(Piles):
         return len(self.hands[player]), len(self.piles[player])
 
     def ignores(self, take: Take) -> bool:
-        return self.shuffling or (take.piles == (take.player,) and len(take.cards) == 1)
+        others = [pile for pile in take.piles if pile != take.player and pile < len(self.piles)]
+        nothing_won = len(take.piles) == len(take.cards) > 0 and not any(self.piles[pile] for pile in others)
+        return self.shuffling or nothing_won
 
     @property
     def _round_over(self) -> bool:
@@ -176,7 +178,7 @@ class SuddenDeath(Piles):
         owners = [player for player, top in enumerate(self.showing) if _are_pair(top, take.cards[0])]
         return owners[0] if len(owners) == 1 else None
 
-    def rule(self, take: Take, player: int | None, at_shout: tuple[Face, ...]) -> Ruling:
+    def _rule_as_seen(self, take: Take, player: int | None, at_shout: tuple[Face, ...]) -> Ruling:
         lifted = dict(zip(take.piles, take.cards, strict=False))
         if len(take.cards) != len(lifted) or max(lifted, default=0) >= len(self.piles):
             return rule_on(take.cards, 2, take.sure)  # people have named the cards
