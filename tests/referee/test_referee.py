@@ -142,6 +142,29 @@ def test_play_goes_on_after_a_faulty_picture(fault):
     assert_followed(game, watch(game, fault))
 
 
+@pytest.mark.parametrize("seat", ["left", "right"])
+def test_an_arm_that_starts_inside_the_picture_has_a_seat(seat):
+    game, _ = start(50, flicker=0, drift=0)
+    game.take([1, 8], seat)
+    room = game.frame(0)
+
+    def seated(t, image):
+        image[:, :50], image[:, -50:] = room[:, :50], room[:, -50:]
+        return image
+
+    assert_followed(game, watch(game, seated))
+
+
+def test_a_stain_under_a_card_does_not_hide_its_going():
+    game, _ = start(51)
+    spot = game.corners(7).mean(axis=0).astype(int).tolist()
+    game.take([7, 4], "right")
+    lifted = game.timeline.cards[7].end + 0.3
+    assert_followed(
+        game, watch(game, lambda t, image: cv2.circle(image, spot, 16 * (t > lifted), (20, 90, 20), -1))
+    )
+
+
 def test_a_take_during_a_frozen_stream_is_unsure():
     game, _ = start(45)
     game.take([0, 1])

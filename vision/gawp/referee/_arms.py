@@ -11,7 +11,7 @@ import numpy as np
 from gawp._arrays import Array
 from gawp.referee._backdrop import Backdrop, Change
 from gawp.referee._events import Seat
-from gawp.referee._limbs import HIDDEN_SECONDS, Limb, find_hidden_limb, find_limbs
+from gawp.referee._limbs import HIDDEN_SECONDS, Limb, find_hidden_limb, find_limbs, find_short_limb
 from gawp.referee._memory import Memory
 from gawp.referee._observation import Arm
 
@@ -45,7 +45,8 @@ class Arms:
         limbs, mask = find_limbs(change, t - backdrop.moved_at, card)
         if not (mask & (memory.mask() | (backdrop.moved_at == t))).any():
             suspects = self._suspects(t, backdrop, card, memory.mask(covered=True)) & ~mask
-            if limb := find_hidden_limb(change, suspects, memory.mask(covered=False), card):
+            limb = find_short_limb(change, suspects, memory.mask(), card)
+            if limb := limb or find_hidden_limb(change, suspects, memory.mask(covered=False), card):
                 limbs.append(limb)
                 root, hand = (np.rint(point).astype(int).tolist() for point in (limb.root, limb.hand))
                 cv2.line(mask.view(np.uint8), root, hand, 1, round(2 * card))

@@ -9,11 +9,13 @@ import numpy as np
 from gawp._arrays import Array
 from gawp.referee._backdrop import SQUARE, grow
 from gawp.referee._memory import Glance, Memory
+from gawp.referee._shapes import Point, reach
 
 PENDING_SECONDS = 1.0  # of stillness, for which a change of a card's size may yet prove to be one
 
 _SMALLEST = 0.06  # card areas: a card whose outer rectangle has the table's colour shows little more
 _CARD_AREAS = 0.3, 1.7  # of a change that may be one card
+_NEARBY = 3.5  # card sizes from a card, within which the next may be dealt
 _GHOST_CONTRAST = 2.5  # times by which an outline stood out more before, when a thing has gone and not come
 _GHOST_LEVELS = 14  # the least by which such an outline stood out
 _SHADOW_PIXELS = 8  # round a thing, in which its shadow comes and goes with it
@@ -23,15 +25,16 @@ _CLUTTER_SECONDS, _RESTING_ARM_SECONDS = 0.4, 6.0  # of stillness, to become par
 @dataclass(frozen=True, slots=True)
 class Leftover:
     pixels: Array  # flat indexes into the thumbnail
-    centre: Array  # x and y there
+    centre: Point  # in the picture
     area: float  # card areas
     still: float  # seconds since it moved, or since an arm let go of it
+    nearby: bool  # to the cards, as against somewhere in the room behind
     on_arm: bool
     beside_covered: bool  # it runs on over a card
 
     @property
     def may_be_card(self) -> bool:
-        return _CARD_AREAS[0] <= self.area <= _CARD_AREAS[1]
+        return self.nearby and _CARD_AREAS[0] <= self.area <= _CARD_AREAS[1]
 
 
 def find_leftovers(memory: Memory, glance: Glance, arms_too: bool) -> list[Leftover]:
@@ -54,7 +57,9 @@ def find_leftovers(memory: Memory, glance: Glance, arms_too: bool) -> list[Lefto
             on_arm, beside = (bool(mask.ravel()[pixels].any()) for mask in (glance.reached, covered))
             free = glance.t - float(memory.backdrop.reached_at.ravel()[pixels].max())
             still = min(memory.stillness(glance.t, pixels), math.inf if on_arm else free)
-            leftovers.append(Leftover(pixels, centres[label], area, still, on_arm, beside))
+            x, y = ((centres[label] + 0.5) / memory.backdrop.scale - 0.5).tolist()
+            nearby = min((reach((x, y), corners) for corners in memory.shapes), default=0) < _NEARBY
+            leftovers.append(Leftover(pixels, (x, y), area, still, nearby, on_arm, beside))
     return leftovers
 
 

@@ -23,6 +23,7 @@ _ROOT_GAP = 0.7  # card sizes along the edge between two arms
 _HAND = 1.3  # card sizes from the fingertips that count as the hand
 _HALF_WIDTH = 1.0  # card sizes on either side of an arm's axis
 _UPPER_ARM = 3.0  # card sizes from the edge, where arms that cross further in are still apart
+_FOREARM = 0.8  # card areas beyond the layout: more than a card that is being dealt beside it
 _LOOMING = 2.4  # card sizes across: wider than any arm that is down at the table
 _RAYS = np.linspace(0, 2 * np.pi, 96, endpoint=False)
 _RAY_STEP = 2  # pixels
@@ -81,7 +82,6 @@ def find_hidden_limb(change: Change, near: Array, intact: Array, card: float) ->
     body = _points(change.solid & grow(change.solid & near, round(card)))
     if len(body) < _SMALLEST * card**2:
         return None
-    height, width = near.shape
     open_ = (~grow(change.solid, 2)).astype(np.float32)
     trace, weight = (
         cv2.blur(a, (round(1.5 * card),) * 2) for a in (change.oddness.clip(0, 1) * open_, open_)
@@ -93,10 +93,34 @@ def find_hidden_limb(change: Change, near: Array, intact: Array, card: float) ->
     best = int((along * possible).argmax())
     if not possible[best] or along[best] < max(_TRACE, 2 * float(np.median(along))):
         return None
-    last = inside[best].sum() - 1
-    root = np.array([x[best, last], y[best, last]], float)
-    edge = _EDGES[int(np.argmin([root[1], width - root[0], height - root[1], root[0]]))]
+    root, edge = _exit(body.mean(axis=0), best, near.shape)
     return Limb(root, edge, _hand(body, root, card))
+
+
+def find_short_limb(change: Change, near: Array, cards: Array, card: float) -> Limb | None:
+    """The arm of somebody who sits in the picture ends at a still body, short of the edge."""
+    blobs = cv2.connectedComponents(grow(change.solid, 1).view(np.uint8), ltype=cv2.CV_16U)[1]
+    touching = blobs[near & cards & change.solid]
+    if not len(touching):
+        return None
+    blob = change.solid & (blobs == np.bincount(touching).argmax())
+    layout = cv2.fillConvexPoly(
+        np.zeros(cards.shape, np.uint8), cv2.convexHull(_points(cards).astype(np.int32)), 1
+    )
+    body, outside = _points(blob), _points(blob & ~grow(layout.view(bool), round(card / 2)))
+    if len(outside) < _FOREARM * card**2:
+        return None
+    start = _points(blob & cards).mean(axis=0)
+    bearing = np.angle((outside.mean(axis=0) - start) @ (1, 1j))
+    root, edge = _exit(start, round(bearing / _RAYS[1]) % len(_RAYS), near.shape)
+    return Limb(root, edge, _hand(body, root, card))
+
+
+def _exit(start: Array, ray: int, shape: tuple[int, ...]) -> tuple[Array, Seat]:
+    """Where a ray leaves the picture."""
+    x, y, inside = (values[ray] for values in _rays(start, shape))
+    root = np.array([x, y], float)[:, inside.sum() - 1]
+    return root, _EDGES[int(np.argmin([root[1], shape[1] - root[0], shape[0] - root[1], root[0]]))]
 
 
 def _points(mask: Array) -> Array:

@@ -29,7 +29,7 @@ _UNREAD_SECONDS = 1.5  # between attempts on a card that cannot be read
 _IN_HAND = 1.0  # card sizes from a hand
 _SLIGHT = 0.25  # share of a card's pixels that a nudge changes
 _UNMOVED = 0.07  # card sizes: too little a shift to explain any solid change
-_RETRACT_AFTER = 2  # reads that miss a card which was seen only once
+_RETRACT_AFTER = 2  # surveys in a row that miss an unread card
 _VACANCIES = 32  # places remembered, where the dealer will lay the next cards
 
 
@@ -129,9 +129,14 @@ class Memory:
             if seen and apart(seen.corners, place.corners) < SAME_PLACE:
                 self._reconsider(t, place, seen)
             else:
-                place.read_at, place.misses = t, place.misses + 1
-                if place.misses >= _RETRACT_AFTER and not place.card:
-                    self.places.remove(place)
+                place.read_at = t
+
+    def retract(self, survey: Sequence[SeenCard]) -> None:
+        """Drop what was never read, and that readings of the whole picture no longer take for a card."""
+        found = [self.place_of(seen) for seen in survey]
+        for place in self.places:
+            place.misses = 0 if place in found or place.card or place.covered else place.misses + 1
+        self.places = [place for place in self.places if place.misses < _RETRACT_AFTER]
 
     def _due(self, t: float, place: Place) -> bool:
         if self.stillness(t, place.outline.close) < STILL_SECONDS:
@@ -215,14 +220,17 @@ class Memory:
             return self.stillness(glance.t, outline.close) >= _PATIENT_SECONDS
         if patient and (same or (seen.card and not place and not glance.arms)):
             return True
-        if not place and not seen.card and self._known_bare(seen, scene.changed(outline)):
+        if not place and scene.changed(outline) < _SLIGHT and self._no_room(seen):
             return False
         if place and place.card and not seen.card and not patient and scene.changed(place.outline) > _SLIGHT:
             return False
         return scene.lies_free(outline, explained, patient)
 
-    def _known_bare(self, seen: SeenCard, changed: float) -> bool:
-        return changed < _SLIGHT and any(apart(seen.corners, old) < SAME_PLACE for old in self._vacancies)
+    def _no_room(self, seen: SeenCard) -> bool:
+        """Whether other cards lie there, or the table was seen bare, so that it would show if one came."""
+        if sum(overlap(seen.corners, place.corners) for place in self.places) > _SLIGHT:
+            return True
+        return not seen.card and any(apart(seen.corners, old) < SAME_PLACE for old in self._vacancies)
 
     def _settle(self, glance: Glance, seen: SeenCard, outline: Outline, place: Place | None) -> Array:
         """Returns the mask of the pixels that the card now accounts for."""

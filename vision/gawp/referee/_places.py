@@ -56,7 +56,7 @@ class Place:
     covered: bool = False
     examined_at: float = -math.inf  # when it was last judged while covered
     read_at: float = -math.inf
-    misses: int = 0  # reads in a row that found no card here, though nothing had changed
+    misses: int = 0  # surveys in a row that found no card here, though nothing had changed
 
     @property
     def card(self) -> Card | None:
@@ -75,7 +75,7 @@ class Place:
         self.readings.append(seen.card or self.card)
         if seen.card or not self.card:
             self.confidence = seen.confidence
-        self.read_at, self.misses = t, 0
+        self.read_at = t
 
     def sighting(self, hidden: bool = False) -> Sighting:
         return Sighting(self.key, self.card, self.corners, self.covered or hidden, self.confidence)

@@ -28,7 +28,7 @@ _SURVEY_GAP_SECONDS = 0.3
 _FIRST_RESURVEY_SECONDS, _LAST_RESURVEY_SECONDS = 0.5, 30.0  # the wait grows while surveys find nothing new
 _DOUBT_RESURVEY_SECONDS = 2.0  # the longest wait while there is reason to think that cards are unknown
 _PUZZLE_SECONDS = 0.18  # that a change lies still and unexplained before it earns a survey
-_PUZZLE_ON_ARM_SECONDS = 2.5
+_SLOW_PUZZLE_SECONDS = 2.5  # the same under an arm, or far from the cards
 _RELIT = 0.2  # change of light, as a logarithm, after which the inks are learnt again
 
 _FEWEST = 4  # cards: when fewer change at once, it is a take
@@ -131,16 +131,12 @@ class Watcher:
     def _spots(self, memory: Memory, t: float, leftovers: list[Leftover]) -> list[Point]:
         """Where something of a card's size has just come to rest. Each gets three tries."""
         since, self._sought_at = t - self._sought_at, t
-        fresh = [
-            left
+        waits = STILL_SECONDS, 2 * STILL_SECONDS, CALM_SECONDS
+        return [
+            left.centre
             for left in leftovers
-            if left.may_be_card
-            and any(
-                wait <= left.still < wait + since for wait in (STILL_SECONDS, 2 * STILL_SECONDS, CALM_SECONDS)
-            )
+            if memory.shapes and left.may_be_card and any(wait <= left.still < wait + since for wait in waits)
         ]
-        spots = ((left.centre + 0.5) / memory.backdrop.scale - 0.5 for left in fresh)
-        return [(float(x), float(y)) for x, y in spots] if memory.shapes else []
 
     def _survey(self, t: float, image: Image) -> Table:
         self._surveyed_at, self._table = t, read_table(image, self._profile)
@@ -153,9 +149,9 @@ class Watcher:
         since = t - self._surveyed_at
         if since < _SURVEY_GAP_SECONDS:
             return False
-        waits = [(left.still, _PUZZLE_SECONDS) for left in leftovers]
+        waits = [(left.still, _PUZZLE_SECONDS if left.nearby else _SLOW_PUZZLE_SECONDS) for left in leftovers]
         for outline in (place.outline for place in memory.places if place.covered):
-            wait = _PUZZLE_ON_ARM_SECONDS if glance.reached.ravel()[outline.close].any() else _PUZZLE_SECONDS
+            wait = _SLOW_PUZZLE_SECONDS if glance.reached.ravel()[outline.close].any() else _PUZZLE_SECONDS
             waits.append((memory.stillness(t, outline.close), wait))
         if np.count_nonzero(glance.reached) > _SPRAWLING * glance.reached.size:
             waits.append((memory.stillness(t, np.flatnonzero(glance.change.solid)), 2 * CALM_SECONDS))
@@ -171,6 +167,7 @@ class Watcher:
         table = self._survey(glance.t, glance.image)
         before = [(place.key, place.card) for place in memory.places]
         memory.admit(glance, table.cards)
+        memory.retract(table.cards)
         memory.backdrop.relit = (
             np.ones(3) if memory.backdrop.absorbed(glance.change) else 1 / glance.change.gain
         )
