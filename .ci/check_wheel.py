@@ -17,7 +17,7 @@ def output(*command: str | Path) -> str:
 
 
 def build_and_install(scratch: Path) -> Path:
-    output(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", scratch, ROOT)
+    output(sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", scratch, ROOT)
     (wheel,) = scratch.glob("*.whl")
     sources = output("git", "-C", ROOT / "vision", "ls-files").splitlines()
     with zipfile.ZipFile(wheel) as archive:
