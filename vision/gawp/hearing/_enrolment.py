@@ -15,7 +15,7 @@ LONGEST_RECORDING = 60.0  # seconds
 _SAME_EFFORT_DB = 10.0  # under the loudest word of a recording, where the others still count
 _CLIPPED = 40  # samples at the limit: one or two overshoots do no harm, a flattened vowel has hundreds
 _AT_THE_LIMIT = 0.99  # of the loudest sample, since gain after the microphone can lower the limit
-_CALM_DB = -26.0  # against full scale: a laptop hears a shout at its own table louder than this
+_CALM_DB = -25.0  # against full scale: a laptop hears a shout at its own table louder than this
 _RAISED_DB = 6.0  # over the same player's ordinary talk
 
 CLIPPING = "That was too loud for the microphone, which clipped. Sit further back or turn its level down."

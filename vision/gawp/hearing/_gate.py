@@ -17,8 +17,10 @@ _OVER_HUSH_DB = 10.0
 _QUIETEST_DB = -55.0  # against full scale: below this is only a microphone's own hiss
 _SUMMIT = 35  # frames either side within which a peak is the loudest, so that a word has just one
 _WORD_DB = 12.0  # under its peak, where a word begins and ends
-_SHORTEST_WORD = 12  # frames; a knock or a clap is over sooner
+_ONSET_DB = 9.0  # under its peak, where it is timed: any deeper, and talk that runs into it would count
+_SHORTEST_WORD = 10  # frames; a knock or a clap is over sooner
 _LONGEST_RISE = 150  # frames from the start of a word to its peak
+_SWELL_DB = 4.0  # by which one unbroken cry may grow; any more is a new voice over it
 _ECHO = 25  # frames for which the room goes on ringing after muting ends
 _LAG = REACH + SMOOTHING  # frames from a peak until all of its clip has come
 
@@ -30,9 +32,9 @@ class Peak:
     clip: Array  # `CLIP` samples round its loudest moment
 
 
-def word_span(loudness: Array, peak: int) -> tuple[int, int]:
+def _word_span(loudness: Array, peak: int, depth_db: float = _WORD_DB) -> tuple[int, int]:
     """The first frame of the unbroken sound round a peak, and the frame after its last."""
-    quiet = np.flatnonzero(loudness < loudness[peak] - _WORD_DB)
+    quiet = np.flatnonzero(loudness < loudness[peak] - depth_db)
     return int(quiet[quiet < peak].max(initial=-1)) + 1, int(quiet[quiet > peak].min(initial=len(loudness)))
 
 
@@ -42,7 +44,7 @@ def talk_level(loudness: Array) -> float:
 
 def stands_out(loudness: Array, peak: int) -> bool:
     """Whether a peak is clear of the room's noise and lasts as long as a word."""
-    start, end = word_span(loudness, peak)
+    start, end = _word_span(loudness, peak)
     floor = max(float(np.percentile(loudness, _HUSH_PERCENTILE)) + _OVER_HUSH_DB, _QUIETEST_DB)
     return bool(loudness[peak] >= floor) and end - start >= _SHORTEST_WORD
 
@@ -54,7 +56,7 @@ class Gate:
         self._levels: Array = np.empty(0, np.float32)
         self._muted: Array = np.empty(0, bool)  # for each of the levels
         self._frames = 0  # so far
-        self._last_peak = -_MEMORY
+        self._last_peak, self._last_db = -1, 0.0
 
     def push(self, samples: Array, muted: bool = False) -> list[Peak]:
         """Sound at `RATE`. A peak comes out a little over half a second after it happened.
@@ -85,16 +87,15 @@ class Gate:
 
     def _examine(self, peak: int) -> Peak | None:
         loudness, forgotten = self._levels, self._frames - len(self._levels)
-        start = max(word_span(loudness, peak)[0], peak - _LONGEST_RISE)
-        if self._muted[max(0, start - _ECHO) : peak + 1].any():
+        start, end = _word_span(loudness, peak, _ONSET_DB)
+        if self._muted[max(0, start - _ECHO) : peak + 1].any() or not stands_out(loudness, peak):
             return None
-        talk = loudness[:start][~self._muted[:start]]
+        talk = np.delete(loudness, slice(start, end))[~np.delete(self._muted, slice(start, end))]
         over_talk = float(loudness[peak]) - (talk_level(talk) if len(talk) else _QUIETEST_DB)
-        if over_talk < _OVER_TALK_DB or not stands_out(loudness, peak):
+        same_cry = forgotten + start <= self._last_peak and loudness[peak] < self._last_db + _SWELL_DB
+        if over_talk < _OVER_TALK_DB or same_cry:
             return None
-        if forgotten + start <= self._last_peak:  # the same cry, swelling again
-            return None
-        self._last_peak = forgotten + peak
+        self._last_peak, self._last_db = forgotten + peak, float(loudness[peak])
         later = (len(loudness) - peak - REACH + SMOOTHING // 2) * HOP
-        t = (forgotten + start - SMOOTHING // 2) * HOP / RATE
+        t = (forgotten + max(start, peak - _LONGEST_RISE) - SMOOTHING // 2) * HOP / RATE
         return Peak(max(t, 0.0), over_talk, self._recent[-later - CLIP : -later].copy())

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from gawp._arrays import Array
-from gawp.hearing._gate import Gate, Peak
+from gawp.hearing._gate import Gate
+from gawp.hearing._recogniser import Recogniser
 from gawp.hearing._resampling import Resampler
-from gawp.hearing._spectra import CLIP, band_energies
-from gawp.hearing._templates import Templates, Voice
+from gawp.hearing._spectra import CLIP
+from gawp.hearing._templates import Voice
 
-_LOUD_DB = 7.0  # over the talk: a burst that may be a shout even though no word was recognised in it
+_LOUD_DB = 8.0  # over the talk: a burst that may be a shout even though no word was recognised in it
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +28,7 @@ class Listener:
     def __init__(self, voices: Sequence[Voice] = ()) -> None:
         self.now = 0.0  # seconds pushed so far
         self.muted = False  # set while the referee speaks; keep pushing, so that time runs on
-        self._templates = Templates(voices) if any(voice.gawps for voice in voices) else None
+        self._recogniser, self._anyone_enrolled = Recogniser(voices), bool(voices)
         self._resampler, self._gate = Resampler(), Gate()
 
     def push(self, samples: Array, rate: int) -> list[Burst]:
@@ -42,15 +43,12 @@ class Listener:
 
     def is_shout(self, burst: Burst) -> bool:
         """Whether to announce a burst at once: with nobody enrolled, any loud one is a shout."""
-        return burst.gawp or self._templates is None
+        return burst.gawp or not self._anyone_enrolled
 
     def _hear(self, samples: Array) -> list[Burst]:
-        bursts = [(self._recognise(peak), peak) for peak in self._gate.push(samples, self.muted)]
-        return [burst for burst, peak in bursts if burst.gawp or peak.over_talk_db >= _LOUD_DB]
-
-    def _recognise(self, peak: Peak) -> Burst:
-        if self._templates is None:
-            return Burst(peak.t, None, False)
-        likeness = self._templates.compare(band_energies(peak.clip))
-        gawp = likeness.gawp / likeness.other**0.5 < 0.33
-        return Burst(peak.t, likeness.player if gawp else None, gawp)
+        bursts = []
+        for peak in self._gate.push(samples, self.muted):
+            gawp, player = self._recogniser.recognise(peak)
+            if gawp or peak.over_talk_db >= _LOUD_DB:
+                bursts.append(Burst(peak.t, player, gawp))
+        return bursts

@@ -12,6 +12,7 @@ _RANGE_DB = 25.0  # under the peak; talk in the background mostly lies deeper
 _COEFFICIENTS = 30  # more than words need, because the fine detail is the speaker's pitch
 _AUDIBLE_DB = 15.0  # under the peak, where a recorded word begins and ends
 _CONTEXT = 6  # steps of hush kept either side, so that GAWP does not match the middle of a longer word
+_OVERDRIVE = 4.0  # times the level at which a microphone clips
 
 _COSINES = np.cos(
     np.pi * np.outer(np.arange(BANDS) + 0.5, np.arange(_COEFFICIENTS)) / BANDS, dtype=np.float32
@@ -21,7 +22,7 @@ _COSINES[:, 0] *= 0.5**0.5
 
 @dataclass(frozen=True, slots=True)
 class Voice:
-    """A player's enrolment, as clips that `check_sample` cut."""
+    """A player's enrolment, as clips that `check_sample` cut. It has at least one GAWP."""
 
     player: str
     gawps: tuple[Array, ...]
@@ -39,10 +40,9 @@ class Likeness:
 
 
 class Templates:
-    """Needs at least one recording of GAWP."""
-
     def __init__(self, voices: Sequence[Voice]) -> None:
         clips = [(voice.player, True, clip) for voice in voices for clip in voice.gawps]
+        clips += [(player, True, _overdriven(clip)) for player, _, clip in clips]
         clips += [(voice.player, False, clip) for voice in voices for clip in voice.others]
         self._players = np.array([player for player, _, _ in clips], object)
         self._is_gawp = np.array([is_gawp for _, is_gawp, _ in clips])
@@ -75,6 +75,12 @@ class Templates:
             totals[step + 2, :, 2:] = np.minimum(even, np.minimum(slower, faster))
         best: Array = totals[self._lengths + 1, np.arange(count)].min(axis=1) / strengths.sum(axis=1)
         return np.maximum(best, 1e-3)
+
+
+def _overdriven(clip: Array) -> Array:
+    """As it would sound through a clipping microphone, which an excited player drives harder."""
+    limit = np.abs(clip).max() / _OVERDRIVE
+    return np.asarray(np.clip(clip, -limit, limit))
 
 
 def _cepstra(energies: Array) -> Array:
