@@ -25,7 +25,8 @@ let failedAt = -Infinity;
 export let cameraFault = null;
 
 export function startCamera() {
-  film(video, app.link, { frameMs: FRAME_MS });
+  // A posted frame would take down the “Reconnecting” banner while the buttons still had no socket.
+  film(video, app.link, { frameMs: FRAME_MS, wanted: () => app.link.online });
   video.onresize = () => video.videoWidth && shape(video.videoWidth, video.videoHeight);
   navigator.mediaDevices?.addEventListener("devicechange", listCameras);
 }

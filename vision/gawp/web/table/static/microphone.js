@@ -56,7 +56,7 @@ async function openMicrophone() {
 
 function hear(samples, rate) {
   recording?.(samples, rate);
-  app.link.stream("sound", sound({ rate, muted: speaking > 0 || recording !== null }, [samples]));
+  if (app.link.online) app.link.stream("sound", sound({ rate, muted: speaking > 0 || recording !== null }, [samples]));
 }
 
 /** A line of JSON, then 16-bit samples. */
