@@ -197,7 +197,7 @@ class Film:
         going_on = self.truth.view["next"]["action"] == "turn"
         if going_on and all(faces) and not matches_in(faces) and self._rng.random() < self._habits.rashness:
             self.video.lift([slots[pile] for pile in chosen], self._directions[0])
-            self._tell(moves.Take, piles=chosen, cards=faces, corrected=True)
+            self._tell(moves.Take, piles=chosen, cards=faces)
             self.video.wait(1.5)
             self.video.put_back()
             for pile, face in zip(chosen, faces, strict=True):

@@ -89,6 +89,14 @@ def test_a_pair_that_fails_only_on_the_outer_rectangle_is_asked_about():
     assert evening.play(Amend, target=call.id, cards=("RYY", "RBB"))[0].kind == "wrong"
 
 
+def test_putting_the_cards_back_answers_the_question():
+    evening = turned("RYY", "RRR", game="solitaire_2")
+    assert grab(evening, None, 0, 1, sure=False).kind == "unsure"
+    assert evening.play(Turn, pile=0, card="RYY") == []
+    assert evening.play(Turn, pile=1, card="RRR")[0].kind == "wrong"
+    assert (evening.view["questions"], evening.game.state.open_takes) == ([], 0)
+
+
 def test_people_can_name_the_cards_of_a_pile_take():
     evening = turned("RYY", "RRR")
     call = grab(evening, 1, 0)

@@ -44,6 +44,7 @@ class Board(ABC):
 
     settings: Settings
     showing: tuple[Face, ...]  # the cards that can be matched; in a pile game, one entry for each pile
+    returned: bool = False  # every card of the last take has been seen put back
     begun: bool = False  # the first cards are out, so the clock runs
 
     @property

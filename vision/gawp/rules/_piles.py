@@ -47,7 +47,8 @@ class Piles(Board):
         if (move.pile, move.card) not in self.expected:
             return None
         showing = with_item(self.showing, move.pile, move.card)
-        return replace(self, showing=showing, expected=self.expected - {(move.pile, move.card)})
+        expected = self.expected - {(move.pile, move.card)}
+        return replace(self, showing=showing, expected=expected, returned=not expected)
 
     def _lifted_piles(self, take: Take) -> tuple[int, ...]:
         """The piles named by the take, or else, for a take that people entered, the first pair showing."""
@@ -65,4 +66,4 @@ class Piles(Board):
         return super().rule(take, player, at_shout)
 
     def refuse(self, take: Take) -> Self:
-        return replace(self, expected=frozenset(zip(take.piles, take.cards, strict=False)))
+        return replace(self, expected=frozenset(zip(take.piles, take.cards, strict=False)), returned=False)

@@ -42,6 +42,7 @@ class State:
     last_take: float | None = None
     last_win: float | None = None
     unshouted: tuple[int, Take] | None = None  # the last take, if a shout heard late may yet save it
+    doubted: Call | None = None  # the last take, if people have been asked whether it matched
     open_takes: int = 0  # that wait for a ruling
     since: Mapping[Face, float] = field(default_factory=dict)  # when each face now showing appeared
     scored_at: Mapping[int, float] = field(default_factory=dict)  # when each player last won cards

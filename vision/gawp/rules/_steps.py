@@ -77,7 +77,8 @@ def _play_unpaused(state: State, move_id: int, move: moves.Move) -> Step:
 
 def _see(state: State, move: moves.Sighting) -> Step:
     board, calls = state.board.see(move)
-    return replace(state, board=board), calls
+    state, conceded = _takes.concede(replace(state, board=board))
+    return state, calls + conceded
 
 
 def _hint(state: State) -> Step:

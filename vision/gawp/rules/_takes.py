@@ -92,7 +92,7 @@ def take(state: State, move_id: int, move: Take) -> Step:
             replace(other, at=state.now, upheld=False) for other in state.claims if not other.lapsed
         )
         unshouted = (move_id, move) if refused.kind == "unshouted" else None
-        return replace(after, claims=claims, unshouted=unshouted), [refused]
+        return replace(after, claims=claims, unshouted=unshouted, doubted=None), [refused]
     if move.valid is not None and move.valid != ruling.valid:
         ruling = Ruling(move.valid, "the table says so", ruling.cards)
     claimed = min(_reached(state, move), claim.at if claim else state.now)
@@ -100,7 +100,16 @@ def take(state: State, move_id: int, move: Take) -> Step:
     call = replace(call, reasons=ruling.reasons, reaction=reaction if reaction > 0 else None)
     state, call = _settle(state, move, ruling, call, paid=bool(claim and claim.lapsed and claim.upheld))
     state, closing = _close(state, move, claim, call)
-    return replace(state, last_take=state.now, unshouted=None), [call, *closing]
+    doubted = call if call.asks == "verdict" else None
+    return replace(state, last_take=state.now, unshouted=None, doubted=doubted), [call, *closing]
+
+
+def concede(state: State) -> Step:
+    """A player who puts the cards back has answered the question about them."""
+    if not state.doubted or not state.board.returned:
+        return state, []
+    call = replace(state.doubted, kind="wrong", text="The cards were put back.", asks=None)
+    return replace(state, doubted=None, open_takes=state.open_takes - 1), [call]
 
 
 def _reached(state: State, move: Take) -> float:
