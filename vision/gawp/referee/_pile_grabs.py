@@ -24,7 +24,7 @@ class _Winnings:
     t: float
     taker: Touch | None
     cards: set[Card | None]
-    stacked: bool = False
+    stacked: float | None = None  # when they did
 
 
 class Grabs(PileJudge):
@@ -64,7 +64,7 @@ class Grabs(PileJudge):
         elif self._follows_take(change):
             events = self._announce(change.t)
         if self._won and self._stacks(change, self._won):
-            self._won.stacked = True
+            self._won.stacked = change.t
             return events
         if lift := self._hidden_lift(change):
             self.held.append(lift)
@@ -127,7 +127,7 @@ class Grabs(PileJudge):
 
     def _follows_take(self, change: Change) -> bool:
         """Play has gone on after the piles went, so the take is whole."""
-        if not self.held or change.slight or change.happened < self.held[0].happened:
+        if not self.held or change.slight or (change.old and change.happened < self.held[0].happened):
             return False
         paired = bool(self.places.partners(self.held[0].pile, self.held[0].old_card))
         own = change.touch is not None and self._same_player(change.touch, self._taker(self.held))
@@ -148,9 +148,9 @@ class Grabs(PileJudge):
                 return True  # whatever shows: nobody turns a card with a pile in their hand
         if not change.same_face and change.new.card not in won.cards:
             return False
-        return not won.stacked or any(
-            touch.arm.id == won.taker.arm.id for touch in change.touches if won.taker
-        )
+        # Once the pile is made, only the hand that was making it can still be at work.
+        stacked = won.stacked
+        return stacked is None or any(touch.t <= stacked for touch in change.touches)
 
     def _hidden_lift(self, change: Change) -> Change | None:
         """A rival was at this pile before its owner, who started a new one before the place was seen bare."""

@@ -63,7 +63,8 @@ class Change:
 
     @property
     def happened(self) -> float:
-        return self.touch.t if self.touch else self.t
+        """A new pile at which no arm was seen lately has been slow to be found."""
+        return self.touch.t if self.touch else self.t - (0.0 if self.old else _LAYING_SECONDS)
 
 
 def are_pair(one: Card | None, other: Card | None) -> bool:

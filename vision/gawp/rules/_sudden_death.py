@@ -151,7 +151,7 @@ class SuddenDeath(Piles):
             assumed=None if player == self.last_turner else skipped,
             expected=frozenset(),
             begun=True,
-            in_step=True,
+            in_step=skipped is not None or player == self._after(self.last_turner),
             shuffling=False,
         )
 
