@@ -11,7 +11,7 @@ from gawp.hearing._listener import Listener
 from gawp.store._voices import load_voices
 
 ON_TIME = 0.5  # seconds between a shout's start and its reported time
-COLUMNS = ("shouts", "heard", "named", "misnamed", "candidate only")
+COLUMNS = ("shouts", "heard", "named", "misnamed", "only a loud burst")
 
 
 def score(evening: Path, enrolled: bool) -> Counter[str]:
@@ -27,7 +27,7 @@ def score(evening: Path, enrolled: bool) -> Counter[str]:
             tally["heard"] += 1
             tally["named" if call.player == shout["player"] else "misnamed"] += call.player is not None
         else:
-            tally["candidate only"] += bool(near)
+            tally["only a loud burst"] += bool(near)
     tally["false"] = sum(burst.gawp for burst in bursts)
     return tally
 

@@ -15,7 +15,7 @@ _BRIGHT_ENOUGH = 90  # grey level of the brighter inks, or with no cards of the 
 _WASHED_OUT = 0.4  # share of the picture that is pure white
 _WIDE_ENOUGH = 32  # pixels across a card
 _UPRIGHT_ENOUGH = 55  # degrees from overhead
-_SHARP_ENOUGH = 0.4  # blur, in tenths of a card's width
+_SHARP_ENOUGH = 0.28  # the reader's measure of blur, which is about 0.1 for a sharp card
 _SMOOTH_ENOUGH = 8  # frames a second; with fewer, a quick hand comes and goes between two
 
 
