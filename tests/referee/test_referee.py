@@ -155,6 +155,13 @@ def test_an_arm_that_starts_inside_the_picture_has_a_seat(seat):
     assert_followed(game, watch(game, seated))
 
 
+def test_a_card_in_the_middle_of_a_tight_grid():
+    game = Game(52, replace(ROOM, fill=0.85), threes=True, gap=0.06)
+    Players(game, 52)
+    game.take([7, 12, 0], "left")
+    assert_followed(game, watch(game))
+
+
 def test_a_stain_under_a_card_does_not_hide_its_going():
     game, _ = start(51)
     spot = game.corners(7).mean(axis=0).astype(int).tolist()

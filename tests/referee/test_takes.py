@@ -235,7 +235,6 @@ def test_cards_that_the_reader_withdraws_are_no_take():
 def test_sweeping_is_no_take_and_the_next_deal_is_played():
     play = Rehearsal(LAYOUT)
     play.lift(range(15), "top")
-    play.wait(5)
     assert [notice.code for notice in play.said(Notice)] == ["swept"]
     for index, face in enumerate(LAYOUT):
         play.deal(index, face)

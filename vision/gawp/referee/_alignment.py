@@ -11,10 +11,11 @@ from gawp.reading._table import Corners, Table
 from gawp.referee._backdrop import Backdrop
 from gawp.referee._memory import Memory
 from gawp.referee._places import Outline
-from gawp.referee._shapes import SAME_PLACE, apart, size, warp
+from gawp.referee._shapes import SAME_PLACE, apart, shift, size, warp
 from gawp.rules._cards import Card
 
 _NEAR = 0.45  # card sizes by which a card may miss its predicted place
+_SNUG = 0.1  # card sizes by which its corners may, if it is to count as proof
 _FEWEST = 3  # cards: two like faces in like places happen by chance
 _AGREEING = 0.7  # share of the matched places that must show the same face: a new deal gives 1 in 27
 _FOR_PERSPECTIVE = 6  # cards needed to fit a change of tilt as well
@@ -45,8 +46,10 @@ def align(before: Sequence[Face], after: Sequence[Face]) -> Array | None:
     for _ in range(2):
         mapping = _refit(mapping, old, new, landed(mapping) & same)
     places = landed(mapping)
-    agreeing = int((places & same).sum())
-    return mapping if agreeing >= max(_FEWEST, _AGREEING * places.sum()) else None
+    agreeing = np.argwhere(places & same)
+    # Half-hidden cards have poor corners, and a few of them can suggest any movement at all.
+    snug = sum(shift(warp(before[i][1], mapping), after[j][1]) < _SNUG for i, j in agreeing)
+    return mapping if snug >= _FEWEST and len(agreeing) >= _AGREEING * places.sum() else None
 
 
 def carry_over(memory: Memory, t: float, image: Image, table: Table, mapping: Array) -> None:

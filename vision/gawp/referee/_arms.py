@@ -2,14 +2,14 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 
 import cv2
 import numpy as np
 
 from gawp._arrays import Array
-from gawp.referee._backdrop import Backdrop, Change
+from gawp.referee._backdrop import Backdrop, Change, thick
 from gawp.referee._events import Seat
 from gawp.referee._limbs import HIDDEN_SECONDS, Limb, find_hidden_limb, find_limbs, find_short_limb
 from gawp.referee._memory import Memory
@@ -29,6 +29,7 @@ class _Track:
     t: float
     root: Array
     hand: Array
+    apart: bool = False  # it has been seen on its own, so it is no other arm's shadow
     edges: Counter[Seat] = field(default_factory=Counter)
     origins: Array = field(default_factory=lambda: np.zeros(2))  # a sum, weighted as `edges` is
 
@@ -42,15 +43,21 @@ class Arms:
         """The arms, and the mask of them and their shadows."""
         backdrop, card = memory.backdrop, memory.card_pixels
         self._tracks = [track for track in self._tracks if t - track.t < _LOST_SECONDS]
-        limbs, mask = find_limbs(change, t - backdrop.moved_at, card)
+        limbs, mask = find_limbs(
+            change, t - backdrop.moved_at, [old.root for old in self._tracks if old.apart], card
+        )
         if not (mask & (memory.mask() | (backdrop.moved_at == t))).any():
             suspects = self._suspects(t, backdrop, card, memory.mask(covered=True)) & ~mask
             limb = find_short_limb(change, suspects, memory.mask(), card)
             if limb := limb or find_hidden_limb(change, suspects, memory.mask(covered=False), card):
                 limbs.append(limb)
-                root, hand = (np.rint(point).astype(int).tolist() for point in (limb.root, limb.hand))
-                cv2.line(mask.view(np.uint8), root, hand, 1, round(2 * card))
+                mask |= _stroke(mask.shape, limb.root, limb.hand, card)
         tracks = self._assign(t, limbs, card)
+        stirring = thick(backdrop.moved_at == t)
+        limbs = [
+            replace(limb, resting=True) if _lies_still(track, stirring, card) else limb
+            for track, limb in zip(tracks, limbs, strict=True)
+        ]
         return tuple(
             _advance(track, t, limb, card, backdrop.scale) for track, limb in zip(tracks, limbs, strict=True)
         ), mask
@@ -81,8 +88,20 @@ class Arms:
         return [chosen[k] for k in range(len(limbs))]
 
 
+def _lies_still(track: _Track, stirring: Array, card: float) -> bool:
+    """If so its hand is where it was, though a place that is emptied beside it joins its outline."""
+    return not (stirring & _stroke(stirring.shape, track.root, track.hand, card)).any()
+
+
+def _stroke(shape: tuple[int, ...], root: Array, hand: Array, card: float) -> Array:
+    """The mask of a straight arm."""
+    ends = (np.rint(point).astype(int).tolist() for point in (root, hand))
+    return cv2.line(np.zeros(shape, np.uint8), next(ends), next(ends), 1, round(2 * card)).view(bool)
+
+
 def _advance(track: _Track, t: float, limb: Limb, card: float, scale: Array) -> Arm:
     track.t, track.root, track.hand = t, limb.root, track.hand if limb.resting else limb.hand
+    track.apart |= limb.alone
     length = math.dist(track.root, track.hand)
     weight = 1 + round(length)  # a long arm shows its direction best
     track.edges[limb.edge] += weight

@@ -15,7 +15,7 @@ _GRIP = 0.9  # card sizes: how far from a card's centre a hand that holds it app
 _LOOMING = 0.6  # closeness of a hand that cannot be seen for its own sleeve
 _FIRM_SECONDS = 0.3  # on the card for so long, a hand could have lifted it; longer proves no more
 _ONE_EDGE_DEGREES = 80  # between the two arms of one player
-_CORNER_DEGREES = 25  # the same when they cross different edges of the picture
+_CORNER_DEGREES = 25  # the same when they cross different edges, and are not as nearly parallel
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,17 +50,28 @@ class Hands:
 
     def direction(self, arm: Arm) -> float:
         """Whence an arm comes, seen from the layout: degrees clockwise from the top."""
-        return math.degrees(math.atan2(arm.origin[0] - self.middle[0], self.middle[1] - arm.origin[1])) % 360
+        return _bearing(self.middle, arm.origin)
 
     def same_player(self, first: Arm, second: Arm) -> bool:
-        between = abs((self.direction(first) - self.direction(second) + 180) % 360 - 180)
-        limit = _ONE_EDGE_DEGREES if first.edge == second.edge else _CORNER_DEGREES
+        between = _angle(self.direction(first), self.direction(second))
+        parallel = (
+            _angle(_bearing(first.hand, first.origin), _bearing(second.hand, second.origin)) < _CORNER_DEGREES
+        )
+        limit = _ONE_EDGE_DEGREES if first.edge == second.edge or parallel else _CORNER_DEGREES
         return first.id == second.id or between < limit
 
     def wandered(self, arm: Arm, since: float) -> float:
         """How far that arm's hand has strayed since then, in pixels."""
         points = [seen.hand for t, _, seen in self._trail if t >= since and seen.id == arm.id]
         return max((math.dist(point, points[-1]) for point in points), default=0.0)
+
+
+def _bearing(start: Point, end: Point) -> float:
+    return math.degrees(math.atan2(end[0] - start[0], start[1] - end[1])) % 360
+
+
+def _angle(first: float, second: float) -> float:
+    return abs((first - second + 180) % 360 - 180)
 
 
 def _touch(stay: list[tuple[float, float, float, Arm]]) -> Touch:

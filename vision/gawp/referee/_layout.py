@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 from statistics import median
 
-import cv2
-
 from gawp._arrays import Array
 from gawp.reading._table import Corners
 from gawp.referee._observation import Sighting
-from gawp.referee._shapes import SAME_PLACE, Point, apart, centre, gap, overlap, polygon, reach, warp
+from gawp.referee._shapes import SAME_PLACE, Point, among, apart, centre, gap, overlap, reach, warp
 from gawp.referee._view import Area
 from gawp.rules._cards import Card
 
@@ -80,28 +78,22 @@ class Layout:
             winning = next((w for w in self._winnings if w[1] == card.card and t - w[0] < _WON_SECONDS), None)
             if winning:
                 self._winnings.remove(winning)
-                if not self._among_slots(card.corners):
+                if not among(card.corners, self._slots):
                     self._won.add(card.key)
 
     def _regroup(self, cards: Sequence[Sighting]) -> None:
         loose = [card for card in cards if card.key not in self._won and not _stacked(card, cards)]
         main = _main_group(loose)
         intact = len(self._slots) <= len(self._inside)  # no card has left yet
-        elsewhere = not any(card.key in self._inside or self._among_slots(card.corners) for card in main)
+        elsewhere = not any(card.key in self._inside or among(card.corners, self._slots) for card in main)
         larger = len(main) >= max(_NEW_LAYOUT, 2 * len(self._inside))
         if (intact and len(self._inside) < _NEW_LAYOUT) or (elsewhere and larger):
             self._inside, self._slots = set(), [card.corners for card in main]
-        self._inside |= {card.key for card in cards if self._among_slots(card.corners)}
+        self._inside |= {card.key for card in cards if among(card.corners, self._slots)}
         limit = _neighbour_gap(self._slots)
         for group in _groups(loose, limit) + [main] * (intact and len(loose) >= _NEW_LAYOUT):
             if any(gap(card.corners, slot) < limit for card in group for slot in self._slots):
                 self._inside |= {card.key for card in group}
-
-    def _among_slots(self, corners: Corners) -> bool:
-        if not self._slots:
-            return False
-        hull = cv2.convexHull(polygon(corner for slot in self._slots for corner in slot))
-        return cv2.pointPolygonTest(hull, centre(corners), False) >= 0
 
 
 def _within(point: Point, area: Area, picture: tuple[int, int]) -> bool:

@@ -67,23 +67,25 @@ def absorb_lasting(memory: Memory, glance: Glance, surveyed_at: float) -> bool:
     """Let new light, clutter and resting arms become the backdrop. Returns whether that may hide a card."""
     t, change, backdrop = glance.t, glance.change, memory.backdrop
     mask = np.zeros_like(change.solid)
+    # An arm of the table's colour is known only by the cards that it crosses, so wait for them to rest.
+    quiet = memory.stillness(t, np.flatnonzero(memory.mask())) >= _CLUTTER_SECONDS
+    leftovers = find_leftovers(memory, glance, arms_too=True)
     sizeable = False
-    for left in find_leftovers(memory, glance, arms_too=True):
+    for left in leftovers:
         if left.on_arm:
             inert = left.still >= _RESTING_ARM_SECONDS and not left.beside_covered
         else:
             examined = t - surveyed_at < left.still
             inert = examined and not (left.may_be_card and left.still < PENDING_SECONDS)
-        if left.still >= _CLUTTER_SECONDS and (inert or _is_ghost(left, memory, glance)):
+        settled = left.still >= _CLUTTER_SECONDS and (quiet or not left.nearby)
+        if settled and (inert or _is_ghost(left, memory, glance)):
             mask.ravel()[left.pixels] = True
             sizeable |= left.area >= _CARD_AREAS[0]
     if sizeable:
         mask |= grow(mask, _SHADOW_PIXELS) & ~change.solid & ~memory.mask(covered=True)
-    # An arm of the table's colour is known only by the cards that it covers, so light waits for them.
-    quiet = memory.stillness(t, np.flatnonzero(memory.mask())) >= _CLUTTER_SECONDS
     if quiet and not (memory.any_covered and glance.arms):
-        busy = glance.reached | grow(change.solid | memory.mask(covered=True), 1)
-        mask |= ~busy & (t - backdrop.moved_at >= _CLUTTER_SECONDS)
+        things = memory.mask(covered=True) | change.solid if leftovers else memory.mask(covered=True)
+        mask |= ~(glance.reached | grow(things, 1)) & (t - backdrop.moved_at >= _CLUTTER_SECONDS)
     if mask.any():
         backdrop.absorb(change, mask, with_light=quiet and not change.solid.any())
     return sizeable

@@ -4,6 +4,7 @@ Pixels are the thumbnail's, and `card` is a card's size in them.
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -36,14 +37,15 @@ class Limb:
     root: Array  # x and y, on the border
     edge: Seat
     hand: Array
+    alone: bool = False  # it touches no other arm
     looming: bool = False
-    resting: bool = False  # it lies still under or against another arm, so `hand` is only a guess
+    resting: bool = False  # it lies still against something else, so `hand` is only a guess
 
 
-def find_limbs(change: Change, still: Array, card: float) -> tuple[list[Limb], Array]:
+def find_limbs(change: Change, still: Array, known: Sequence[Array], card: float) -> tuple[list[Limb], Array]:
     """Each arm that shows all the way to the edge, and the mask of them and their shadows.
 
-    `still` is the seconds since each pixel moved.
+    `still` is the seconds since each pixel moved, and `known` are the roots of the arms seen just now.
     """
     x, y, side = _rim(*change.solid.shape)
     speckless = cv2.medianBlur(change.faint.view(np.uint8), 3)
@@ -55,8 +57,11 @@ def find_limbs(change: Change, still: Array, card: float) -> tuple[list[Limb], A
         whole = blobs == blob
         body = _points(whole & change.solid)
         runs = _runs((on_rim == blob) & solid_rim, card)
-        if not runs and still[whole].min() < HIDDEN_SECONDS:
-            runs = _runs(on_rim == blob, card)
+        faint_runs = [run for run in _runs(on_rim == blob, card) if not any(np.isin(r[0], run) for r in runs)]
+        if runs:  # beside a plain arm, a faint one is only its shadow, unless it was there before
+            runs += [run for run in faint_runs if _near(known, x[run], y[run], card)]
+        elif still[whole].min() < HIDDEN_SECONDS:
+            runs = faint_runs
         if len(body) < _SMALLEST * card**2 or not runs:
             continue
         mask |= whole
@@ -68,7 +73,9 @@ def find_limbs(change: Change, still: Array, card: float) -> tuple[list[Limb], A
             hand = body.mean(axis=0)
             limbs.append(Limb(np.array([hand[0], len(whole) - 1]), "bottom", hand, looming=True))
         elif len(roots) == 1:
-            limbs.append(Limb(*roots[0], _hand(body, roots[0][0], card)))
+            hand = _hand(body, roots[0][0], card)
+            edge = _edge_behind(roots[0][0] - hand, np.unique(side[runs[0]]).tolist())
+            limbs.append(Limb(roots[0][0], edge, hand, alone=True))
         else:
             limbs += _untangle(roots, whole, body, _points(thick(still == 0) & whole), card)
     return limbs, mask
@@ -121,6 +128,16 @@ def _exit(start: Array, ray: int, shape: tuple[int, ...]) -> tuple[Array, Seat]:
     x, y, inside = (values[ray] for values in _rays(start, shape))
     root = np.array([x, y], float)[:, inside.sum() - 1]
     return root, _EDGES[int(np.argmin([root[1], shape[1] - root[0], shape[0] - root[1], root[0]]))]
+
+
+def _edge_behind(outwards: Array, edges: Sequence[int]) -> Seat:
+    """An arm that crosses a corner comes from the edge that it points at."""
+    towards = -outwards[1], outwards[0], outwards[1], -outwards[0]
+    return _EDGES[max(edges, key=lambda edge: towards[edge])]
+
+
+def _near(roots: Sequence[Array], x: Array, y: Array, card: float) -> bool:
+    return any(np.hypot(x - root[0], y - root[1]).min() < card / 2 for root in roots)
 
 
 def _points(mask: Array) -> Array:

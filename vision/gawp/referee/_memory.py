@@ -15,7 +15,18 @@ from gawp.reading._table import Corners, SeenCard
 from gawp.referee._backdrop import CARD_PIXELS, Backdrop, Change
 from gawp.referee._observation import Arm
 from gawp.referee._places import Outline, Place, Scene
-from gawp.referee._shapes import SAME_PLACE, Point, apart, centre, overlap, reach, shift, size, typical_size
+from gawp.referee._shapes import (
+    SAME_PLACE,
+    Point,
+    among,
+    apart,
+    centre,
+    overlap,
+    reach,
+    shift,
+    size,
+    typical_size,
+)
 
 STILL_SECONDS = 0.05  # one frame without movement
 CALM_SECONDS = 0.35  # of stillness, after which weaker evidence will do
@@ -216,8 +227,9 @@ class Memory:
         same = place is not None and seen.card is not None and seen.card == place.card
         if not (same or patient) and any(reach(arm.hand, seen.corners) < _IN_HAND for arm in glance.arms):
             return False
-        if place and same and shift(place.corners, seen.corners) < _UNMOVED and scene.obscured(place):
-            return self.stillness(glance.t, outline.close) >= _PATIENT_SECONDS
+        unmoved = place and same and shift(place.corners, seen.corners) < _UNMOVED
+        if place and unmoved and (glance.reached.ravel()[outline.pixels].any() or scene.obscured(place)):
+            return self.stillness(glance.t, outline.close) >= _PATIENT_SECONDS  # fingers lie on it
         if patient and (same or (seen.card and not place and not glance.arms)):
             return True
         if not place and scene.changed(outline) < _SLIGHT and self._no_room(seen):
@@ -227,10 +239,13 @@ class Memory:
         return scene.lies_free(outline, explained, patient)
 
     def _no_room(self, seen: SeenCard) -> bool:
-        """Whether other cards lie there, or the table was seen bare, so that it would show if one came."""
+        """Whether a card that came with no change is a mistake: on others, or unread on bare table."""
         if sum(overlap(seen.corners, place.corners) for place in self.places) > _SLIGHT:
             return True
-        return not seen.card and any(apart(seen.corners, old) < SAME_PLACE for old in self._vacancies)
+        if seen.card or not self.places:
+            return False
+        outside = not among(seen.corners, [place.corners for place in self.places])
+        return outside or any(apart(seen.corners, old) < SAME_PLACE for old in self._vacancies)
 
     def _settle(self, glance: Glance, seen: SeenCard, outline: Outline, place: Place | None) -> Array:
         """Returns the mask of the pixels that the card now accounts for."""

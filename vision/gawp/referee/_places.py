@@ -16,7 +16,7 @@ from gawp.referee._observation import Sighting
 from gawp.rules._cards import Card
 
 _RING = 1, 4  # pixels beyond a card: its own blur and shadow end at the first
-_PALETTE_REACH = 16  # pixels round a card in which the table's colours are sampled
+_PALETTE_REACH = 16, 32, 64  # pixels round a card to sample the table in: a tight grid shows none close by
 _PALETTE_LEVELS, _PALETTE_SHARE = 9, 0.08  # by which the table under a card may differ from that beside it
 _HUE_SLACK = 0.55  # share of that by which its hue may: grain and shadows alter brightness most
 _OPPONENTS = np.array([[1, 1, 1], [0, -1.5, 1.5], [1.5, -0.75, -0.75]]) / 3  # from BGR: grey, red, blue
@@ -173,7 +173,10 @@ class Scene:
     def _tablelike(self, outline: Outline) -> Array:
         """Which pixels, flat, have colours that the table has near this card, under the light there now."""
         ring = self._in_sight(outline)
-        nearby = grow(outline.mask, _PALETTE_REACH) & ~self.cards
+        for pixels in _PALETTE_REACH:
+            nearby = grow(outline.mask, pixels) & ~self.cards
+            if np.count_nonzero(nearby) >= len(outline.pixels):
+                break
         if ring is None or not nearby.any():
             return np.zeros(len(self._solid), bool)
         palette = np.sort(self._change.expected[nearby] @ _OPPONENTS.T, axis=0)

@@ -72,5 +72,13 @@ def overlap(first: Corners, second: Corners) -> float:
     return shared_area(polygon(first), polygon(second)) / size(first) ** 2
 
 
+def among(card: Corners, places: Sequence[Corners]) -> bool:
+    """Whether a card's centre lies within the outline of all the places."""
+    if not places:
+        return False
+    hull = cv2.convexHull(polygon(corner for place in places for corner in place))
+    return cv2.pointPolygonTest(hull, centre(card), False) >= 0
+
+
 def warp(corners: Corners, homography: Array) -> Corners:
     return as_corners(project(homography, polygon(corners)))

@@ -1,5 +1,6 @@
 """From cards that leave and arrive to takes. Dealing, tidying, put-backs and sweeping are none."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -52,7 +53,7 @@ class Departure:
         """Where another card was laid at once, the last hand there was the dealer's."""
         firm = self.firm_touches
         if self.replaced and len(firm) > 1:
-            return firm[-2]
+            return next((touch for touch in reversed(firm) if touch.arm.edge != firm[-1].arm.edge), firm[-2])
         return max(firm, key=lambda touch: touch.firmness, default=None)
 
 
@@ -75,7 +76,8 @@ class Takes:
         self._size, self._hands = match_size, hands
         self._gone: list[Departure] = []
         self._reached: dict[int, tuple[float, Arm]] = {}
-        self._hidden_at = self._swept_at = -float("inf")
+        self._hidden_at = self._swept_at = -math.inf
+        self._fewest = 0  # cards in play at any time since the last sweep
 
     @property
     def last_departure(self) -> float | None:
@@ -110,7 +112,7 @@ class Takes:
         for claim in self._claims():
             count = len(claim)
             if count >= self._size + _SWEEP_EXCESS or (count > self._size and not now.remaining):
-                return self._sweep(now.t)
+                return self._sweep(now)
             if count >= self._size and (final or self._ready(claim, now)):
                 self._gone = [gone for gone in self._gone if all(gone is not mine for mine, _ in claim)]
                 events += self._verdict(now.t, claim)
@@ -118,10 +120,10 @@ class Takes:
             self._expire(now.t)
         return events
 
-    def _sweep(self, t: float) -> list[Take | Notice]:
-        again = t - self._swept_at < _ONE_BY_ONE_SECONDS
-        self._gone, self._swept_at = [], t
-        return [] if again else [Notice(t, "swept", "The table has been cleared.")]
+    def _sweep(self, now: Moment) -> list[Take | Notice]:
+        again = now.t - self._swept_at < _ONE_BY_ONE_SECONDS
+        self._gone, self._swept_at, self._fewest = [], now.t, now.remaining
+        return [] if again else [Notice(now.t, "swept", "The table has been cleared.")]
 
     def _watch(self, now: Moment) -> None:
         self._reached = {
@@ -129,7 +131,10 @@ class Takes:
         } | {arm.id: (now.t, arm) for arm in now.reaching}
         if now.covered and not now.reaching:
             self._hidden_at = now.t
-        if now.reaching and now.remaining and now.t - self._swept_at < _SWEEP_REST_SECONDS:
+        self._fewest = min(self._fewest, now.remaining)
+        if now.remaining >= self._fewest + _SWEEP_EXCESS:
+            self._swept_at = -math.inf  # the next deal has begun
+        elif now.reaching and now.t - self._swept_at < _SWEEP_REST_SECONDS:
             self._swept_at = now.t
 
     def _expire(self, t: float) -> None:

@@ -2,6 +2,7 @@
 
 import math
 from itertools import count
+from statistics import median
 
 import numpy as np
 
@@ -205,13 +206,18 @@ class Watcher:
             table = self._survey(t, image)
             remembered = [(place.card, place.corners) for place in memory.places]
             mapping = align(remembered, [(seen.card, seen.corners) for seen in table.cards])
+            motionless = resized or moving.mean() < _MOTIONLESS
             if mapping is not None:
-                far = any(shift(corners, warp(corners, mapping)) > _NOTICEABLE for _, corners in remembered)
+                far = (
+                    median(shift(corners, warp(corners, mapping)) for _, corners in remembered) > _NOTICEABLE
+                )
+                if not (far or motionless or lost_for >= _GIVE_UP_SECONDS):
+                    return None
                 carry_over(memory, t, image, table, mapping)
                 self._lost_since, self._resurvey_after = None, _DOUBT_RESURVEY_SECONDS
                 return self._report(t, image, moved=mapping if far else None)
             patience = _GIVE_UP_SECONDS if table.cards or resized else _BLOCKED_SECONDS
-            if not remembered or (lost_for >= patience and (resized or moving.mean() < _MOTIONLESS)):
+            if not remembered or (lost_for >= patience and motionless):
                 self._start(t, image, table)
                 return self._report(t, image, lost=True)
         cleared = self._surveyed_at >= self._lost_since and 2 * len(self._table.cards) < len(memory.places)
