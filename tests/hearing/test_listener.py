@@ -63,9 +63,10 @@ def test_any_sample_rate_is_heard(rate):
 
 @pytest.mark.parametrize("rate", [8000, 11025])
 def test_a_narrow_band_is_heard_though_it_may_lose_the_name(rate):
-    heard = shouts(hear(hasten(EVENING[: 9 * RATE], RATE / rate), rate=rate))
-    assert [t for t, _ in heard] == [3, 7]
-    assert set(heard) <= {(3, "Ann"), (3, None), (7, "Ben"), (7, None)}
+    sound = scene(9, [(3, "ann-gawp"), (7, "ben-gawp")])
+    ann, ben = shouts(hear(hasten(sound, RATE / rate), rate=rate))
+    assert ann in [(3, "Ann"), (3, None)]
+    assert ben in [(7, "Ben"), (7, None)]
 
 
 @settings(max_examples=8)
