@@ -52,7 +52,7 @@ def main() -> int:
             for figure in import_module(f"benchmarks.{name}").measure(Path(scratch)):
                 rows.append(figure.row())
                 print(rows[-1], flush=True)
-                missed |= figure.missed
+                missed = missed or figure.missed
         if arguments.write:
             write_manual(name, "\n".join(rows))
             write_manual("machine", f"Measured on {machine()}.")

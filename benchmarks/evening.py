@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
+from unittest.mock import patch
 
 from websockets.sync.client import connect
 
@@ -67,5 +68,7 @@ def leap(clock: Clock, t: float) -> None:
 
 
 if __name__ == "__main__":
-    Clock.reach = leap  # type: ignore[method-assign, assignment]
+    patch.object(Clock, "reach", leap).start()
+    # Encoding every preview would be most of the run. A leak would still show at one a second.
+    patch("gawp.web.table._lookout._PREVIEW_SECONDS", 1.0).start()
     main()

@@ -23,7 +23,8 @@ class Figure:
 
     def row(self) -> str:
         value, limit, aim = (self._spelt(number) for number in (self.value, self.limit, self.aim))
-        return f"| {self.what} | {value}{' **missed**' * self.missed} | {limit} | {aim} | {self.detail} |"
+        value += " **missed**" if self.missed else ""
+        return f"| {self.what} | {value} | {limit} | {aim} | {self.detail} |"
 
     def _spelt(self, number: float | None) -> str:
         if number is None:
