@@ -43,7 +43,7 @@ _ADVICE = {
 _DARK = (70, 40)  # grey level of the brightest ink
 _STEEP = (58, 68)  # degrees from overhead
 _THIN = (26, 16)  # pixels across a card
-_BLURRED = (0.4, 0.65)  # tenths of a card's width
+_BLURRED = (0.22, 0.38)  # tenths of a card's width
 _GLARING = 0.3  # opacity
 _PARTLY_COVERED = 0.4  # share of a ring
 

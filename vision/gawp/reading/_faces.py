@@ -10,7 +10,7 @@ import numpy as np
 
 from gawp._arrays import Array
 from gawp.reading._inks import INK_SPREAD, ORDINARY_INKS, ink_distances, ring_colours
-from gawp.reading._inspector import SURELY_PRESENT, Sightings
+from gawp.reading._inspector import HALF_HIDDEN, SURELY_PRESENT, Sightings
 from gawp.reading._learning import SIZE_SPREAD
 from gawp.reading._look import Look
 from gawp.reading._networks import softmax
@@ -23,7 +23,6 @@ _OUTER, _MIDDLE, _INNER = _FACE_INKS.T
 _INSPECTOR_SAY, _INK_SAY, _SIZE_SAY = 8.0, 5.0, 14.0  # the most that each may count against a face, in nats
 _TRUE_INK_ODDS = 2.0  # nats in favour of a place being a card when its hues are exactly the inks
 _MOSTLY_HIDDEN = 0.8  # share of a ring, past which its ink is not taken on trust
-_MOST_DRIFT = 0.08  # card sides; a place whose corners never settled is not understood
 _FOREIGN_HUE = 3.5 * INK_SPREAD  # from every ink: the ring is something else, unless glare has paled it
 _BEYOND_DOUBT = 0.998  # when the inspector is this sure, an odd hue is a keyline or a sheen that was sampled
 _SOME_GLARE = 0.12  # opacity
@@ -40,7 +39,8 @@ def weigh_inks(seen: Sightings, look: Look) -> Sightings:
     """Revise each place's presence by whether its rings are in this deck's inks."""
     misfit = np.median(_distances(ring_colours(seen), look).min(axis=2), axis=1)
     evidence = np.nan_to_num(np.maximum(_TRUE_INK_ODDS - (misfit / INK_SPREAD) ** 2, -_INK_SAY))
-    return seen.weighed(np.where(seen.glare < _SOME_GLARE, evidence, evidence.clip(0)))
+    excused = (seen.glare > _SOME_GLARE) | (seen.covered > HALF_HIDDEN)
+    return seen.weighed(np.where(excused, evidence.clip(0), evidence))
 
 
 def _distances(colours: Array, look: Look) -> Array:
@@ -56,7 +56,7 @@ def name_faces(seen: Sightings, look: Look) -> Faces:
     chances = softmax(scores)
     foreign = (distances.min(axis=2) > _FOREIGN_HUE).any(axis=1) & seen.clear & (seen.glare < _SOME_GLARE)
     foreign &= opinion.max(axis=2).sum(axis=1) < np.log(_BEYOND_DOUBT)
-    trusted = (seen.covered < _MOSTLY_HIDDEN) & (seen.presence > SURELY_PRESENT) & (seen.drift < _MOST_DRIFT)
+    trusted = (seen.covered < _MOSTLY_HIDDEN) & (seen.presence > SURELY_PRESENT) & seen.settled
     confidence = np.minimum(chances.max(axis=1), np.where(trusted & ~foreign, 1, _DOUBTED))
     best = chances.argmax(axis=1)
     cards = [FACES[face] if chance >= _SURE else None for face, chance in zip(best, confidence, strict=True)]

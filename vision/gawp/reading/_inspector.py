@@ -13,8 +13,11 @@ OUTPUT_UNIT = 0.1  # card sides to one unit of the network's geometric outputs
 PRESENT = 0.5  # chance of being a card above which a place is reported
 SURELY_PRESENT = 0.9  # and above which it may be given colours
 SMALLEST_CHANGE = 0.12  # of the outer rectangle; no deck's inner rectangle is smaller
+HALF_HIDDEN = 0.6  # share of a ring hidden, past which a card's outline and hues are partly guessed
+UNCOVERED = 0.15  # share of a ring hidden, below which nothing lies on the card
 _IN_VIEW = 0.3  # share of a ring that may be hidden while its median is still its ink
 _SETTLED = 0.045  # card sides; a corner that moves more than this is inspected again where it moved to
+_MOST_DRIFT = 0.08  # card sides; a place whose corners still move this far is not understood
 _MOST_PASSES = 4
 HOPELESS = 0.02  # presence below which a place gets no further look
 
@@ -39,6 +42,10 @@ class Sightings:
         return np.asarray(np.abs(self.moves).max(axis=(1, 2), initial=0))
 
     @property
+    def settled(self) -> Array:
+        return self.drift < _MOST_DRIFT
+
+    @property
     def clear(self) -> Array:
         """Which places surely hold a card whose rings can all be measured."""
         return (self.presence > SURELY_PRESENT) & (self.covered < _IN_VIEW)
@@ -56,7 +63,7 @@ class Sightings:
     def replacing(self, which: Array, others: "Sightings") -> "Sightings":
         return (self + others)[np.where(which, len(self) + which.cumsum() - 1, np.arange(len(self)))]
 
-    def weighed(self, evidence: Array) -> "Sightings":
+    def weighed(self, evidence: Array | float) -> "Sightings":
         """With each place's presence revised by a log-likelihood ratio."""
         chance = self.presence.clip(1e-6, 1 - 1e-6)
         return replace(self, presence=sigmoid(np.log(chance / (1 - chance)) + evidence))

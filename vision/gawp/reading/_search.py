@@ -10,8 +10,8 @@ from gawp.reading._inspector import Sightings, inspect
 from gawp.reading._patches import Pyramid
 
 _FIRST_LOOK = 360  # pixels, as the root of the area: cards of an ordinary layout come out 20 to 60 wide
-_CLOSE_UP, _FAR_OFF = 0.4, 2.2  # other scales to try, as multiples of the first
-_FEW = 6  # cards; so few may be a close-up, or all that was seen of a distant table
+_CLOSE_UPS, _FAR_OFF = (0.45, 0.22), 2.2  # other scales to try, as multiples of the first
+_THICKEST = 56  # pixels; what the finder saw thicker may be only the middle of a card too large for it
 _THINNEST = 17  # pixels; a card that the finder saw thinner may have neighbours that it did not see
 _COMFORTABLE = 28  # pixels
 _MOST_PIXELS = 900_000  # that the finder is given at once
@@ -33,8 +33,12 @@ def search(pyramid: Pyramid) -> tuple[Array, Sightings]:
         return np.asarray(seen.quads[patterned(seen)])
 
     cards = seen.quads[patterned(seen)]
-    if len(cards) < _FEW:
-        cards = look_again(whole, scale * _CLOSE_UP)
+    thickest = thickness(cards).max(initial=0)
+    if not len(cards):
+        for reduction in _CLOSE_UPS:
+            cards = look_again(whole, scale * reduction)
+    elif thickest * scale > _THICKEST:
+        cards = look_again(whole, _COMFORTABLE / thickest)
     if not len(cards):
         scale *= _FAR_OFF
         cards = look_again(whole, scale)

@@ -1,0 +1,122 @@
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pytest
+
+from gawp.reading._reader import read_table, reread
+from gawp.rules._cards import FACES
+from synthetic.camera import Light
+from synthetic.decks import Deck, random_deck
+from synthetic.tables import Scene, render
+
+PHOTOS = Path(__file__).parents[2] / "fixtures" / "photos"
+SMALL = Scene(size=(800, 600))
+
+
+def colours_at(table, corners):
+    """What was read at a true card's place; "missed" if nothing was seen there."""
+    centre, reach = np.mean(corners, axis=0), np.linalg.norm(np.subtract(corners[0], corners[2])) / 8
+    near = [seen for seen in table.cards if np.linalg.norm(np.mean(seen.corners, axis=0) - centre) < reach]
+    return near[0].colours if near else "missed"
+
+
+def assert_perfect(table, picture):
+    assert [colours_at(table, card.corners) for card in picture.cards] == [c.colours for c in picture.cards]
+    assert len(table.cards) == len(picture.cards)
+
+
+@pytest.mark.parametrize("photo", sorted(PHOTOS.glob("*.jpg")), ids=lambda path: path.stem)
+def test_a_fixture_is_read_as_labelled(photo):
+    truth = json.loads(photo.with_suffix(".json").read_text())["cards"]
+    table = read_table(cv2.imread(str(photo)))
+    said = [colours_at(table, card["corners"]) for card in truth]
+    # A card that is mostly hidden may go unseen, but never without a warning.
+    assert [None if colours == "missed" else colours for colours in said] == [
+        card["colours"] for card in truth
+    ]
+    assert table.warnings or "missed" not in said
+    assert len(table.cards) == len(truth) - said.count("missed")
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_all_27_faces_of_a_random_deck_are_read_in_reading_order(seed):
+    rng = np.random.default_rng(seed)
+    faces = tuple(face.colours for face in rng.permutation(FACES))
+    scene = Scene(random_deck(rng), rows=3, columns=9, faces=faces, tilt=10 * seed, turn=8 * seed - 12)
+    table = read_table(render(scene, rng).image)
+    assert tuple(seen.colours for seen in table.cards) == faces
+    assert [seen.id for seen in table.cards] == list(range(1, 28))
+    assert table.warnings == ()
+
+
+def test_corners_lie_on_the_cards_physical_edge():
+    picture = render(replace(SMALL, tilt=35, turn=20), 1)
+    found = np.array([seen.corners for seen in read_table(picture.image).cards]).reshape(-1, 2)
+    for card in picture.cards:
+        errors = np.linalg.norm(card.corners[:, None] - found, axis=2).min(axis=1)
+        assert errors.max() < 0.07 * np.linalg.norm(card.corners[0] - card.corners[1])
+
+
+@pytest.mark.parametrize(
+    "scene",
+    [
+        Scene(rows=1, columns=2, faces=("RYB", "BBR"), fill=0.97),
+        Scene(size=(1920, 1080), fill=0.22),
+        Scene(size=(480, 1400), rows=6, columns=2),
+    ],
+    ids=["close-up", "distant", "tall"],
+)
+def test_cards_are_found_at_any_size(scene):
+    picture = render(scene, 2)
+    assert_perfect(read_table(picture.image), picture)
+
+
+def test_the_other_cards_tell_a_large_inner_rectangle_from_a_middle_one():
+    deck = Deck(middle=(0.82, 0.82), inner=(0.6, 0.6))
+    picture = render(
+        replace(SMALL, deck=deck, rows=2, columns=3, faces=("RYB", "YBR", "RRY", "RYY", "BBR", "BRB")), 3
+    )
+    assert_perfect(read_table(picture.image), picture)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_blinding_glare_never_gives_a_wrong_card_or_a_silent_gap(seed):
+    picture = render(replace(SMALL, light=Light(glare=2.5)), seed)
+    table = read_table(picture.image)
+    read = [(colours_at(table, card.corners), card.colours) for card in picture.cards]
+    assert all(said in (truth, None, "missed") for said, truth in read)
+    assert all(said == truth for said, truth in read) or table.warnings
+
+
+def test_solid_shapes_alone_are_not_a_table():
+    tiles = replace(SMALL, deck=Deck(border=0, aspect=1), rows=3, columns=3, faces=("RRR", "YYY", "BBB") * 3)
+    assert read_table(render(tiles, 0).image).cards == ()
+    assert read_table(render(replace(tiles, rows=1, columns=2), 0).image).cards == ()
+
+
+def test_rereading_follows_a_nudged_card_and_reports_an_empty_place():
+    full = render(replace(SMALL, rows=2, columns=3, faces=("RYB", "YBR", "BBY", "RRR", "YRY", "BRB")), 4)
+    table = read_table(full.image)
+    nudged = np.roll(full.image, 7, axis=1)
+    places = [table.cards[0].corners, tuple(map(tuple, np.subtract(table.cards[0].corners, (190, 0))))]
+    card, nothing = reread(nudged, places, table._look)
+    assert card.colours == "RYB"
+    assert np.allclose(np.subtract(card.corners, table.cards[0].corners), (7, 0), atol=4)
+    assert nothing is None
+    assert reread(nudged, [], None) == []
+
+
+def test_debugging_writes_a_picture_of_each_stage(tmp_path):
+    read_table(cv2.imread(str(PHOTOS / "plain.jpg")), debug=tmp_path)
+    stages = sorted(tmp_path.iterdir())
+    assert [path.stem for path in stages] == [
+        "1-proposed",
+        "2-inspected",
+        "3-kept",
+        "4-table-plane",
+        "5-rings",
+    ]
+    assert all(cv2.imread(str(path)).std() > 10 for path in stages)
