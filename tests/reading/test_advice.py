@@ -23,7 +23,7 @@ def warnings_for(image):
         ("too_dark", "light", replace(TABLE, light=Light(exposure=0.12))),
         ("blur", "focus", replace(TABLE, light=Light(blur=7))),
         ("too_far", "closer", replace(TABLE, fill=0.12)),
-        ("too_steep", "Raise", replace(TABLE, tilt=73, size=(1280, 720))),
+        ("too_steep", "Raise", replace(TABLE, tilt=78, size=(1280, 720))),
         ("gap", "gap beside card", replace(TABLE, faces=("RYB",) * 7 + ("",))),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -41,7 +41,7 @@ _ADVICE = {
 
 # Each pair is where a condition explains an unread card, and where it is bad enough to lose cards unnoticed.
 _DARK = (70, 40)  # grey level of the brightest ink
-_STEEP = (58, 68)  # degrees from overhead
+_STEEP = (62, 74)  # degrees from overhead
 _THIN = (26, 16)  # pixels across a card
 _BLURRED = (0.22, 0.38)  # tenths of a card's width
 _GLARING = 0.3  # opacity
