@@ -23,7 +23,8 @@ def machine() -> str:
 
     return (
         f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, "
-        f"Python {platform.python_version()}, OpenCV {cv2.__version__}, NumPy {version('numpy')}"
+        f"Python {platform.python_version()}, OpenCV {cv2.__version__}, NumPy {version('numpy')}, "
+        f"load average {os.getloadavg()[0]:.1f}"
     )
 
 
