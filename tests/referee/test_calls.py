@@ -67,6 +67,14 @@ def test_no_match_is_never_called_in_doubt(doubt):
     assert not play.said(NoMatch)
 
 
+@pytest.mark.parametrize(("faces", "calls"), [(BARREN, 0), (["RRR", "YYY"], 1)], ids=["swept", "played out"])
+def test_a_bare_table_is_called_only_at_the_end_of_a_game(faces, calls):
+    play = Rehearsal(faces)
+    play.lift(range(len(faces)))
+    play.wait(8)
+    assert len(play.said(NoMatch)) == calls
+
+
 def test_warnings_carry_the_numbers_of_the_cards_in_play():
     play = Rehearsal([*BARREN[:8], "?", "?"])
     won = SeenCard(1, None, place(-3, 0), 0)

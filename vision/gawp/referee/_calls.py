@@ -26,12 +26,13 @@ class Calls:
         self._table: Table | None = None
         self._faces: dict[int, object] = {}
         self._changed_at = self._stirred_at = -math.inf
-        self._called = self._dealt = False
+        self.in_game = False  # there has been a take since the last sweep, so a bare table ends a game
+        self._called = False
         self._most = 0  # cards in the fullest layout so far
 
-    def restart(self, t: float, dealt: bool = True) -> None:
+    def restart(self, t: float) -> None:
         """Cards were lifted: the clock starts again, even if the same ones come back."""
-        self._changed_at, self._called, self._dealt = t, False, dealt
+        self._changed_at, self._called = t, False
 
     def update(
         self, seen: Observation, cards: Sequence[CardView], busy: bool, hold: bool, final: bool = False
@@ -41,7 +42,7 @@ class Calls:
         faces: dict[int, object] = {card.key: card.card for card in cards}
         if faces != self._faces or self._changed_at == -math.inf:
             self._faces, self._most = faces, max(self._most, len(faces))
-            self.restart(t, self._dealt or bool(faces))
+            self.restart(t)
         if busy or seen.pending or self._stirred_at == -math.inf:
             self._stirred_at = t
         self.survey_due = False
@@ -85,7 +86,7 @@ class Calls:
         if matches := find_matches([card.card for card in cards], self._size):
             first = min(tuple(self.ids[cards[index].key] for index in match) for match in matches)
             return Missed(t, first) if overdue else None
-        certain = self._dealt and calm >= _NO_MATCH_SECONDS and all(card.card for card in cards)
+        certain = (cards or self.in_game) and calm >= _NO_MATCH_SECONDS and all(card.card for card in cards)
         return NoMatch(t) if certain else None
 
 

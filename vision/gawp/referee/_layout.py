@@ -51,7 +51,8 @@ class Layout:
         return chosen
 
     def near(self, point: Point) -> bool:
-        return any(reach(point, slot) < _WITHIN_REACH for slot in self._slots)
+        """Whether a hand there may be at the layout. Until there is one, it may be dealt anywhere."""
+        return not self._slots or any(reach(point, slot) < _WITHIN_REACH for slot in self._slots)
 
     def bounds(self) -> tuple[float, float, float, float] | None:
         """Left, top, right and bottom, in pixels."""

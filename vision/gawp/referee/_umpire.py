@@ -189,7 +189,8 @@ class Umpire:
                 event = replace(event, shout=self.shouts.claim(event))
             else:
                 self._layout.clear()
-            self.calls.restart(seen.t, dealt=isinstance(event, Take))
+            self.calls.restart(seen.t)
+            self.calls.in_game = isinstance(event, Take)
             events.append(event)
         left = self._takes.last_departure
         hold = self._takes.judging or (left is not None and seen.t - left < _HOLD_SECONDS)
