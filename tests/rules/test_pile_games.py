@@ -97,6 +97,10 @@ def test_putting_the_cards_back_answers_the_question():
     assert (evening.view["questions"], evening.game.state.open_takes) == ([], 0)
 
 
+def test_one_pile_taken_by_a_player_who_seems_to_have_none_is_asked_about():
+    assert grab(turned("RYY"), 1, 0).asks == "verdict"
+
+
 def test_people_can_name_the_cards_of_a_pile_take():
     evening = turned("RYY", "RRR")
     call = grab(evening, 1, 0)

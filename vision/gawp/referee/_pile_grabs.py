@@ -47,11 +47,11 @@ class Grabs(PileJudge):
         return self._catch_up(change.t)
 
     def _catch_up(self, t: float, final: bool = False) -> list[Event]:
-        """New tops wait while the other pile of a pair is hidden: they may be its cards, being stacked."""
+        """New tops wait while the rest of a take may be hidden: they may be its cards, being stacked."""
         events: list[Event] = []
         while self._waiting:
             partners = [pile for lift in self.held for pile in self.places.partners(lift.pile, lift.old_card)]
-            unsure = len(self.held) == 1 and any(pile.hidden for pile in partners)
+            unsure = len(self.held) == 1 and any(pile.hidden for pile in partners or self.places.piles)
             if unsure and not final and t - self._waiting[0].t < _LINGERING_SECONDS:
                 break
             events += self._new_top(replace(self._waiting.pop(0), t=t))

@@ -209,6 +209,8 @@ class SuddenDeath(Piles):
                 faces.pop(player, None)  # lifted only to slide the others under it
             elif len(lifted) == 1:
                 faces.setdefault(player, tops[player])
+        if player is not None and len(faces) == 1:  # their first card may have gone unseen
+            return Ruling(None, "I saw no card on the taker's own pile", (*faces.values(), None))
         ruling = rule_on(tuple(face or None for face in faces.values()), 2, sure)
         if ruling.valid is False and self.settings.pairs_per_shout == "all" and player is not None:
             rivals = [*faces.values(), tops[player]]
