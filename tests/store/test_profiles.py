@@ -33,6 +33,12 @@ def test_version_1_opens_however_an_editor_saved_it(tmp_path, encoding):
     assert (look.middle, look.inner, look.aspect, look.recolour) == (0.66, 0.33, 1.5, False)
 
 
+def test_a_comment_and_a_last_comma_are_forgiven(tmp_path):
+    file = tmp_path / "deck.json"
+    file.write_text("// attic\n" + json.dumps(VERSION_1)[:-1] + ",}")
+    assert load_profile(str(file)).middle == 0.66
+
+
 def test_the_profile_of_the_printable_deck_opens():
     assert load_profile(str(Path(__file__).parents[2] / "calibration" / "default.json")).aspect > 1
 

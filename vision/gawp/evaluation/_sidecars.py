@@ -1,7 +1,6 @@
 """A photo's labels: a JSON file of the same stem, which users correct in any editor."""
 
 import json
-import re
 from pathlib import Path
 from typing import Annotated
 
@@ -10,13 +9,11 @@ from pydantic import AliasChoices, BaseModel, BeforeValidator, Field, Validation
 from gawp._errors import GawpError
 from gawp.reading._table import Table
 from gawp.rules._cards import Card
+from gawp.store._edited_json import parse_edited_json
 from gawp.store._files import read_text
 
 VERSION = 1  # a sidecar that states none is read as this
 _SIZE_LIMIT = 1_000_000  # bytes: some thousands of cards
-# Strings are matched so as to be left alone.
-_SLIPS = re.compile(r'("(?:\\.|[^"\\])*"?)|//.*|,(?=\s*[\]}])')
-_STRAIGHT_QUOTES = str.maketrans("“”„", '"""')
 _HOW_TO_CHECK = (
     "Compare with the picture of the same name in numbered/. Correct the colours (outer to inner), delete "
     'what is no card, add a missed card as {"colours": "RYB"}, then set checked to true.'
@@ -62,7 +59,7 @@ def load_sidecar(path: Path) -> Sidecar:
 
 def parse_sidecar(text: str) -> Sidecar:
     try:
-        document = _parse_json(text)
+        document = parse_edited_json(text)
     except json.JSONDecodeError as error:
         raise GawpError(
             f"line {error.lineno}, column {error.colno}: not JSON ({error.msg}). "
@@ -86,17 +83,6 @@ def parse_sidecar(text: str) -> Sidecar:
             case keys:
                 place = str(keys[0])
         raise GawpError(f"{place}: {fault['msg'].removeprefix('Value error, ')}") from None
-
-
-def _parse_json(text: str) -> object:
-    """JSON as people leave it: with comments, a comma after the last card, or an editor's curly quotes."""
-    try:
-        return json.loads(text)
-    except json.JSONDecodeError:
-        text = text.translate(_STRAIGHT_QUOTES)
-    for _ in range(2):  # a comment may stand between a last comma and its bracket
-        text = _SLIPS.sub(lambda found: found[1] or " ", text)
-    return json.loads(text)
 
 
 def draft_sidecar(table: Table) -> str:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from gawp._errors import GawpError
 from gawp.reading._look import Colour, Look
 from gawp.rules._cards import INK_NAMES
+from gawp.store._edited_json import parse_edited_json
 from gawp.store._files import read_text, write_whole
 from gawp.store._home import data_home
 
@@ -68,7 +69,7 @@ def save_profile(name: str, calibration: "Calibration") -> Path:
 
 def _read(path: Path) -> Look:
     try:
-        return _parse(json.loads(read_text(path, _MOST_BYTES)))
+        return _parse(parse_edited_json(read_text(path, _MOST_BYTES)))
     except json.JSONDecodeError as error:
         raise GawpError(f"{path}: damaged profile: line {error.lineno}: {error.msg}") from None
     except (ValueError, RecursionError) as error:
