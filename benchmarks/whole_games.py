@@ -37,17 +37,25 @@ def random_film(game: str, seed: int, cards: int) -> Film:
 def compare_takes(truth: Evening, seen: Evening, figures: Counter[str], delays: list[float]) -> None:
     """A take is right when its verdict, its cards and its player all are."""
     calls = list(seen.game.verdicts.values())
+    unmatched = []
+    # The right calls are paired off first, or a missed take would claim the call for the next one.
     for true in truth.game.verdicts.values():
-        near = [call for call in calls if _EARLIEST <= call.t - true.t <= _LATEST]
-        call = min(near, key=lambda call: (not _same(call, true), abs(call.t - true.t)), default=None)
-        if call is None:
-            figures["takes missed"] += 1
-            continue
-        calls.remove(call)
-        outcome = "unsure" if call.asks else "right" if _same(call, true) else "wrong"
-        figures[f"takes {outcome}"] += 1
-        delays += [call.t - true.t] if outcome == "right" else []
+        if call := next((call for call in _near(calls, true) if _same(call, true)), None):
+            calls.remove(call)
+            figures["takes unsure" if call.asks else "takes right"] += 1
+            delays.append(call.t - true.t)
+        else:
+            unmatched.append(true)
+    for true in unmatched:
+        if call := next(iter(_near(calls, true)), None):
+            calls.remove(call)
+        figures["takes missed" if not call else "takes unsure" if call.asks else "takes wrong"] += 1
     figures.update("ghost questions" if call.asks else "ghost verdicts" for call in calls)
+
+
+def _near(calls: list[Call], true: Call) -> list[Call]:
+    near = [call for call in calls if _EARLIEST <= call.t - true.t <= _LATEST]
+    return sorted(near, key=lambda call: abs(call.t - true.t))
 
 
 def _same(one: Call, other: Call) -> bool:
