@@ -87,5 +87,8 @@ def test_a_thousand_rectangles_give_a_bounded_answer_and_a_warning():
     for (row, column), ink in np.ndenumerate(truth):
         image[48 * row + 4 :, 36 * column + 4 :][:40, :28] = inks[ink]
     table = gawp.scan(image)
+    for seen in table.cards:
+        column, row = (np.mean(seen.corners, axis=0) // (36, 48)).astype(int)
+        assert seen.colours in (None, 3 * truth[row, column])
     assert len(table.cards) < truth.size / 2
     assert table.warnings

@@ -24,6 +24,7 @@ def warnings_for(image):
         ("blur", "focus", replace(TABLE, light=Light(blur=7))),
         ("too_far", "closer", replace(TABLE, fill=0.12)),
         ("too_steep", "Raise", replace(TABLE, tilt=78, size=(1280, 720))),
+        ("too_many", "fewer", replace(TABLE, size=(1600, 1200), rows=8, columns=14)),
         ("gap", "gap beside card", replace(TABLE, faces=("RYB",) * 7 + ("",))),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -97,6 +97,18 @@ def test_solid_shapes_alone_are_not_a_table():
     assert read_table(render(replace(tiles, rows=1, columns=2), 0).image).cards == ()
 
 
+def test_bars_on_another_games_card_are_not_solid_cards():
+    bars = replace(
+        SMALL, deck=Deck(border=0, aspect=1.9), rows=1, columns=3, faces=("RRR",) * 3, surface="white"
+    )
+    assert read_table(render(replace(bars, fill=0.5, tilt=0), 0).image).cards == ()
+
+
+def test_a_lone_card_is_read():
+    picture = render(replace(SMALL, rows=1, columns=1, faces=("BYY",), fill=0.4), 0)
+    assert_perfect(read_table(picture.image), picture)
+
+
 def test_rereading_follows_a_nudged_card_and_reports_an_empty_place():
     full = render(replace(SMALL, rows=2, columns=3, faces=("RYB", "YBR", "BBY", "RRR", "YRY", "BRB")), 4)
     table = read_table(full.image)

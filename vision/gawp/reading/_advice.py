@@ -9,6 +9,7 @@ import numpy as np
 from gawp._arrays import Array, Image
 from gawp.reading._company import Company
 from gawp.reading._faces import Faces
+from gawp.reading._finder import MOST_CARDS
 from gawp.reading._geometry import thickness
 from gawp.reading._inspector import Sightings
 from gawp.reading._table import Conditions, TableWarning
@@ -44,6 +45,7 @@ _DARK = (70, 40)  # grey level of the brightest ink
 _STEEP = (62, 74)  # degrees from overhead
 _THIN = (26, 16)  # pixels across a card
 _BLURRED = (0.22, 0.38)  # tenths of a card's width
+_CROWD = 0.8 * MOST_CARDS  # cards; near this many, the finder may have stopped early
 _GLARING = 0.3  # opacity
 _PARTLY_COVERED = 0.4  # share of a ring
 
@@ -75,6 +77,8 @@ def warn(company: Company, faces: Faces, conditions: Conditions, size: Array) ->
         conditions.brightness, conditions.tilt, conditions.card_pixels, conditions.blur, level=1
     )
     warnings += [_whole_picture(code) for code in severe if code not in unread]
+    if len(seen) >= _CROWD:
+        warnings.append(TableWarning("too_many", "There are too many cards to be sure of all. Show fewer."))
     if len(company.holes):
         message = f"The grid has a gap beside {_beside(company.holes, seen.quads)}."
         warnings.append(TableWarning("gap", f"{message} If a card lies there, clear it of glare and hands."))

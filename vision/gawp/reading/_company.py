@@ -34,11 +34,13 @@ _ROUGH_FIT = 0.3  # and this, when the plane is only roughly known
 _WORTH_RESIZING = 0.5  # a card's middle rectangle, or the card with a ring of table, is within this
 _TRUE_SHAPE_ODDS = 1.5  # nats in favour of a place being a card when it has exactly a card's shape
 _IN_GRID_ODDS = 2.0  # and when it would complete a grid
+_ALONE_ODDS = -3.0  # and when nothing else in the picture is one
 _ENOUGH_TO_COMPARE = 4  # cards; fewer fix the plane only roughly
 _SUSPECT = 0.15  # chance of being a card at which a rejected place is worth a warning
 _MOSTLY = 0.7  # share of the cards; no deal has so many of one face
 _MOST_DISPUTED = 3  # cards
 _CARD_ASPECTS = (1.17, 2.0)  # tiles are square; cards, from 1.3 to 1.7, are measured roughly
+_BAR_ASPECT = 1.7  # longer shapes, all in one ink, are more likely the symbols on another game's card
 _HAND_HELD_TILT = 55  # degrees; from further over, any diamond passes for a card
 _SPECK = 0.04  # of the picture's size; lettering this small passes for a card or two
 
@@ -80,6 +82,8 @@ def gather(pyramid: Pyramid, seen: Sightings) -> Company | None:
 
     seen = vetted(seen[seen.presence > HOPELESS])
     cards = distinct(seen) or witnesses
+    if len(cards) == 1:
+        cards = cards.weighed(_ALONE_ODDS)
     holes = grid_holes(plane, cards.quads)
     if len(holes):
         cards = distinct(cards + vetted(inspect(pyramid, holes).weighed(_IN_GRID_ODDS)))
@@ -117,8 +121,10 @@ def _solids_alone(pyramid: Pyramid, solids: Sightings) -> Company | None:
     if not 2 <= len(solids) <= _MOST_DISPUTED:
         return None
     plane = _plane_of(pyramid, solids)
+    one_ink = len(np.unique(solids.ink_logits.argmax(axis=2))) == 1
     if (
         _like_cards(pyramid, plane, solids)
+        and not (one_ink and plane.aspect > _BAR_ASPECT)
         and plane.misfit(solids.quads).max() < _CLOSE_FIT
         and (solids.covered < UNCOVERED).all()
     ):
