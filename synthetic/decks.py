@@ -10,8 +10,6 @@ from gawp._arrays import Array, Image
 from gawp.rules._cards import INKS
 from synthetic.paint import Bgr, blend, cut_out, filled, random_colour, write
 
-Box = tuple[float, float, float, float]  # left, top, right, bottom, as fractions of the upright card
-
 
 @dataclass(frozen=True)
 class Deck:
@@ -32,7 +30,7 @@ class Deck:
     marks: str = ""  # three signs for colour-blind players, one for each ink
 
     def boxes(self) -> Array:
-        """The outer, middle and inner rectangles as 3 × `Box`."""
+        """The outer, middle and inner rectangles as left, top, right, bottom, in fractions of the card."""
         outer = 0.5 - np.array([self.border, self.border / self.aspect])
         halves = np.array([(1, 1), self.middle, self.inner]) * outer
         centres = 0.5 + (outer - halves) * self.offset

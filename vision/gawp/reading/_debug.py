@@ -10,9 +10,8 @@ from gawp.reading._company import Company
 from gawp.reading._faces import Faces
 from gawp.reading._geometry import project
 from gawp.reading._inks import ring_points
-from gawp.reading._inspector import PRESENT
+from gawp.reading._inspector import PRESENT, Sightings
 from gawp.reading._patches import PATCH
-from gawp.reading._reader import Reading
 from gawp.store._files import write_whole
 
 _GREEN, _ORANGE, _PINK, _WHITE = (80, 230, 80), (0, 150, 255), (255, 80, 255), (255, 255, 255)
@@ -21,20 +20,26 @@ _TILE = 4 * PATCH
 _TILES_ACROSS = 6
 
 
-def write_stages(folder: Path, image: Image, reading: Reading) -> None:
-    inspected, company = reading.inspected, reading.company
+def write_stages(
+    folder: Path,
+    image: Image,
+    proposals: Array,
+    inspected: Sightings,
+    company: Company | None,
+    faces: Faces | None,
+) -> None:
     present = inspected.presence > PRESENT
     checked = _outlined(
         _outlined(image, inspected.quads[~present], _ORANGE), inspected.quads[present], _GREEN
     )
     for quad, presence in zip(inspected.quads, inspected.presence, strict=True):
         _label(checked, f"{presence:.2f}", quad.mean(axis=0))
-    stages = {"1-proposed": _outlined(image, reading.proposals, _PINK), "2-inspected": checked}
-    if company and reading.faces:
+    stages = {"1-proposed": _outlined(image, proposals, _PINK), "2-inspected": checked}
+    if company and faces:
         kept = _outlined(_outlined(image, company.cards.quads, _GREEN), company.holes, _ORANGE)
         stages["3-kept"] = _outlined(kept, company.suspects, _PINK)
         stages["4-table-plane"] = _plan(image, company)
-        stages["5-rings"] = _ring_sheet(company, reading.faces)
+        stages["5-rings"] = _ring_sheet(company, faces)
     for name, picture in stages.items():
         write_whole(folder / f"{name}.jpg", cv2.imencode(".jpg", picture)[1].tobytes())
 

@@ -10,6 +10,7 @@ import numpy as np
 from gawp._arrays import Array, Image
 from gawp.reading._advice import measure_conditions, warn, warn_of_no_cards
 from gawp.reading._company import Company, gather
+from gawp.reading._debug import write_stages
 from gawp.reading._faces import Faces, name_faces, weigh_inks
 from gawp.reading._geometry import as_corners, as_quads
 from gawp.reading._inks import recolouring
@@ -41,9 +42,7 @@ def read_table(image: Image, profile: Look | None = None, debug: Path | None = N
     """Every card in a BGR picture. `debug` is a folder for a picture of each stage."""
     reading = read_in_full(image, profile)
     if debug:
-        from gawp.reading._debug import write_stages
-
-        write_stages(debug, image, reading)
+        write_stages(debug, image, reading.proposals, reading.inspected, reading.company, reading.faces)
     return reading.table
 
 
