@@ -3,7 +3,6 @@
 import argparse
 import os
 import platform
-import re
 import sys
 import tempfile
 from importlib import import_module
@@ -29,8 +28,9 @@ def machine() -> str:
 
 
 def write_manual(name: str, table: str) -> None:
-    marked = re.compile(rf"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", re.DOTALL)
-    MANUAL.write_text(marked.sub(lambda _: table + "\n", MANUAL.read_text("utf-8")), "utf-8")
+    start, end = f"<!-- {name} -->\n", "<!-- end -->"
+    before, rest = MANUAL.read_text("utf-8").split(start)
+    MANUAL.write_text(f"{before}{start}{table}\n{rest[rest.index(end) :]}", "utf-8")
 
 
 def main() -> int:
