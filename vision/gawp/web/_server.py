@@ -97,7 +97,7 @@ async def _run(site: Site, listeners: list[_Listener], url: str, open_browser: b
 
 def _announce(url: str, open_browser: bool) -> None:
     print(url, flush=True)
-    print("Open that address in a browser. Ctrl-C stops; the game is kept.", file=sys.stderr)
+    print("Open that address in a browser. Ctrl-C stops.", file=sys.stderr)
     if open_browser:  # Some browsers do not return until they are closed.
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
 
