@@ -8,11 +8,8 @@ import numpy as np
 from numpy.random import Generator
 
 from gawp._arrays import Array, Image
+from gawp.reading._geometry import project
 from synthetic.paint import blend, clouds, filled
-
-
-def project(view: Array, points: Array) -> Array:
-    return cv2.perspectiveTransform(np.float64(points).reshape(-1, 1, 2), view).reshape(np.shape(points))
 
 
 def aim(rng: Generator, points: Array, size: tuple[int, int], tilt: float, turn: float, fill: float) -> Array:

@@ -20,10 +20,10 @@ import av
 import numpy as np
 
 from gawp._arrays import Array, Image
+from gawp.reading._geometry import project
 from gawp.rules._cards import Card
 from gawp.rules._matches import has_match
 from gawp.rules._verdicts import judge
-from synthetic.camera import project
 from synthetic.decks import Deck
 from synthetic.games_stage import Room, Stage
 from synthetic.games_timeline import BACK, Carried, Lying, Reach, Timeline

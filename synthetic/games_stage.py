@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from gawp._arrays import Array, Image
+from gawp.reading._geometry import project
 from synthetic import clutter
-from synthetic.camera import project
 from synthetic.decks import Deck, back, face
 from synthetic.games_timeline import BACK, Reach, Timeline, outwards
 from synthetic.paint import filled, lay

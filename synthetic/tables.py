@@ -9,14 +9,15 @@ import numpy as np
 from numpy.random import Generator
 
 from gawp._arrays import Array, Image
+from gawp.reading._geometry import project
+from gawp.reading._patches import UNIT_SQUARE, card_to_picture
 from gawp.rules._cards import FACES
 from synthetic import clutter
-from synthetic.camera import Light, aim, expose, illuminate, project
+from synthetic.camera import Light, aim, expose, illuminate
 from synthetic.decks import Deck, back, face, help_card
 from synthetic.paint import cut_out, filled, lay, random_colour
 from synthetic.surfaces import random_surface
 
-UNIT_SQUARE = np.float32([[0, 0], [1, 0], [1, 1], [0, 1]])
 _PROBES = (np.mgrid[:20, :20].reshape(2, -1).T + 0.5) / 20  # where on a card its visibility is tested
 
 
@@ -195,9 +196,7 @@ def _deal(
 
 
 def _truth(deck: Deck, colours: str, corners: Array, layers: Array, layer: int, glare: Array) -> TrueCard:
-    x, y = (
-        project(cv2.getPerspectiveTransform(UNIT_SQUARE, np.float32(corners)), _PROBES).round().astype(int).T
-    )
+    x, y = project(card_to_picture(corners), _PROBES).round().astype(int).T
     height, width = layers.shape
     framed = (x >= 0) & (x < width) & (y >= 0) & (y < height)
     pixels = y.clip(0, height - 1), x.clip(0, width - 1)

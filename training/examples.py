@@ -6,9 +6,9 @@ from numpy.random import Generator
 
 from gawp._arrays import Array, Image
 from gawp.reading._finder import CELL, encode_outline, propose
+from gawp.reading._geometry import project
 from gawp.reading._patches import UNIT_SQUARE, Pyramid, card_to_picture, cut_patches
 from gawp.rules._cards import INKS
-from synthetic.camera import project
 from synthetic.tables import Render, Scene, TrueCard
 
 CROP = 176  # pixels
