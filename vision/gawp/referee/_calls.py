@@ -30,6 +30,11 @@ class Calls:
         self._called = False
         self._most = 0  # cards in the fullest layout so far
 
+    def begin_game(self, match_size: int) -> None:
+        """The table is announced again. Until then its cards keep their ids."""
+        self._size, self._table, self.in_game, self._most = match_size, None, False, 0
+        self._changed_at = -math.inf
+
     def restart(self, t: float) -> None:
         """Cards were lifted: the clock starts again, even if the same ones come back."""
         self._changed_at, self._called = t, False

@@ -35,6 +35,11 @@ class Referee:
         self._latest: Image | None = None
         self._t = -float("inf")
 
+    def begin_game(self, threes: bool) -> None:
+        """Forget any take in progress, and keep the cards with their keys and corrections."""
+        self._threes = threes
+        self._umpire.begin_game(threes)
+
     def wants(self, t: float) -> bool:
         """Whether `update` would look at a frame of that time. If not, it need not be converted."""
         return self._watcher.wants(t)

@@ -90,6 +90,12 @@ class Umpire:
         ordered = tuple(cards[index] for index in reading_order([card.corners for card in cards]))
         return View(width, height, ordered, area, self.busy, self.calls.warnings(self._seen, ordered))
 
+    def begin_game(self, threes: bool) -> None:
+        size = 3 if threes else 2
+        self._takes, self.shouts = Takes(size, self._hands), Shouts()
+        self.calls.begin_game(size)
+        self.set_area(self._layout.area)
+
     def set_area(self, area: Area | None) -> None:
         self._layout = Layout(area)
 

@@ -32,3 +32,7 @@ class View:
     area: Area | None = None  # as set, else round the layout; None while there is neither
     busy: bool = False  # a hand is over the cards, or a take is still being judged
     warnings: tuple[TableWarning, ...] = ()
+
+    @property
+    def faces(self) -> tuple[str | None, ...]:
+        return tuple(seen.card.colours if seen.card else None for seen in self.cards)

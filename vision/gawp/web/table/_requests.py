@@ -122,8 +122,7 @@ class _Requests:
             self._session.start()
 
     def correct(self, _: Client, correction: Correction) -> None:
-        card = Card.parse(correction.colours)
-        self._session.lookout.order(lambda referee: referee.correct(correction.key, card))
+        self._session.correct(correction.key, Card.parse(correction.colours))
 
     def check(self, client: Client, question: Check) -> None:
         self._room.reply(client, {"type": "checked", **check(question.cards)})

@@ -10,10 +10,11 @@ from pydantic import ValidationError
 from gawp._errors import GawpError
 from gawp.reading._look import Look
 from gawp.referee._choice import make_referee
-from gawp.referee._events import Event, Notice, Shout, Take
+from gawp.referee._events import Event, Notice, Shout, TableSettled, Take
 from gawp.referee._referee import Referee
 from gawp.referee._translation import Translator
 from gawp.rules import _moves as moves
+from gawp.rules._cards import Card
 from gawp.rules._game import Game
 from gawp.rules._settings import Settings, next_game
 from gawp.store._evidence import save_evidence
@@ -21,6 +22,7 @@ from gawp.store._log import Log, damaged
 from gawp.store._profiles import load_profile
 from gawp.web._room import Client, Room
 from gawp.web.table._clock import Clock
+from gawp.web.table._corrections import Corrections
 from gawp.web.table._ears import Ears
 from gawp.web.table._feeds import BrowserFeed, SourceFeed
 from gawp.web.table._lookout import Lookout
@@ -57,6 +59,8 @@ class Session:
         self._cards_seen = 0.0
         self._unsaved: deque[Played] = deque()
         self._layout: moves.Layout | None = None
+        self._corrections = Corrections(log)
+        self._first_sight = True  # the referee has yet to announce a table
         feed = SourceFeed(self.clock, source, lambda: self.in_play) if source else BrowserFeed(self.clock)
         self.lookout = Lookout(feed, self.room, self._new_referee(), self.see)
 
@@ -84,8 +88,7 @@ class Session:
         self._unsaved.clear()
         self.lookout.feed.rewind()
         self.change(self.setup.changed(playing=True))
-        self.look_afresh()
-        self.clearing, self._cards_seen = clearing, self.clock.now()
+        self._change_game(clearing)
 
     def leave_game(self) -> None:
         """For the set-up. After a finished game the deal passes on."""
@@ -95,13 +98,13 @@ class Session:
         elif self.in_play:
             self.play(moves.Pause(t=self.clock.now()))
         self.change(self.setup.changed(playing=False, dealer=dealer))
-        self.look_afresh()
+        self._change_game()
 
     def return_to_game(self) -> None:
         if self.sheet.game is not None and not self.setup.playing:
             self.change(self.setup.changed(playing=True))
             self.play(moves.Resume(t=self.clock.now()))
-            self.look_afresh()
+            self._change_game()
 
     def look_afresh(self) -> None:
         self.clearing = False
@@ -124,6 +127,10 @@ class Session:
         if isinstance(move, moves.Take):
             self._restate_layout()
 
+    def correct(self, key: int, card: Card) -> None:
+        """Overrule the camera on a card that lies on the table."""
+        self.lookout.order(lambda referee: referee.correct(key, card))
+
     def undo(self, number: int, undone: bool) -> None:
         """Or bring back, with `undone` False."""
         self.sheet.set_undone(number, undone)
@@ -133,6 +140,8 @@ class Session:
         for event in events:
             if isinstance(event, Notice):
                 self.notice = event
+            elif isinstance(event, TableSettled):
+                self._follow_corrections()
             if self.game is None or self.clearing:
                 continue
             for move in self._translator.moves(event):
@@ -170,7 +179,7 @@ class Session:
     def _cards_in_the_way(self, settings: Settings) -> bool:
         """Piles start on a bare table. A grid may be dealt already, but not be the last game's leftovers."""
         feed, last = self.lookout.feed, self.sheet.game
-        lying = Counter(seen.card and seen.card.colours for seen in self.lookout.view.cards)
+        lying = Counter(self.lookout.view.faces)
         if not lying or feed.silent or feed.kind == "recording":
             return False
         played_out = last is not None and last.over and not last.state.cut_short
@@ -178,11 +187,42 @@ class Session:
             last is not None and played_out and lying == Counter(last.state.board.showing)
         )
 
+    @property
+    def _settings(self) -> Settings:
+        return self.game.settings if self.game else _PREVIEW
+
     def _new_referee(self) -> Referee:
-        settings = self.game.settings if self.game else _PREVIEW
-        self._translator = Translator(settings, self.setup.seats_of(settings.players))
-        self.notice = self._layout = None
-        return make_referee(settings, area=self.setup.area, profile=self.profile)
+        self._translate_afresh()
+        self.notice, self._first_sight = None, True
+        return make_referee(self._settings, area=self.setup.area, profile=self.profile)
+
+    def _translate_afresh(self) -> None:
+        self._translator = Translator(self._settings, self.setup.seats_of(self._settings.players))
+        self._layout = None
+
+    def _change_game(self, clearing: bool = False) -> None:
+        """A grid that the page shows stays known, so that the game has its cards from the first moment."""
+        feed, rules = self.lookout.feed, self._settings.rules
+        if rules.piles or self._translator.settings.rules.piles or feed.silent or feed.kind == "recording":
+            self.look_afresh()
+        else:
+            self._translate_afresh()
+            self.lookout.order(lambda referee: referee.begin_game(threes=rules.match_size == 3))
+            if self.lookout.view.cards and not clearing:
+                self._layout = moves.Layout(t=self.clock.now(), cards=self.lookout.view.faces)
+                self._restate_layout()
+        self.clearing, self._cards_seen = clearing, self.clock.now()
+
+    def _follow_corrections(self) -> None:
+        view = self.lookout.view
+        if self._first_sight and not view.cards:
+            return
+        owed = self._corrections.owed(view) if self._first_sight else {}
+        self._first_sight = False
+        for key, card in owed.items():
+            self.correct(key, card)
+        if not owed:
+            self._corrections.keep(view)
 
     def _restate_layout(self) -> None:
         """People's word may have moved cards in the game that have not moved on the table."""
