@@ -74,6 +74,7 @@ def test_doubt_and_sound_are_carried_over():
     strict = translator([BOTTOM, TOP], shout_before_touch=True)
     assert not strict.moves(Take(2, PAIR, True, "", reached=1, shout=Shout(1.8, None)))[0].heard
     assert [seated.moves(Shout(1, name))[0].player for name in ("Bob", "Zed", None)] == [1, None, None]
+    assert seated.moves(Shout(1, "Bob"))[0].by_voice
     assert seated.moves(NoMatch(3))[0].kind == "no_match"
     assert seated.moves(Missed(3, (1, 2))) + seated.moves(Notice(3, "swept", "")) == []
 

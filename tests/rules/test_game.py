@@ -37,7 +37,7 @@ TAKE = move(
 )
 OTHER = st.one_of(
     move(_moves.Layout, cards=st.lists(FACE, max_size=6)),
-    move(_moves.Shout, player=st.none() | PLAYER, valid=PERHAPS),
+    move(_moves.Shout, player=st.none() | PLAYER, by_voice=st.booleans(), valid=PERHAPS),
     move(_moves.NoMatch, agreed=st.booleans()),
     move(
         Amend,

@@ -1,6 +1,6 @@
 import pytest
 
-from gawp.rules._moves import Amend, Layout, Listening, Shout, Take
+from gawp.rules._moves import Amend, Layout, Listening, Shout, Take, Tick
 from synthetic.players import Evening
 
 PAIR, NOT_A_PAIR = ("RYY", "YBB"), ("RYY", "RRR")
@@ -27,6 +27,23 @@ def test_a_shout_locks_the_others_out():
     assert kinds(evening.play(Take, player=BOB, cards=PAIR)) == ["locked_out"]
     assert kinds(evening.play(Take, player=ANN, cards=PAIR)) == ["right"]
     assert (evening.scores, evening.view["lock"]) == ([4, 0, 0], None)
+
+
+def test_when_the_voice_is_one_players_and_the_arm_anothers_people_are_asked():
+    evening = listening()
+    evening.play(Shout, player=ANN, by_voice=True)
+    (call,) = evening.play(Take, player=BOB, cards=PAIR)
+    assert (call.asks, evening.scores) == ("player", [2, 0, 0])
+    evening.play(Amend, target=call.id, player=BOB)
+    evening.play(Tick, after=10)
+    assert (evening.scores, evening.view["questions"]) == ([2, 2, 0], [])
+
+
+def test_a_voice_locks_out_a_player_who_was_heard_after_it():
+    evening = listening()
+    evening.play(Shout, player=ANN, by_voice=True)
+    evening.play(Shout, after=0.8, player=BOB, by_voice=True)
+    assert kinds(evening.play(Take, player=BOB, cards=PAIR)) == ["locked_out"]
 
 
 def test_a_shouter_whose_cards_were_snatched_owes_nothing():

@@ -42,11 +42,8 @@ class Translator:
                 return [_moves.NoMatch(t=event.t)]
             case Shout():
                 names = self.settings.players
-                return [
-                    _moves.Shout(
-                        t=event.t, player=names.index(event.player) if event.player in names else None
-                    )
-                ]
+                player = names.index(event.player) if event.player in names else None
+                return [_moves.Shout(t=event.t, player=player, by_voice=True)]
             case PileTake():
                 return self._pile_take(event)
             case Take():

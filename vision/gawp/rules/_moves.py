@@ -49,6 +49,7 @@ class Shout(_Move):
 
     kind: Literal["shout"] = "shout"
     player: _Index | None = None
+    by_voice: bool = False  # the name is the microphone's, which hears two who shout together as one
     valid: bool | None = None
 
 

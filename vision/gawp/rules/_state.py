@@ -23,6 +23,8 @@ class Claim:
     player: int | None
     showing: tuple[Face, ...]
     upheld: bool | None  # people's answer to the penalty
+    by_voice: bool = False
+    later: tuple[int, ...] = ()  # the players who were heard to shout after it
     lapsed: bool = False
 
 

@@ -23,11 +23,14 @@ def shout(state: State, move_id: int, move: Shout) -> Step:
         return state, [Call("note", f"{state.settings.players[player]} {reason}.", quiet=True)]
     lock = state.lock
     if lock and lock.player is not None and at <= lock.at + state.settings.reach_seconds:
+        if player is None or player == lock.player:
+            return state, []
+        claims = tuple(replace(c, later=(*c.later, player)) if c is lock else c for c in state.claims)
         first = Call("note", f"{state.settings.players[lock.player]} was first.", player=player, quiet=True)
-        return state, [] if player in (None, lock.player) else [first]
+        return replace(state, claims=claims), [first]
     # A nameless shout reserves nothing: it may have been a laugh.
     named = tuple(claim for claim in state.claims if claim.player is not None)
-    claim = Claim(move_id, at, player, state.board.showing, move.valid)
+    claim = Claim(move_id, at, player, state.board.showing, move.valid, move.by_voice)
     text = "GAWP!" if player is None else f"{state.settings.players[player]}!"
     return replace(state, claims=(*named, claim)), [Call("shout", text, player=player, quiet=True)]
 
@@ -37,7 +40,9 @@ def _heard_late(state: State, move_id: int, move: Shout) -> Step:
     if state.unshouted is None or state.last_take is None:
         return state, []
     take_id, move_taken = state.unshouted
-    claim = Claim(move_id, move.t - state.paused_for, move.player, state.board.showing, move.valid)
+    claim = Claim(
+        move_id, move.t - state.paused_for, move.player, state.board.showing, move.valid, move.by_voice
+    )
     if move.player is not None and move_taken.player not in (None, move.player):
         return state, []
     return take(replace(state, claims=(*state.claims, claim)), take_id, move_taken)
@@ -83,6 +88,9 @@ def take(state: State, move_id: int, move: Take) -> Step:
     if state.board.ignores(move) and move.valid is None:
         return state, []
     player, claim = _claimant(state, move)
+    rival = _rival(state, move, player)
+    if rival and rival.by_voice and player not in rival.later:
+        player, claim = None, rival  # Eye and ear disagree, and sound alone never costs a card.
     ruling = state.board.rule(move, player, claim.showing if claim else state.board.showing)
     call = Call("unsure", "", move_id, player=player, cards=ruling.cards, reasons=ruling.reasons)
     if refused := _refusal(state, move, call, claim):
@@ -130,6 +138,15 @@ def _claimant(state: State, move: Take) -> tuple[int | None, Claim | None]:
     return player, own[-1] if own else None
 
 
+def _rival(state: State, move: Take, player: int | None) -> Claim | None:
+    """Another player's shout that held the cards when this hand reached them, unless people have ruled."""
+    if player is None or move.assigned or move.valid is not None:
+        return None
+    reached, limit = _reached(state, move) + TIMING_SLACK_SECONDS, state.settings.reach_seconds
+    others = (claim for claim in state.claims if claim.player not in (None, player))
+    return next((claim for claim in others if 0 <= reached - claim.at <= limit), None)
+
+
 def _refusal(state: State, move: Take, call: Call, claim: Claim | None) -> Call | None:
     """The call for a take that is not to be judged at all."""
     names, player, back = state.settings.players, call.player, state.board.refusal_text
@@ -138,11 +155,10 @@ def _refusal(state: State, move: Take, call: Call, claim: Claim | None) -> Call 
         return None if ruled else replace(call, kind="locked_out", text=f"{names[player]} {reason}. {back}")
     if move.assigned or move.valid is not None:
         return None
-    for other in state.claims:
-        in_time = 0 <= _reached(state, move) + TIMING_SLACK_SECONDS - other.at <= state.settings.reach_seconds
-        if in_time and player is not None and other.player is not None and other.player != player:
-            text = f"{names[other.player]} shouted first, so {names[player]} may not take. {back}"
-            return replace(call, kind="locked_out", text=text)
+    rival = _rival(state, move, player)
+    if rival and rival.player is not None and player is not None:
+        text = f"{names[rival.player]} shouted first, so {names[player]} may not take. {back}"
+        return replace(call, kind="locked_out", text=text)
     needed = state.listening and not state.settings.score_unshouted and not state.settings.rules.alone
     if needed and not claim and not move.heard:
         return replace(call, kind="unshouted", text=f"I heard no shout, so that take is not scored. {back}")
