@@ -19,7 +19,9 @@ def test_help_lists_every_command_and_each_has_its_own(gawp):
     assert status == 0
     for name in COMMANDS:
         assert name in out
-        assert f"gawp {name}" in gawp(name, "--help")[1]
+        text = gawp(name, "--help")[1]
+        assert f"gawp {name}" in text
+        assert "<bool>" not in text
 
 
 def test_version(gawp):
