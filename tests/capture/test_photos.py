@@ -1,5 +1,6 @@
 import io
 import struct
+import sys
 import zlib
 
 import cv2
@@ -125,6 +126,25 @@ REFUSED = {
         for kind in ("JPEG", "PNG", "WEBP", "TIFF", "HEIF")
     },
 }
+
+
+HOLED_JPEG = saved(NOISE, "JPEG")[:1500] + saved(NOISE, "JPEG")[2500:]
+
+
+@pytest.mark.skipif(sys.version_info >= (3, 15), reason="simplejpeg is not installed there")
+def test_a_jpeg_that_lost_data_in_the_middle_is_refused_unless_it_is_a_cameras_frame():
+    with pytest.raises(GawpError, match="damaged"):
+        load_photo(HOLED_JPEG)
+    assert load_photo(HOLED_JPEG, strict=False).width == NOISE.width
+
+
+def test_a_jpeg_with_spare_bytes_before_its_end_is_sound():
+    assert_upright(load_photo(saved(picture(), "JPEG")[:-2] + b"spare" * 9 + b"\xff\xd9"))
+
+
+def test_a_jpeg_opens_without_the_strict_decoder(monkeypatch):
+    monkeypatch.setitem(sys.modules, "simplejpeg", None)
+    assert_upright(load_photo(saved(picture(), "JPEG")))
 
 
 @pytest.mark.parametrize("case", REFUSED)

@@ -58,7 +58,8 @@ def retrieve(capture: cv2.VideoCapture) -> Image | None:
     from gawp.capture._photos import PhotoError, load_photo  # files have no need of Pillow
 
     try:
-        return load_photo(data.tobytes()).image
+        # Some webcams end every frame a few bytes early.
+        return load_photo(data.tobytes(), strict=False).image
     except PhotoError:
         return None
 

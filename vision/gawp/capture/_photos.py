@@ -23,6 +23,7 @@ _BAND_PIXELS = 2_000_000  # converted at a time, so that a large picture is neve
 _BACKDROP = (128, 128, 128)  # behind transparency: neither an ink nor a card's white border
 
 _JPEG_END = b"\xff\xd9"
+_JPEG_DATA_LOST = ("premature end of data", "bad Huffman code", "instead of RST")  # in libjpeg's words
 _JPEG_SCALES = {
     1: cv2.IMREAD_COLOR,
     2: cv2.IMREAD_REDUCED_COLOR_2,
@@ -70,12 +71,15 @@ class Photo:
     height: int
 
 
-def load_photo(source: str | os.PathLike[str] | bytes, name: str = "the photo") -> Photo:
-    """Decode a file, or its bytes, which errors then call `name`. The contents decide the format."""
+def load_photo(source: str | os.PathLike[str] | bytes, name: str = "the photo", strict: bool = True) -> Photo:
+    """Decode a file, or its bytes, which errors then call `name`. The contents decide the format.
+
+    Unless `strict`, a JPEG with damage in the middle is read as far as it goes.
+    """
     name = name if isinstance(source, bytes) else os.fspath(source)
     try:
         with io.BytesIO(source) if isinstance(source, bytes) else _open(Path(source)) as file:
-            return _decode(file)
+            return _decode(file, strict)
     except _RefusedError as refusal:
         raise PhotoError(name, str(refusal)) from None
 
@@ -111,7 +115,7 @@ def _open(path: Path) -> BinaryIO:
         raise _RefusedError("not a possible name for a file") from None
 
 
-def _decode(file: BinaryIO) -> Photo:
+def _decode(file: BinaryIO, strict: bool) -> Photo:
     head = file.read(HEAD_BYTES)
     kind = photo_format(head)
     if kind is None:
@@ -119,7 +123,7 @@ def _decode(file: BinaryIO) -> Photo:
     file.seek(0)
     try:
         with warnings.catch_warnings(action="ignore"):  # Pillow remarks on odd metadata, which does no harm
-            return _decode_heif(file) if kind == "HEIF" else _decode_common(file, kind)
+            return _decode_heif(file) if kind == "HEIF" else _decode_common(file, kind, strict)
     except (_RefusedError, MemoryError):
         raise
     except PIL.Image.DecompressionBombError:
@@ -148,11 +152,11 @@ def _decode_heif(file: BinaryIO) -> Photo:
     return photo_from_array(image)
 
 
-def _decode_common(file: BinaryIO, kind: str) -> Photo:
+def _decode_common(file: BinaryIO, kind: str, strict: bool) -> Photo:
     picture = PIL.Image.open(file, formats=[kind])
     _check_size(*picture.size)
     if kind == "JPEG":
-        image = _decode_jpeg(file, picture)
+        image = _decode_jpeg(file, picture, strict)
     elif kind == "WEBP" and picture.mode == "RGB" and not getattr(picture, "is_animated", False):
         file.seek(0)
         image = _reduce(_imdecode(file.read(), cv2.IMREAD_COLOR))  # Pillow would hold four copies
@@ -161,18 +165,32 @@ def _decode_common(file: BinaryIO, kind: str) -> Photo:
     return _upright(Photo(image, *picture.size), _orientation(picture))
 
 
-def _decode_jpeg(file: BinaryIO, header: PIL.Image.Image) -> Image:
+def _decode_jpeg(file: BinaryIO, header: PIL.Image.Image, strict: bool) -> Image:
     """A JPEG decodes at 1/2, 1/4 or 1/8 size for a fraction of the time and memory."""
     pixels_start = file.tell()
     file.seek(0)
     data = file.read()
     scale = max(scale for scale in _JPEG_SCALES if scale <= _reduction(*header.size))
     if header.mode != "CMYK" and data.rfind(_JPEG_END, pixels_start) >= 0:
-        return _imdecode(data, _JPEG_SCALES[scale])
+        image = _decode_sound_jpeg(data, header.size, scale) if strict else None
+        return _imdecode(data, _JPEG_SCALES[scale]) if image is None else image
     # Pillow is slower, but notices missing pixels. A broken download may be padded with zeros.
     picture = PIL.Image.open(io.BytesIO(data.rstrip(b"\0")), formats=["JPEG"])
     picture.draft(None, (header.width // scale, header.height // scale))
     return _flatten(picture)
+
+
+def _decode_sound_jpeg(data: bytes, size: tuple[int, int], scale: int) -> Image | None:
+    """None if it has a harmless quirk. Lost data, which OpenCV passes over, turns the colours wrong."""
+    try:
+        import simplejpeg
+
+        width, height = (math.ceil(side / scale) for side in size)
+        return np.asarray(simplejpeg.decode_jpeg(data, "BGR", min_width=width, min_height=height))
+    except (ImportError, ValueError) as complaint:
+        if any(sign in str(complaint) for sign in _JPEG_DATA_LOST):
+            raise
+    return None
 
 
 def _imdecode(data: bytes, flags: int) -> Image:
