@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gawp._arrays import Array, Image
+from gawp._statistics import median, quantile
 from gawp.reading._company import Company
 from gawp.reading._faces import Faces
 from gawp.reading._finder import MOST_CARDS
@@ -50,12 +51,12 @@ _GLARING = 0.3  # opacity
 _PARTLY_COVERED = 0.4  # share of a ring
 
 
-def measure_conditions(seen: Sightings, faces: Faces, tilt: float) -> Conditions:
+def measure_conditions(seen: Sightings, tilt: float) -> Conditions:
     return Conditions(
         tilt=tilt,
-        card_pixels=float(np.quantile(thickness(seen.quads), 0.2)),
-        brightness=float(np.quantile(faces.colours.max(axis=2), 0.8)),
-        blur=float(np.median(seen.blur)),
+        card_pixels=float(quantile(thickness(seen.quads), 0.2)),
+        brightness=float(quantile(seen.colours.max(axis=2).ravel(), 0.8)),
+        blur=float(median(seen.blur)),
         glare=float(seen.glare.max()),
     )
 
@@ -66,9 +67,7 @@ def warn(company: Company, faces: Faces, conditions: Conditions, size: Array) ->
     unread: defaultdict[str, list[int]] = defaultdict(list)
     for index, card in enumerate(faces.cards):
         if card is None:
-            unread[_cause(seen[np.array([index])], faces.colours[index], conditions.tilt, size)].append(
-                index + 1
-            )
+            unread[_cause(seen[np.array([index])], conditions.tilt, size)].append(index + 1)
     warnings = [
         TableWarning(code, f"{_ADVICE[code].of_cards.format(name_cards(ids))} {_ADVICE[code].cure}")
         for code, ids in unread.items()
@@ -94,13 +93,13 @@ def warn_of_no_cards(image: Image) -> tuple[TableWarning, ...]:
     return (TableWarning("no_cards", message), *[_whole_picture("too_dark")] * bool(dark))
 
 
-def _cause(card: Sightings, colours: Array, tilt: float, size: Array) -> str:
+def _cause(card: Sightings, tilt: float, size: Array) -> str:
     if card.glare[0] > _GLARING:
         return "glare"
     if card.covered[0] > _PARTLY_COVERED:
         return "cut_off" if ((card.quads < 0) | (card.quads > size)).any() else "covered"
     return next(
-        iter(_failing(colours.max(), tilt, thickness(card.quads)[0], card.blur[0], level=0)), "unclear"
+        iter(_failing(card.colours.max(), tilt, thickness(card.quads)[0], card.blur[0], level=0)), "unclear"
     )
 
 

@@ -8,7 +8,6 @@ import numpy as np
 
 from gawp._arrays import Array, Image
 from gawp._errors import GawpError
-from gawp.reading._inks import ring_colours
 from gawp.reading._inspector import inspect
 from gawp.reading._look import Look
 from gawp.reading._patches import Pyramid
@@ -104,7 +103,7 @@ def _fault(reading: Reading) -> str | None:
 def _rings(image: Image, reading: Reading) -> tuple[Array, Array]:
     """The colour and the ink of each ring that was read, measured afresh since the read may be recoloured."""
     read = [seen for seen in reading.table.cards if seen.colours]
-    colours = ring_colours(inspect(Pyramid(image), np.array([seen.corners for seen in read])))
+    colours = inspect(Pyramid(image), np.array([seen.corners for seen in read])).colours
     return colours.reshape(-1, 3), np.array([ink for seen in read for ink in seen.colours or ""])
 
 

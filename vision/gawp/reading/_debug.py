@@ -9,9 +9,9 @@ from gawp._arrays import Array, Image
 from gawp.reading._company import Company
 from gawp.reading._faces import Faces
 from gawp.reading._geometry import project
-from gawp.reading._inks import ring_points
 from gawp.reading._inspector import PRESENT, Sightings
 from gawp.reading._patches import PATCH
+from gawp.reading._rings import ring_points
 from gawp.store._files import write_whole
 
 _GREEN, _ORANGE, _PINK, _WHITE = (80, 230, 80), (0, 150, 255), (255, 80, 255), (255, 255, 255)
@@ -70,11 +70,11 @@ def _ring_sheet(company: Company, faces: Faces) -> Image:
     """Each card as the inspector saw it, with where its rings were sampled and the colours found there."""
     seen = company.cards
     sheet = np.zeros((-(-len(seen) // _TILES_ACROSS) * _TILE, _TILES_ACROSS * _TILE, 3), np.uint8)
-    for index, points in enumerate(ring_points(seen)):
+    for index, points in enumerate(ring_points(seen.boxes, seen.moves)):
         tile = cv2.resize(seen.patches[index], (_TILE, _TILE), interpolation=cv2.INTER_NEAREST)
         for point in (points.reshape(-1, 2) * _TILE / PATCH).astype(int).tolist():
             cv2.circle(tile, point, 1, _GREEN, -1)
-        for ring, colour in enumerate(faces.colours[index]):
+        for ring, colour in enumerate(seen.colours[index]):
             tile[:20, 24 * ring : 24 * ring + 22] = colour[::-1]
         _label(
             tile,

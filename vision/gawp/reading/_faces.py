@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gawp._arrays import Array
-from gawp.reading._inks import INK_SPREAD, ORDINARY_INKS, ink_distances, ring_colours
+from gawp.reading._inks import INK_SPREAD, ORDINARY_INKS, ink_distances
 from gawp.reading._inspector import HALF_HIDDEN, SURELY_PRESENT, Sightings
 from gawp.reading._learning import SIZE_SPREAD
 from gawp.reading._look import Look
@@ -32,12 +32,11 @@ _SOME_GLARE = 0.12  # opacity
 class Faces:
     cards: list[Card | None]
     confidence: Array
-    colours: Array  # count × ring × RGB, as measured
 
 
 def weigh_inks(seen: Sightings, look: Look) -> Sightings:
     """Revise each place's presence by whether its rings are in this deck's inks."""
-    misfit = np.median(_distances(ring_colours(seen), look).min(axis=2), axis=1)
+    misfit = np.sort(_distances(seen.colours, look).min(axis=2))[:, 1]  # the median ring
     evidence = np.nan_to_num(np.maximum(_TRUE_INK_ODDS - (misfit / INK_SPREAD) ** 2, -_INK_SAY))
     excused = (seen.glare > _SOME_GLARE) | (seen.covered > HALF_HIDDEN)
     return seen.weighed(np.where(excused, evidence.clip(0), evidence))
@@ -48,8 +47,7 @@ def _distances(colours: Array, look: Look) -> Array:
 
 
 def name_faces(seen: Sightings, look: Look) -> Faces:
-    colours = ring_colours(seen)
-    distances = _distances(colours, look)
+    distances = _distances(seen.colours, look)
     opinion = np.maximum(np.log(softmax(seen.ink_logits) + 1e-12), -_INSPECTOR_SAY)
     scores = opinion[:, range(3), _FACE_INKS].sum(axis=2)
     scores += seen.clear[:, None] * (_ink_evidence(distances) + _size_evidence(seen.change, look))
@@ -60,7 +58,7 @@ def name_faces(seen: Sightings, look: Look) -> Faces:
     confidence = np.minimum(chances.max(axis=1), np.where(trusted & ~foreign, 1, _DOUBTED))
     best = chances.argmax(axis=1)
     cards = [FACES[face] if chance >= _SURE else None for face, chance in zip(best, confidence, strict=True)]
-    return Faces(cards, confidence, colours)
+    return Faces(cards, confidence)
 
 
 def _ink_evidence(distances: Array) -> Array:

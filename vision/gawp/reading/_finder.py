@@ -66,14 +66,14 @@ def _pool_votes(output: Array) -> Array:
     scores, votes = scores[rows, columns], output[1:, rows, columns].T.astype(float)
     votes[:, :2] = votes[:, :2] * _UNIT + (np.stack([columns, rows], axis=1) + 0.5) * CELL - 0.5
     to_card = np.linalg.inv(_decode_axes(votes[:, 2:]) + 1e-3 * np.eye(2))
-    free = np.ones(len(votes), bool)
-    pooled: list[Array] = []
-    while free.any() and len(pooled) < MOST_CARDS:
-        leader = int(free.argmax())
-        group = free & (np.abs((votes[:, :2] - votes[leader, :2]) @ to_card[leader]).max(axis=1) < _SAME_CARD)
-        weights = scores[group] ** 2
-        pooled.append(weights @ votes[group] / weights.sum())
-        free &= ~group
-    cards = np.reshape(pooled, (-1, votes.shape[1]))
+    centres, free = votes[:, :2].T.copy(), np.ones(len(votes), bool)
+    groups: list[Array] = []
+    while len(groups) < MOST_CARDS and free.any():
+        leader = free.argmax()
+        across, down = np.abs(to_card[leader].T @ (centres - centres[:, leader, None])) < _SAME_CARD
+        groups.append(free & across & down)
+        free &= ~groups[-1]
+    weights = np.reshape(groups, (len(groups), len(votes))) * scores**2
+    cards = weights @ votes / weights.sum(axis=1, keepdims=True)
     signs = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
     return np.asarray(cards[:, None, :2] + signs @ _decode_axes(cards[:, 2:]))

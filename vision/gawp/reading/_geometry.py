@@ -36,9 +36,12 @@ def project(homography: Array, points: Array) -> Array:
 
 def as_corners(quad: Array) -> Corners:
     """Clockwise from the corner nearest the picture's top left."""
-    first, second = edges(quad)[:2]
-    points = quad if first[0] * second[1] > first[1] * second[0] else quad[::-1]
-    return tuple((x, y) for x, y in np.roll(points, -int(points.sum(axis=1).argmin()), axis=0).tolist())
+    points = [(x, y) for x, y in quad.tolist()]
+    (ax, ay), (bx, by), (cx, cy), _ = points
+    if (bx - ax) * (cy - by) <= (by - ay) * (cx - bx):
+        points.reverse()
+    first = points.index(min(points, key=sum))
+    return (*points[first:], *points[:first])
 
 
 def as_quads(places: Sequence[Corners]) -> Array:

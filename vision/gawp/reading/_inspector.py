@@ -1,14 +1,16 @@
 """Looks closely at one place: is it a card, where exactly are its edges, and what does it show?"""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from gawp._arrays import Array
 from gawp.reading._networks import run_network, sigmoid
 from gawp.reading._patches import UNIT_SQUARE, Pyramid, as_batch, card_to_picture, cut_patches
+from gawp.reading._rings import ring_colours
 
 OUTPUT_SIZES = (1, 8, 9, 12, 1, 3)  # presence, corners, inks, boxes, change, faults
+_OUTPUT_STARTS = np.cumsum(OUTPUT_SIZES)[:-1].tolist()
 OUTPUT_UNIT = 0.1  # card sides to one unit of the network's geometric outputs
 PRESENT = 0.5  # chance of being a card above which a place is reported
 SURELY_PRESENT = 0.9  # and above which it may be given colours
@@ -30,6 +32,7 @@ class Sightings:
     presence: Array  # the chance that a Gawp card lies there
     ink_logits: Array  # ring × ink
     boxes: Array  # ring × (left, top, right, bottom), in the card's unit square
+    colours: Array  # ring × RGB, as measured
     change: Array  # size, over the outer rectangle, of the first rectangle in another ink; 0 if solid
     covered: Array  # share that is hidden of the ring most hidden
     glare: Array  # opacity
@@ -54,11 +57,10 @@ class Sightings:
         return len(self.quads)
 
     def __getitem__(self, rows: Array) -> "Sightings":
-        return Sightings(*(getattr(self, field.name)[rows] for field in fields(self)))
+        return Sightings(*(column[rows] for column in vars(self).values()))
 
     def __add__(self, other: "Sightings") -> "Sightings":
-        names = [field.name for field in fields(self)]
-        return Sightings(*(np.concatenate([getattr(self, name), getattr(other, name)]) for name in names))
+        return Sightings(*map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True)))
 
     def replacing(self, which: Array, others: "Sightings") -> "Sightings":
         return (self + others)[np.where(which, len(self) + which.cumsum() - 1, np.arange(len(self)))]
@@ -85,16 +87,18 @@ def inspect(pyramid: Pyramid, quads: Array) -> Sightings:
 def inspect_patches(quads: Array, patches: Array) -> Sightings:
     """One pass, over patches that were cut at these corners."""
     output = run_network("inspector", as_batch(patches)) if len(quads) else np.empty((0, sum(OUTPUT_SIZES)))
-    presence, moves, inks, boxes, change, faults = np.split(output, np.cumsum(OUTPUT_SIZES)[:-1], axis=1)
+    presence, moves, inks, boxes, change, faults = np.split(output, _OUTPUT_STARTS, axis=1)
     moves = (moves * OUTPUT_UNIT).clip(-0.3, 0.3).reshape(-1, 4, 2)
     warps = np.reshape([card_to_picture(quad) for quad in quads], (-1, 3, 3))
     moved = (UNIT_SQUARE + moves) @ warps[:, :, :2].swapaxes(1, 2) + warps[:, None, :, 2]
     covered, glare, blur = sigmoid(faults).T
+    boxes = 0.5 + OUTPUT_UNIT * boxes.reshape(-1, 3, 4)
     return Sightings(
         quads=moved[..., :2] / np.maximum(moved[..., 2:], 0.1),
         presence=sigmoid(presence[:, 0]),
         ink_logits=inks.reshape(-1, 3, 3),
-        boxes=0.5 + OUTPUT_UNIT * boxes.reshape(-1, 3, 4),
+        boxes=boxes,
+        colours=ring_colours(patches, boxes, moves),
         change=OUTPUT_UNIT * change[:, 0],
         covered=covered,
         glare=glare,

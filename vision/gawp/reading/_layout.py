@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from gawp._arrays import Array
+from gawp._statistics import median
 from gawp.reading._geometry import as_quads, edges, project
 from gawp.reading._plane import Plane, fit_plane
 from gawp.reading._table import Corners
@@ -27,7 +28,7 @@ def reading_order(places: Sequence[Corners]) -> list[int]:
 def order_on(plane: Plane, quads: Array) -> list[int]:
     flat = project(_squared_up(plane, quads)[0], quads)
     centres = flat.mean(axis=1)
-    rows = _lines(centres[:, 1], float(np.median(np.ptp(flat[..., 1], axis=1))))
+    rows = _lines(centres[:, 1], float(median(np.ptp(flat[..., 1], axis=1))))
     return [int(index) for index in np.lexsort((centres[:, 0], rows))]
 
 
@@ -37,12 +38,9 @@ def grid_holes(plane: Plane, quads: Array) -> Array:
     if not aligned or len(quads) < _FEWEST_IN_GRID:
         return quads[:0]
     flat = project(to_grid, quads)
-    centres, size = (
-        flat.mean(axis=1),
-        np.median(np.linalg.norm(edges(flat), axis=2).reshape(-1, 2, 2), axis=1),
-    )
+    centres, size = flat.mean(axis=1), np.linalg.norm(edges(flat), axis=2).reshape(-1, 2, 2).mean(axis=1)
     upright = np.abs(edges(flat)[:, 0]).argmax(axis=1) == 0
-    size = np.median(np.where(upright[:, None], size, size[:, ::-1]), axis=0)
+    size = median(np.where(upright[:, None], size, size[:, ::-1]))
     columns, rows = (_lines(centres[:, axis], size[axis]) for axis in (0, 1))
     filled = np.zeros((rows.max() + 1, columns.max() + 1), bool)
     filled[rows, columns] = True

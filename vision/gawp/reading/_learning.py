@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from gawp._arrays import Array
-from gawp.reading._inks import INK_SPREAD, ink_distances, ink_medians, ring_colours, three_clusters
+from gawp._statistics import median
+from gawp.reading._inks import INK_SPREAD, ink_distances, ink_medians, three_clusters
 from gawp.reading._inspector import SMALLEST_CHANGE, Sightings
 from gawp.reading._look import Look
 from gawp.reading._networks import softmax
@@ -19,14 +20,14 @@ _MOSTLY = 0.9  # share of the rings
 def learn_look(seen: Sightings, profile: Look | None = None) -> Look:
     """The inks and ring sizes that these cards show, or else the profile's sizes if they fit."""
     clear = seen[seen.clear]
-    colours, chances = ring_colours(clear).reshape(-1, 3), softmax(clear.ink_logits)
+    colours, chances = clear.colours.reshape(-1, 3), softmax(clear.ink_logits)
     labels = np.where(chances.max(axis=2) > _CONFIDENT, chances.argmax(axis=2), -1)
     inks = three_clusters(colours)
     look = Look().with_inks(ink_medians(colours, labels.ravel()) if inks is None else inks)
     # Only where both boundaries show is there no doubt which rectangle is which.
     telling = clear[(np.diff(labels) != 0).all(axis=1) & (labels >= 0).all(axis=1)]
     if len(telling):
-        middle = float(np.quantile(telling.change, 0.5, method="higher"))
+        middle = float(np.sort(telling.change)[len(telling) // 2])
         return replace(look, middle=middle, inner=_inner_size(clear, telling, middle))
     if profile and profile.middle and profile.inner:
         misfit = np.abs(clear.change[:, None] - [0, profile.inner, profile.middle]).min(axis=1)
@@ -39,9 +40,9 @@ def _inner_size(clear: Sightings, telling: Sightings, middle: float) -> float:
     """A first change of ink is measured more exactly than a box, so cards such as RRY are asked first."""
     smaller = clear.change[(clear.change > SMALLEST_CHANGE) & (clear.change < middle - _THINNEST_RING)]
     if len(smaller):
-        return float(np.median(smaller))
+        return float(median(smaller))
     sizes = np.sqrt(np.abs(np.prod(telling.boxes[..., 2:] - telling.boxes[..., :2], axis=2)))
-    return float(np.median(sizes[:, 2] / sizes[:, 0]))
+    return float(median(sizes[:, 2] / sizes[:, 0]))
 
 
 def misleading_inks(seen: Sightings | None, profile: Look | None) -> Array | None:
@@ -54,7 +55,7 @@ def misleading_inks(seen: Sightings | None, profile: Look | None) -> Array | Non
     clear = seen[seen.clear] if seen else None
     if not clear:
         return remembered if profile and profile.recolour else None
-    colours = ring_colours(clear).reshape(-1, 3)
+    colours = clear.colours.reshape(-1, 3)
     inks = three_clusters(colours)
     if inks is None:
         if remembered is None or ink_distances(colours, remembered).min(axis=1).max() > INK_SPREAD:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gawp._arrays import Array
+from gawp._statistics import median
 from gawp.reading._geometry import edges, project
 
 _USUAL_FOCAL_LENGTH = 0.8  # picture diagonals: between a webcam's and a phone's
@@ -66,7 +67,7 @@ def fit_plane(quads: Array, centre: Array, diagonal: float) -> Plane:
             break
     camera = _homographies(pose[None])[0]
     sides = np.linalg.norm(edges(project(camera @ normalise, quads)), axis=2)
-    width, length = np.median(np.sort(sides[:, :2] + sides[:, 2:], axis=1), axis=0) / 2
+    width, length = median(np.sort(sides[:, :2] + sides[:, 2:], axis=1)) / 2
     sight = camera @ rays.mean(axis=0)
     tilt = np.degrees(np.arctan2(np.hypot(*sight[:2]), sight[2]))
     return Plane(np.diag([1, 1, width]) @ camera @ normalise, float(tilt), float(length / width))

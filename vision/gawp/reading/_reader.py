@@ -82,7 +82,7 @@ def _read(image: Image, profile: Look | None, odd_inks: Array | None) -> Reading
     if odd_inks is not None:
         look = replace(look.with_inks(odd_inks), recolour=True)
     faces = name_faces(seen, look)
-    conditions = measure_conditions(seen, faces, company.plane.tilt)
+    conditions = measure_conditions(seen, company.plane.tilt)
     warnings = warn(company, faces, conditions, np.array([width, height]))
     table = Table(width, height, _seen_cards(seen, faces), warnings, look, conditions)
     return Reading(table, proposals, inspected, company, faces)

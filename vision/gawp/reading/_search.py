@@ -1,50 +1,99 @@
-"""Looks for cards at whichever scales the picture needs."""
+"""Looks for cards at whichever scales the picture needs, the cheapest first."""
 
 import numpy as np
 
 from gawp._arrays import Array
+from gawp._statistics import median, quantile
 from gawp.reading._company import patterned
 from gawp.reading._finder import propose
 from gawp.reading._geometry import thickness
-from gawp.reading._inspector import Sightings, inspect
+from gawp.reading._inspector import HOPELESS, UNCOVERED, Sightings, inspect
 from gawp.reading._patches import Pyramid
 
-_FIRST_LOOK = 360  # pixels, as the root of the area: cards of an ordinary layout come out 20 to 60 wide
-_CLOSE_UPS, _FAR_OFF = (0.45, 0.22), 2.2  # other scales to try, as multiples of the first
+# Sizes of the picture as the finder sees it, in pixels, as the root of the area.
+_GLANCE = 240  # enough for a layout that fills the picture, at under half the cost
+_FULL_LOOK = 360  # cards of an ordinary layout come out 20 to 60 wide
+_CLOSE_UPS, _FAR_OFF = (0.45, 0.22), 2.2  # other scales to try, as multiples of the full look's
 _THICKEST = 56  # pixels; what the finder saw thicker may be only the middle of a card too large for it
 _THINNEST = 17  # pixels; a card that the finder saw thinner may have neighbours that it did not see
 _COMFORTABLE = 28  # pixels
 _MOST_PIXELS = 900_000  # that the finder is given at once
 _MOST_ENLARGEMENT = 2
+_A_LAYOUT = 4  # patterned cards; fewer may be chance likenesses in the cloth
+_BEYOND_DOUBT = 0.97  # presence
+_SAME_OUTLINE = 0.2  # of a card's thickness: how far off the finder puts a corner
+
+
+class _Search:
+    def __init__(self, pyramid: Pyramid) -> None:
+        self._pyramid = pyramid
+        self.proposals = np.empty((0, 4, 2))
+        self.seen = inspect(pyramid, self.proposals)
+
+    def scale(self, size: float) -> float:
+        return float(min(size / np.sqrt(self._pyramid.width * self._pyramid.height), _MOST_ENLARGEMENT))
+
+    def propose(self, scale: float, window: Array | None = None) -> Array:
+        whole = np.array([0, 0, self._pyramid.width, self._pyramid.height])
+        window = whole if window is None else window.clip(0, whole[[2, 3, 2, 3]])
+        affordable = np.sqrt(_MOST_PIXELS / max(1, np.prod(window[2:] - window[:2])))
+        return propose(self._pyramid, window, min(scale, affordable, _MOST_ENLARGEMENT))
+
+    def inspect(self, proposals: Array) -> Array:
+        """Inspect those that are not plainly cards already. Returns every patterned card so far."""
+        new = proposals[~_among(proposals, self.seen.quads[_plain(self.seen)])] if self.seen else proposals
+        self.proposals = np.concatenate([self.proposals, proposals])
+        self.seen += inspect(self._pyramid, new)
+        return np.asarray(self.seen.quads[patterned(self.seen)])
 
 
 def search(pyramid: Pyramid) -> tuple[Array, Sightings]:
     """Every place that the finder proposed, and what the inspector made of each."""
-    whole = np.array([0, 0, pyramid.width, pyramid.height])
-    scale = min(_FIRST_LOOK / np.sqrt(pyramid.width * pyramid.height), _MOST_ENLARGEMENT)
-    proposals = propose(pyramid, whole, scale)
-    seen = inspect(pyramid, proposals)
+    found = _Search(pyramid)
+    if not _glance_suffices(found):
+        found.seen = found.seen[_plain(found.seen)]
+        _look_in_full(found)
+    return found.proposals, found.seen
 
-    def look_again(window: Array, wanted_scale: float) -> Array:
-        nonlocal proposals, seen
-        affordable = np.sqrt(_MOST_PIXELS / max(1, np.prod(window[2:] - window[:2])))
-        more = propose(pyramid, window, min(wanted_scale, affordable, _MOST_ENLARGEMENT))
-        proposals, seen = np.concatenate([proposals, more]), seen + inspect(pyramid, more)
-        return np.asarray(seen.quads[patterned(seen)])
 
-    cards = seen.quads[patterned(seen)]
+def _glance_suffices(found: _Search) -> bool:
+    """Whether a coarse look shows a layout of cards that are all large enough for it, and nothing dubious."""
+    scale = found.scale(_GLANCE)
+    proposals = found.propose(scale)
+    if len(proposals) < _A_LAYOUT or median(thickness(proposals)) * scale < _THINNEST:
+        return False
+    widths = thickness(found.inspect(proposals)) * scale
+    decided = _plain(found.seen) | (found.seen.presence <= HOPELESS)
+    return bool(
+        len(widths) >= _A_LAYOUT and widths.min() >= _THINNEST and widths.max() <= _THICKEST and decided.all()
+    )
+
+
+def _look_in_full(found: _Search) -> None:
+    scale = found.scale(_FULL_LOOK)
+    cards = found.inspect(found.propose(scale))
     thickest = thickness(cards).max(initial=0)
     if not len(cards):
         for reduction in _CLOSE_UPS:
-            cards = look_again(whole, scale * reduction)
+            cards = found.inspect(found.propose(scale * reduction))
     elif thickest * scale > _THICKEST:
-        cards = look_again(whole, _COMFORTABLE / thickest)
+        cards = found.inspect(found.propose(_COMFORTABLE / thickest))
     if not len(cards):
         scale *= _FAR_OFF
-        cards = look_again(whole, scale)
-    thinnest = np.quantile(thickness(cards), 0.2) if len(cards) else np.inf
+        cards = found.inspect(found.propose(scale))
+    thinnest = float(quantile(thickness(cards), 0.2)) if len(cards) else np.inf
     if thinnest * scale < _THINNEST:
-        reach = 3 * np.median(np.ptp(cards, axis=1), axis=0)
+        reach = 3 * median(np.ptp(cards, axis=1))
         window = np.r_[cards.min(axis=(0, 1)) - reach, cards.max(axis=(0, 1)) + reach]
-        look_again(window.clip(0, whole[[2, 3, 2, 3]]), _COMFORTABLE / max(thinnest, 1))
-    return proposals, seen
+        found.inspect(found.propose(_COMFORTABLE / max(thinnest, 1), window))
+
+
+def _plain(seen: Sightings) -> Array:
+    """Which places hold a card that a second look could tell no more of."""
+    return np.asarray((seen.presence > _BEYOND_DOUBT) & (seen.covered < UNCOVERED) & seen.settled)
+
+
+def _among(proposals: Array, cards: Array) -> Array:
+    """Which proposals have the outline of one of the cards."""
+    apart = np.abs(proposals[:, None, :, None] - cards[:, None]).max(axis=4).min(axis=3).max(axis=2)
+    return np.asarray((apart < _SAME_OUTLINE * thickness(cards)).any(axis=1))

@@ -1,0 +1,27 @@
+"""Measures the colour of each ring of a card, along the ring's middle."""
+
+import numpy as np
+
+from gawp._arrays import Array
+from gawp.reading._patches import CARD, MARGIN, PATCH
+
+# Points round the unit square, clear of its corners and midpoints, where colour-blind marks are printed.
+_ROUND = np.array([(along, side) for side in (0, 1) for along in (0.1, 0.3, 0.7, 0.9)])
+_ROUND = np.vstack([_ROUND, _ROUND[:, ::-1]])
+
+
+def ring_points(boxes: Array, moves: Array) -> Array:
+    """count × ring × point × 2: places in each patch. The arguments are as in `Sightings`."""
+    centre = np.tile((boxes[:, 2, :2] + boxes[:, 2, 2:]) / 2, 2)
+    tracks = (boxes + np.concatenate([boxes[:, 1:], centre[:, None]], axis=1)) / 2
+    points = tracks[:, :, None, :2] + _ROUND * (tracks[:, :, None, 2:] - tracks[:, :, None, :2])
+    x, y = points[..., 0], points[..., 1]
+    nearness = np.stack([(1 - x) * (1 - y), x * (1 - y), x * y, (1 - x) * y], axis=-1)
+    return np.asarray(MARGIN + CARD * (points + nearness @ moves[:, None]))
+
+
+def ring_colours(patches: Array, boxes: Array, moves: Array) -> Array:
+    """count × ring × RGB: the median of each ring."""
+    pixels = ring_points(boxes, moves).astype(int).clip(0, PATCH - 1)
+    samples = patches[np.arange(len(patches))[:, None, None], pixels[..., 1], pixels[..., 0]]
+    return np.asarray(np.sort(samples, axis=2)[:, :, len(_ROUND) // 2, ::-1], float)
