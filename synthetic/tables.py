@@ -40,6 +40,7 @@ class Scene:
     surface: str | None = "wood"
     sleeves: bool = False
     overlaps: int = 0  # cards dropped on top of others
+    piled: int = 0  # cards under each one, of which only the edges show
     strangers: float = 0  # share of the places that hold another game's card, a back or the help card
     things: int = 0  # objects round the layout
     arms: int = 0
@@ -183,6 +184,8 @@ def _deal(
             draw = rng.choice([clutter.foreign_card, back, help_card], p=[0.7, 0.25, 0.05])
             strangers.append(canvas.add(draw(deck, rng, width), outline))
             continue
+        for _ in range(scene.piled * (index < len(places))):
+            canvas.add(face(deck, FACES[rng.integers(len(FACES))].colours, width), _buried(rng, outline))
         corners = canvas.add(face(deck, colours, width), outline)
         if corners is not None:
             laid.append((colours, corners, canvas.top))
@@ -193,6 +196,13 @@ def _deal(
                 seen + (seen - seen.mean(axis=0)) * 0.07 + rng.normal(0, width / 100, 2),
             )
     return laid, strangers
+
+
+def _buried(rng: Generator, top: Array) -> Array:
+    """Where a card lies that is too well hidden by this one to count."""
+    untidiness, middle = rng.uniform(0.2, 1), top.mean(axis=0)
+    turned = cv2.getRotationMatrix2D((0, 0), untidiness * rng.uniform(-20, 20), 1)[:, :2]
+    return np.asarray((top - middle) @ turned + middle + untidiness * rng.uniform(-0.25, 0.25, 2))
 
 
 def _truth(deck: Deck, colours: str, corners: Array, layers: Array, layer: int, glare: Array) -> TrueCard:

@@ -55,6 +55,9 @@ KINDS: dict[str, Kind] = {
     "dispute": lambda scene, rng: replace(
         scene, rows=1, columns=rng.integers(2, 4), fill=rng.uniform(0.3, 0.95)
     ),
+    "piles": lambda scene, rng: replace(
+        scene, rows=rng.integers(1, 3), columns=rng.integers(2, 4), gap=rng.uniform(0.6, 2), piled=4
+    ),
     "no-cards": lambda scene, rng: replace(scene, strangers=1, things=6, rows=2, columns=3),
     **{f"tilt-{tilt}": partial(_low_camera, tilt) for tilt in (50, 60, 65, 70, 75)},
 }

@@ -31,7 +31,7 @@ _LAYOUTS = (
 
 
 def _varied_deck(rng: Generator) -> Deck:
-    deck = random_deck(rng, unusual=rng.random() < 0.15)
+    deck = random_deck(rng, unusual=rng.random() < 0.22)
     if rng.random() < 0.15:
         deck = replace(deck, rounding=rng.uniform(0.02, 0.1))
     if rng.random() < 0.08:
@@ -51,6 +51,7 @@ def random_scene(rng: Generator) -> Scene:
     light = random_light(rng, harsh=rng.random() < 0.55)
     if rows * columns < 10 and rng.random() < 0.2:
         light = replace(light, blur=rng.uniform(2, 7))
+    piled = sometimes(0.25, 4) * (rows * columns < 10)
     return Scene(
         deck=_varied_deck(rng),
         light=light,
@@ -58,7 +59,7 @@ def random_scene(rng: Generator) -> Scene:
         rows=rows,
         columns=columns,
         faces=("", "") if strangers == 1 else (),
-        gap=rng.uniform(0, 0.07) if rng.random() < 0.35 else rng.uniform(0.05, 0.6),
+        gap=rng.uniform(0, 0.07) if rng.random() < 0.35 else rng.uniform(0.05, 0.6 + piled / 2),
         untidiness=rng.uniform(0.3, 2),
         scattered=rng.random() < 0.15,
         tilt=rng.uniform(0, 30) if rng.random() < 0.6 else rng.uniform(30, 72),
@@ -67,6 +68,7 @@ def random_scene(rng: Generator) -> Scene:
         surface=rng.choice([None, "checked", "inky"], p=[0.75, 0.1, 0.15]),
         sleeves=rng.random() < 0.08,
         overlaps=sometimes(0.25, 7),
+        piled=piled,
         strangers=strangers,
         things=6 if strangers == 1 else sometimes(0.55, 6),
         arms=sometimes(0.25, 2),

@@ -24,6 +24,7 @@ from training import examples, scenes
 from training.networks import Finder, Inspector
 
 Batches = Iterator[tuple[Array, Array]]
+_HALF_PRECISION = torch.backends.cpu.get_cpu_capability() == "AVX512"  # elsewhere it is emulated, and slow
 
 
 def finder_batches(rng: np.random.Generator, rendered: list[tuple[Scene, Render]]) -> Batches:
@@ -111,7 +112,7 @@ def train(name: str, folder: Path, steps: int) -> None:
     supply = batches(np.random.default_rng(steps), scenes.load(folder))
     for step, (pictures, answers) in zip(range(1, steps + 1), supply, strict=False):
         batch = torch.from_numpy(as_batch(pictures)).contiguous(memory_format=torch.channels_last)
-        with torch.autocast("cpu"):
+        with torch.autocast("cpu", enabled=_HALF_PRECISION):
             output = network(batch)
         losses = loss_of(output.float(), torch.from_numpy(answers))
         optimiser.zero_grad()
