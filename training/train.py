@@ -24,7 +24,7 @@ from training import examples, scenes
 from training.networks import Finder, Inspector
 
 Batches = Iterator[tuple[Array, Array]]
-_HALF_PRECISION = torch.backends.cpu.get_cpu_capability() == "AVX512"  # elsewhere it is emulated, and slow
+_HALF_PRECISION = bool(torch.cpu.get_capabilities().get("avx512_bf16"))  # elsewhere it is emulated, and slow
 
 
 def finder_batches(rng: np.random.Generator, rendered: list[tuple[Scene, Render]]) -> Batches:

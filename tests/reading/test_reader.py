@@ -74,6 +74,12 @@ def test_cards_are_found_at_any_size(scene):
     assert_perfect(read_table(picture.image), picture)
 
 
+@pytest.mark.parametrize("fill", [0.3, 0.38, 0.46, 0.54, 0.62, 0.7])
+def test_no_card_is_lost_between_the_sizes_that_a_glance_and_a_full_look_suit(fill):
+    picture = render(Scene(rows=4, columns=6, tilt=45, fill=fill), 5)  # the far row is much the smallest
+    assert_perfect(read_table(picture.image), picture)
+
+
 def test_the_other_cards_tell_a_large_inner_rectangle_from_a_middle_one():
     deck = Deck(middle=(0.82, 0.82), inner=(0.6, 0.6))
     picture = render(
