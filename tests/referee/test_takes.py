@@ -242,6 +242,19 @@ def test_sweeping_is_no_take_and_the_next_deal_is_played():
     assert verdicts(play) == [(["RRR", "YYY"], True, "left")]
 
 
+def test_cards_that_only_seem_gone_under_an_arm_do_not_make_a_take_a_sweep():
+    play = Rehearsal(LAYOUT)
+    for index in (0, 6, 1, 2, 3):
+        play.touch(index, "left", 0.2)
+        play.remove(index)
+    play.wait(0.2)
+    for index in (1, 2, 3):
+        play.put(index, LAYOUT[index])
+    play.withdraw("left", 1)
+    assert not play.said(Notice)
+    assert verdicts(play) == [(["RYB", "YBR"], True, "left")]
+
+
 def test_the_last_two_cards_are_a_take():
     play = Rehearsal(["RRR", "YYY"])
     play.lift([0, 1])

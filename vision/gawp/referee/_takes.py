@@ -112,7 +112,9 @@ class Takes:
         for claim in self._claims():
             count = len(claim)
             if count >= self._size + _SWEEP_EXCESS or (count > self._size and not now.remaining):
-                return self._sweep(now)
+                # An arm of the table's colour makes a few cards seem gone until it has left.
+                beyond_doubt = count >= 2 * self._size + _SWEEP_EXCESS or not now.remaining
+                return self._sweep(now) if beyond_doubt or final or self._ready(claim, now) else events
             if count >= self._size and (final or self._ready(claim, now)):
                 self._gone = [gone for gone in self._gone if all(gone is not mine for mine, _ in claim)]
                 events += self._verdict(now.t, claim)
