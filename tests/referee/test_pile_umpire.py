@@ -191,6 +191,26 @@ def test_gathering_the_piles_is_no_take():
     assert [event.code for event in piles.events if isinstance(event, Notice)] == ["swept"]
 
 
+def test_gathering_piles_whose_tops_pair_is_no_take():
+    piles = Piles(ROW).deal("RRR", "RRY", "RRB", "RYR", "RYY", "YBB", "RBR", "RBB")
+    piles.visit(0, *((pile, "") for pile in range(4)))
+    assert piles.said() == []
+
+
+def test_a_nudged_double_is_never_sure_to_be_part_of_a_wrong_take():
+    piles = Piles(ROW).deal("RRR", "RRY", "RRB", "RYR", "RBR", "RRY")
+    piles.visit(0, (0, "RRR"), (1, "RRY"))
+    assert piles.said() == [(("RBR", "RRY"), "bottom", False)]
+
+
+def test_a_wrong_take_is_not_called_while_the_true_partner_is_out_of_sight():
+    piles = Piles(ROW).deal("RRR", "RRY", "RRB", "RYR", "RYY", "RRY", "YBB")
+    piles.visit(0, (0, "RRR"), (1, "RRY"), rest=0)
+    piles.wait(0.5, covered=2)
+    piles.show(2, "RRB")
+    assert piles.said()[0] == (("RYY", "YBB"), "bottom", True)
+
+
 def test_piles_pushed_into_one_and_then_picked_up_are_no_deal():
     piles = Piles(ROW).deal("RRR", "RRY", "RRB", "RYR", "RBR", "RBB")
     piles.visit(0, (0, ""), (1, ""), (2, ""), (3, "RBR"))

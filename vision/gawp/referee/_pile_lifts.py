@@ -1,7 +1,7 @@
 """Solitaire 2 as the camera sees it. A new top card was either dealt or uncovered, and memory tells which."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from gawp.referee._events import Event
@@ -77,17 +77,25 @@ class Lifts(PileJudge):
         return _PARTNER_SECONDS if paired else 0.0
 
     def _pairs(self, t: float, hurried: bool) -> list[Event]:
-        """Two changes that are one take. A wrong one waits until it cannot be the start of a gathering."""
+        """Two changes that are one take. An odd one waits until it cannot be the start of a gathering."""
         calm = hurried and len(self.held) == 2 and bool(self.places.standing)
         for lifts in combinations([change for change in self.held if change.old], 2):
+            gathered = any(map(self._gathered, lifts))
             if are_pair(lifts[0].old_card, lifts[1].old_card):
                 one_visit = len({touch.arm.id for lift in lifts for touch in lift.touches[:1]}) == 1
                 likely = [self._uncovers(lift) or lift.pile.inherited for lift in lifts]
-                if all(map(self._uncovers, lifts)) or (any(likely) and one_visit):
+                taken = all(map(self._uncovers, lifts)) or (any(likely) and one_visit)
+                if taken and (calm or not gathered):
                     return self._lifted(t, list(lifts), plain=True)
-            elif calm and all(self._uncovers(lift) and not self._gathered(lift) for lift in lifts):
-                return self._lifted(t, list(lifts), plain=all(len(lift.touches) == 1 for lift in lifts))
+            elif calm and not gathered and all(map(self._uncovers, lifts)) and not self._half_seen(lifts):
+                # A top card that looks the same as before may only have been nudged.
+                plain = all(len(lift.touches) == 1 and not lift.same_face for lift in lifts)
+                return self._lifted(t, list(lifts), plain)
         return []
+
+    def _half_seen(self, lifts: Sequence[Change]) -> bool:
+        """Whether a card that pairs with one of these is still out of sight, and may have gone with it."""
+        return any(pile.hidden for lift in lifts for pile in self.places.partners(lift.pile, lift.old_card))
 
     def _twin(self, change: Change) -> Change | None:
         """The other card of the pair, if it lay on its own double and so left no change behind."""
