@@ -58,7 +58,7 @@ def find_leftovers(memory: Memory, glance: Glance, arms_too: bool) -> list[Lefto
             free = glance.t - float(memory.backdrop.reached_at.ravel()[pixels].max())
             still = min(memory.stillness(glance.t, pixels), math.inf if on_arm else free)
             x, y = ((centres[label] + 0.5) / memory.backdrop.scale - 0.5).tolist()
-            nearby = min((reach((x, y), corners) for corners in memory.shapes), default=0) < _NEARBY
+            nearby = min((reach((x, y), corners) for corners in memory.known), default=0) < _NEARBY
             leftovers.append(Leftover(pixels, (x, y), area, still, nearby, on_arm, beside))
     return leftovers
 

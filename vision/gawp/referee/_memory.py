@@ -165,9 +165,13 @@ class Memory:
 
     def _guess(self, spot: Point) -> Corners:
         """The corners that a card at that spot would have, going by the nearest that there has been."""
-        known = [*reversed(self._vacancies), *(place.corners for place in self.places)]
-        nearest = min(known, key=lambda corners: reach(spot, corners))
+        nearest = min(self.known, key=lambda corners: reach(spot, corners))
         return as_corners(np.array(nearest) + np.subtract(spot, centre(nearest)))
+
+    @property
+    def known(self) -> list[Corners]:
+        """The corners of the cards there were lately, and of those there are."""
+        return [*reversed(self._vacancies), *(place.corners for place in self.places)]
 
     @property
     def shapes(self) -> list[Corners]:

@@ -34,7 +34,6 @@ _RELIT = 0.2  # change of light, as a logarithm, after which the inks are learnt
 
 _FEWEST = 4  # cards: when fewer change at once, it is a take
 _UPHEAVAL = 0.75  # share of the cards that have changed at once, when the camera or the light has
-_SPRAWLING = 0.25  # share of the picture: arms so large may be a flaw in the backdrop
 _BLOCKED_SECONDS = 5.0  # for which something large may be in the way
 _GIVE_UP_SECONDS = 1.5  # of a still picture that fits nothing remembered
 _SHAKING, _MOTIONLESS = 0.15, 0.002  # shares of the pixels that move
@@ -154,7 +153,7 @@ class Watcher:
         for outline in (place.outline for place in memory.places if place.covered):
             wait = _SLOW_PUZZLE_SECONDS if glance.reached.ravel()[outline.close].any() else _PUZZLE_SECONDS
             waits.append((memory.stillness(t, outline.close), wait))
-        if np.count_nonzero(glance.reached) > _SPRAWLING * glance.reached.size:
+        if glance.reached.any():  # an arm that lies quite still may be a row of new cards
             waits.append((memory.stillness(t, np.flatnonzero(glance.change.solid)), 2 * CALM_SECONDS))
         if any(wait <= still < since + wait for still, wait in waits) and not memory.backdrop.absorbed(
             glance.change
