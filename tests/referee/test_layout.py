@@ -56,6 +56,21 @@ def test_extra_cards_join_and_won_cards_laid_as_close_do_not():
     assert in_play(play) == {*map(slot, range(2, 15)), place(5, 0)}
 
 
+def test_the_dealers_extra_card_is_in_play_though_its_twin_was_just_won():
+    play = Rehearsal(GRID)
+    play.lift([0, 1], "left")
+    play.deal(place(5, 0), GRID[0], "top")
+    assert place(5, 0) in in_play(play)
+
+
+def test_a_new_deal_may_begin_with_the_twin_of_a_card_just_won():
+    play = Rehearsal(GRID[:8])
+    play.lift([0, 1], "top")
+    play.lift(range(2, 8), "top")
+    play.deal(0, GRID[0], "top")
+    assert in_play(play) == {slot(0)}
+
+
 def test_a_wrong_take_may_be_put_back():
     play = Rehearsal(GRID)
     play.lift([0, 2])

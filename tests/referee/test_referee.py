@@ -10,7 +10,7 @@ import pytest
 from gawp.referee._events import Missed, Notice, TableSettled, Take, event_to_json
 from gawp.referee._referee import Referee
 from synthetic.games import Game, Room
-from synthetic.games_play import TAKES, UPSETS, Players
+from synthetic.games_play import TAKES, UPSETS, Players, random_game
 
 ROOM = Room(size=(640, 400), fps=10, fill=0.66, flicker=0.02, drift=0.1)
 
@@ -50,6 +50,19 @@ def test_each_kind_of_take(episode):
     getattr(players, episode)()
     # Another hand may hide a place for a while after the taker has gone.
     assert_followed(game, watch(game), within=2 if episode in ("instant_refill", "take_past_a_hand") else 0.5)
+
+
+@pytest.mark.parametrize("seed", [314, 422], ids=["rows like an arm", "unseen arm"])
+def test_a_new_deal_is_learnt_before_its_first_take(seed):
+    game = random_game(seed)
+    truth = game.truth()
+    swept = next(layout["t"] for layout in truth["layouts"] if not layout["cards"])
+    first = next(take for take in truth["takes"] if take["t"] > swept)
+    times = [t for t in game.times() if swept - 6 < t < first["t"] + 1]
+    takes = [take for take in only(Take, watch(game, times=times)) if take.t > swept]
+    assert [(Counter(map(str, take.cards)), take.valid) for take in takes] == [
+        (Counter(first["cards"]), first["valid"])
+    ]
 
 
 @pytest.mark.parametrize("episode", UPSETS)

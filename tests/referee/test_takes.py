@@ -158,6 +158,38 @@ def test_two_players_with_one_card_each_leave_the_referee_unsure():
     assert verdicts(play) == [(["RYB", "YYY"], None, None)]
 
 
+def test_a_match_lifted_slowly_from_two_sides_is_asked_about():
+    play = Rehearsal(LAYOUT)
+    play.lift([0], "left")
+    play.wait(2)
+    play.lift([6], "right")
+    assert verdicts(play) == [(["RYB", "YBR"], None, None)]
+
+
+def test_odd_cards_lifted_by_different_players_are_forgotten():
+    play = Rehearsal(LAYOUT)
+    play.lift([1], "left")
+    play.wait(2)
+    play.lift([4], "right")
+    play.wait(8)
+    assert not play.umpire.busy
+    play.lift([0, 6], "top")
+    assert verdicts(play) == [(["RYB", "YBR"], True, "top")]
+
+
+def test_cards_that_come_out_from_under_an_arm_are_read_before_a_take_is_called():
+    play = Rehearsal(LAYOUT)
+    for index in (0, 6):
+        play.touch(index, "left")
+        play.remove(index)
+    play.withdraw("left", 0)
+    play.wait(0.7, refilling=(slot(0), slot(6)))
+    for index in (0, 6):
+        play.put(index, LAYOUT[index])
+    play.wait(6)
+    assert not play.said(Take)
+
+
 def test_places_refilled_before_they_are_seen_bare_credit_the_taker():
     play = Rehearsal(LAYOUT)
     play.touch(0, "left")

@@ -1,6 +1,6 @@
 """Which cards are in play: the dealt layout, and not the won cards that lie beside it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from statistics import median
 
 from gawp._arrays import Array
@@ -32,15 +32,22 @@ class Layout:
         self._won: set[int] = set()
         self._winnings: list[tuple[float, Card | None]] = []
 
-    def select(self, t: float, cards: Sequence[Sighting], picture: tuple[int, int]) -> list[Sighting]:
-        """The cards in play."""
+    def select(
+        self,
+        t: float,
+        cards: Sequence[Sighting],
+        picture: tuple[int, int],
+        dealt: Callable[[Sighting], bool] = lambda card: False,
+    ) -> list[Sighting]:
+        """The cards in play. `dealt` tells whether a new card came from anybody but the last taker."""
         keys = {card.key for card in cards}
         if self.area:
             self._inside = {card.key for card in cards if _within(centre(card.corners), self.area, picture)}
         elif keys != self._inside | self._outside:
             self._inside &= keys
             self._won &= keys
-            self._mark_won(t, [card for card in cards if card.key not in self._inside | self._outside])
+            arrivals = [card for card in cards if card.key not in self._inside | self._outside]
+            self._mark_won(t, [card for card in arrivals if not dealt(card)])
             self._regroup(cards)
         self._outside = keys - self._inside
         chosen = [card for card in cards if card.key in self._inside]
@@ -73,6 +80,7 @@ class Layout:
         """The table was swept, and the next deal may lie elsewhere."""
         self._slots = []
         self._won |= self._outside
+        self._winnings = []
 
     def _mark_won(self, t: float, arrivals: Sequence[Sighting]) -> None:
         for card in arrivals:

@@ -2,11 +2,13 @@
 
 import math
 from dataclasses import dataclass
+from itertools import compress
 
 import cv2
 import numpy as np
 
 from gawp._arrays import Array
+from gawp.reading._table import Corners
 from gawp.referee._backdrop import SQUARE, grow
 from gawp.referee._memory import Glance, Memory
 from gawp.referee._shapes import Point, reach
@@ -61,6 +63,17 @@ def find_leftovers(memory: Memory, glance: Glance, arms_too: bool) -> list[Lefto
             nearby = min((reach((x, y), corners) for corners in memory.known), default=0) < _NEARBY
             leftovers.append(Leftover(pixels, (x, y), area, still, nearby, on_arm, beside))
     return leftovers
+
+
+def refilling(memory: Memory, leftovers: list[Leftover]) -> tuple[Corners, ...]:
+    """The places that cards have left, and in whose middle one of these lies."""
+    large = [left.pixels for left in leftovers if left.area >= _CARD_AREAS[0]]
+    if not large or not memory.vacancies:
+        return ()
+    middles = np.mean(list(memory.vacancies), axis=1) * memory.backdrop.scale
+    x, y = middles.astype(int).T
+    filled = np.isin(y * memory.backdrop.size[0] + x, np.concatenate(large))
+    return tuple(compress(memory.vacancies, filled))
 
 
 def absorb_lasting(memory: Memory, glance: Glance, surveyed_at: float) -> bool:

@@ -60,7 +60,7 @@ class Memory:
         self.backdrop, self.look = backdrop, look
         self.places: list[Place] = []
         self._keys = keys
-        self._vacancies: deque[Corners] = deque(maxlen=_VACANCIES)
+        self.vacancies: deque[Corners] = deque(maxlen=_VACANCIES)
 
     def add(self, t: float, seen: SeenCard) -> None:
         self.places.append(Place(next(self._keys), seen.corners, Outline(seen.corners, self.backdrop)))
@@ -171,12 +171,12 @@ class Memory:
     @property
     def known(self) -> list[Corners]:
         """The corners of the cards there were lately, and of those there are."""
-        return [*reversed(self._vacancies), *(place.corners for place in self.places)]
+        return [*reversed(self.vacancies), *(place.corners for place in self.places)]
 
     @property
     def shapes(self) -> list[Corners]:
         """The corners of the cards there are, or else of those there were."""
-        return [place.corners for place in self.places] or list(self._vacancies)
+        return [place.corners for place in self.places] or list(self.vacancies)
 
     @property
     def card_size(self) -> float | None:
@@ -203,7 +203,7 @@ class Memory:
     def _vacate(self, glance: Glance, gone: Sequence[Place]) -> None:
         if gone:
             self.places = [place for place in self.places if place not in gone]
-            self._vacancies.extend(place.corners for place in gone)
+            self.vacancies.extend(place.corners for place in gone)
             mask = np.logical_or.reduce([place.outline.margin for place in gone]) & ~self.mask(covered=True)
             self.backdrop.absorb(glance.change, mask)
 
@@ -249,7 +249,7 @@ class Memory:
         if seen.card or not self.places:
             return False
         outside = not among(seen.corners, [place.corners for place in self.places])
-        return outside or any(apart(seen.corners, old) < SAME_PLACE for old in self._vacancies)
+        return outside or any(apart(seen.corners, old) < SAME_PLACE for old in self.vacancies)
 
     def _settle(self, glance: Glance, seen: SeenCard, outline: Outline, place: Place | None) -> Array:
         """Returns the mask of the pixels that the card now accounts for."""

@@ -48,3 +48,4 @@ class Observation:
     pending: bool = False  # something has appeared that may turn out to be a card
     surveyed: bool = False  # the whole picture was read afresh
     survey: Table | None = None  # the last read of the whole picture, for its warnings
+    refilling: tuple[Corners, ...] = ()  # places seen bare, where something lies that is yet to be read

@@ -10,7 +10,7 @@ from gawp.reading._table import Corners
 from gawp.referee._events import Notice, Take
 from gawp.referee._hands import Hands, Touch
 from gawp.referee._observation import Arm
-from gawp.referee._shapes import size
+from gawp.referee._shapes import SAME_PLACE, apart, size
 from gawp.rules._cards import Card
 from gawp.rules._verdicts import judge
 
@@ -69,6 +69,7 @@ class Moment:
     covered: bool  # some card in play is hidden
     pending: bool
     remaining: int  # cards still in play
+    refilling: Sequence[Corners] = ()
 
 
 class Takes:
@@ -77,6 +78,7 @@ class Takes:
         self._gone: list[Departure] = []
         self._reached: dict[int, tuple[float, Arm]] = {}
         self._hidden_at = self._swept_at = -math.inf
+        self.last_taker: Arm | None = None
         self._fewest = 0  # cards in play at any time since the last sweep
 
     @property
@@ -109,7 +111,8 @@ class Takes:
     def decide(self, now: Moment, final: bool = False) -> list[Take | Notice]:
         self._watch(now)
         events: list[Take | Notice] = []
-        for claim in self._claims():
+        claims = self._claims()
+        for claim in claims:
             count = len(claim)
             if count >= self._size + _SWEEP_EXCESS or (count > self._size and not now.remaining):
                 # An arm of the table's colour makes a few cards seem gone until it has left.
@@ -118,7 +121,7 @@ class Takes:
             if count >= self._size and (final or self._ready(claim, now)):
                 self._gone = [gone for gone in self._gone if all(gone is not mine for mine, _ in claim)]
                 events += self._verdict(now.t, claim)
-        if not self.judging:
+        if all(len(claim) < self._size for claim in claims):
             self._expire(now.t)
         return events
 
@@ -169,7 +172,8 @@ class Takes:
                 claims.append(claim := [])
             claim.append((gone, gone.taker))
         sweeping = len(sure) >= 2 * self._size + _SWEEP_EXCESS
-        if sweeping or (len(sure) == self._size and sure[-1].t - sure[0].t < _AT_ONCE_SECONDS):
+        together = sure[-1].t - sure[0].t < _AT_ONCE_SECONDS
+        if sweeping or (len(sure) == self._size and (together or _match(sure))):
             return [[(gone, gone.taker) for gone in sure]]
         return [self._last_visit(claim) for claim in claims]
 
@@ -206,6 +210,8 @@ class Takes:
             return True
         if now.pending and waited < _PENDING_SECONDS:
             return False
+        if any(apart(gone.corners, place) < SAME_PLACE for gone, _ in claim for place in now.refilling):
+            return False  # it may be the same card, come out from under an arm of the table's colour
         takers = [touch for _, touch in claim if touch]
         busy = [
             arm
@@ -224,6 +230,7 @@ class Takes:
             return []
         alone = all(self._alike(touches[0], touch) for touch in touches) or len(claim) > self._size
         firmest = max(touches, key=lambda touch: touch.firmness) if touches and alone else None
+        self.last_taker = firmest.arm if firmest else None
         claim = sorted(claim, key=lambda part: part[1].t if part[1] else part[0].t)
         valid, why = self._judge([gone for gone, _ in claim], alone)
         take = Take(
@@ -254,6 +261,11 @@ class Takes:
         if not verdict.valid and any(gone.doubtful for gone in taken):
             return None, "one of the cards was replaced too quickly to be sure which"
         return verdict.valid, verdict.why
+
+
+def _match(taken: Sequence[Departure]) -> bool:
+    cards = [gone.card for gone in taken if gone.card]
+    return len(cards) == len(taken) and judge(cards).valid
 
 
 def _support(claim: Claim) -> tuple[int, float]:

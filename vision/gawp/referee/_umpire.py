@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import partial
 
 from gawp._errors import GawpError
 from gawp.reading._layout import reading_order
@@ -60,7 +61,7 @@ class Umpire:
         self._follow(seen)
         reaching = [arm for arm in seen.arms if arm.looming or self._layout.near(arm.hand)]
         covered = any(held.sighting.covered for held in self._held.values())
-        self._now = Moment(seen.t, reaching, covered, seen.pending, len(self._held))
+        self._now = Moment(seen.t, reaching, covered, seen.pending, len(self._held), seen.refilling)
         return events + self._decide(seen, final=False)
 
     def finish(self) -> list[Event]:
@@ -144,7 +145,8 @@ class Umpire:
 
     def _follow(self, seen: Observation) -> None:
         """Tell the takes of each card that has left or arrived."""
-        playing = {card.key: card for card in self._layout.select(seen.t, seen.cards, seen.size)}
+        chosen = self._layout.select(seen.t, seen.cards, seen.size, partial(self._dealt, seen.t))
+        playing = {card.key: card for card in chosen}
         if bounds := self._layout.bounds():
             self._hands.middle = (bounds[0] + bounds[2]) / 2, (bounds[1] + bounds[3]) / 2
         arrivals = [card for key, card in playing.items() if key not in self._held]
@@ -178,6 +180,11 @@ class Umpire:
         """The arm that laid a card."""
         touches = self._hands.touches(card.corners, t - _LAYING_SECONDS)
         return next((touch.arm for touch in reversed(touches) if touch.firmness >= _FIRM), None)
+
+    def _dealt(self, t: float, card: Sighting) -> bool:
+        """Whether a card was plainly laid by another player than the last taker."""
+        layer, taker = self._layer(t, card), self._takes.last_taker
+        return bool(layer and taker and not self._hands.same_player(layer, taker))
 
     def _suspect_relaid(self, t: float, held: _Held, card: Sighting) -> None:
         """Two hands were on it and now it lies a little differently: perhaps it is its own twin."""

@@ -1,6 +1,7 @@
 """Perception: one observation for each frame, at the least cost that will do."""
 
 import math
+from dataclasses import replace
 from itertools import count
 from statistics import median
 
@@ -13,7 +14,7 @@ from gawp.reading._table import Table
 from gawp.referee._alignment import align, carry_over
 from gawp.referee._arms import Arms
 from gawp.referee._backdrop import Backdrop, Change
-from gawp.referee._leftovers import PENDING_SECONDS, Leftover, absorb_lasting, find_leftovers
+from gawp.referee._leftovers import PENDING_SECONDS, Leftover, absorb_lasting, find_leftovers, refilling
 from gawp.referee._memory import CALM_SECONDS, STILL_SECONDS, Glance, Memory
 from gawp.referee._observation import Observation
 from gawp.referee._places import Outline
@@ -101,8 +102,9 @@ class Watcher:
                 return self._report(t, image, lost=True)
         memory.confirm(t, image)
         self._absorb(memory, glance)
-        pending = any(left.may_be_card and left.still < PENDING_SECONDS for left in leftovers)
-        return self._report(t, image, glance, pending=pending)
+        fresh = [left for left in leftovers if left.still < PENDING_SECONDS]
+        pending = any(left.may_be_card for left in fresh)
+        return replace(self._report(t, image, glance, pending=pending), refilling=refilling(memory, fresh))
 
     def _report(
         self,
