@@ -65,6 +65,12 @@ def test_a_new_deal_is_learnt_before_its_first_take(seed):
     ]
 
 
+def test_takes_are_seen_on_a_checked_cloth_that_shares_the_cards_colours():
+    game = random_game(502)
+    said = [(Counter(map(str, take.cards)), take.valid) for take in only(Take, watch(game))]
+    assert said == [(Counter(take["cards"]), take["valid"]) for take in game.truth()["takes"]]
+
+
 @pytest.mark.parametrize("episode", UPSETS)
 def test_each_upset_is_no_take_and_play_goes_on(episode):
     game, players = start(20 + UPSETS.index(episode))

@@ -274,6 +274,19 @@ def test_sweeping_is_no_take_and_the_next_deal_is_played():
     assert verdicts(play) == [(["RRR", "YYY"], True, "left")]
 
 
+def test_the_first_cards_of_a_sweep_are_no_take_while_the_arm_cannot_be_made_out():
+    play = Rehearsal(LAYOUT)
+    for index in (0, 6):
+        play.touch(index, "top", 0.2)
+        play.remove(index)
+    play.wait(0.1)
+    del play.arms["top"]
+    play.wait(1.2, lost=True)
+    play.lift([index for index in range(15) if index not in (0, 6)], "top")
+    assert [notice.code for notice in play.said(Notice)] == ["swept"]
+    assert not verdicts(play)
+
+
 def test_cards_that_only_seem_gone_under_an_arm_do_not_make_a_take_a_sweep():
     play = Rehearsal(LAYOUT)
     for index in (0, 6, 1, 2, 3):

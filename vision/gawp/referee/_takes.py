@@ -70,6 +70,7 @@ class Moment:
     pending: bool
     remaining: int  # cards still in play
     refilling: Sequence[Corners] = ()
+    lost: bool = False  # so much is changing that no arm can be made out
 
 
 class Takes:
@@ -77,7 +78,7 @@ class Takes:
         self._size, self._hands = match_size, hands
         self._gone: list[Departure] = []
         self._reached: dict[int, tuple[float, Arm]] = {}
-        self._hidden_at = self._swept_at = -math.inf
+        self._hidden_at = self._lost_at = self._swept_at = -math.inf
         self.last_taker: Arm | None = None
         self._fewest = 0  # cards in play at any time since the last sweep
 
@@ -136,6 +137,8 @@ class Takes:
         } | {arm.id: (now.t, arm) for arm in now.reaching}
         if now.covered and not now.reaching:
             self._hidden_at = now.t
+        if now.lost:
+            self._lost_at = now.t
         self._fewest = min(self._fewest, now.remaining)
         if now.remaining >= self._fewest + _SWEEP_EXCESS:
             self._swept_at = -math.inf  # the next deal has begun
@@ -208,7 +211,7 @@ class Takes:
         waited = now.t - max(gone.t for gone, _ in claim)
         if waited >= _LONGEST_WAIT_SECONDS:
             return True
-        if now.pending and waited < _PENDING_SECONDS:
+        if now.lost or (now.pending and waited < _PENDING_SECONDS):
             return False
         if any(apart(gone.corners, place) < SAME_PLACE for gone, _ in claim for place in now.refilling):
             return False  # it may be the same card, come out from under an arm of the table's colour
@@ -222,7 +225,8 @@ class Takes:
             return now.t - self._hidden_at >= _WITHDRAWN_SECONDS or waited >= _RESTING_SECONDS
         span = _RESTING_SPAN * size(claim[0][0].corners)
         since = now.t - _RESTING_SECONDS
-        return waited >= _RESTING_SECONDS and all(self._hands.wandered(arm, since) < span for arm in busy)
+        watched = waited >= _RESTING_SECONDS and self._lost_at < since
+        return watched and all(self._hands.wandered(arm, since) < span for arm in busy)
 
     def _verdict(self, t: float, claim: Claim) -> list[Take]:
         touches = [touch for gone, touch in claim if touch and not gone.unseen]

@@ -61,7 +61,9 @@ class Umpire:
         self._follow(seen)
         reaching = [arm for arm in seen.arms if arm.looming or self._layout.near(arm.hand)]
         covered = any(held.sighting.covered for held in self._held.values())
-        self._now = Moment(seen.t, reaching, covered, seen.pending, len(self._held), seen.refilling)
+        self._now = Moment(
+            seen.t, reaching, covered, seen.pending, len(self._held), seen.refilling, seen.lost
+        )
         return events + self._decide(seen, final=False)
 
     def finish(self) -> list[Event]:
