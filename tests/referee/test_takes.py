@@ -287,6 +287,18 @@ def test_the_first_cards_of_a_sweep_are_no_take_while_the_arm_cannot_be_made_out
     assert not verdicts(play)
 
 
+def test_cards_hidden_by_a_resting_arm_that_is_not_seen_are_no_wrong_take():
+    play = Rehearsal(LAYOUT)
+    for index in (4, 3, 2):
+        play.touch(index, "right", 0.2)
+    del play.arms["right"]
+    for index in (4, 3):
+        play.remove(index)
+    play.cover(2)
+    play.wait(2)
+    assert not verdicts(play)
+
+
 def test_cards_that_only_seem_gone_under_an_arm_do_not_make_a_take_a_sweep():
     play = Rehearsal(LAYOUT)
     for index in (0, 6, 1, 2, 3):

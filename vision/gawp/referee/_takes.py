@@ -222,7 +222,10 @@ class Takes:
             if any(self._hands.same_player(arm, touch.arm) for touch in takers)
         ]
         if not busy:
-            return now.t - self._hidden_at >= _WITHDRAWN_SECONDS or waited >= _RESTING_SECONDS
+            # Cards that an unseen arm merely hides seldom make a match.
+            cards = [gone for gone, _ in claim]
+            likely = waited >= _RESTING_SECONDS and len(cards) == self._size and _match(cards)
+            return likely or now.t - self._hidden_at >= _WITHDRAWN_SECONDS
         span = _RESTING_SPAN * size(claim[0][0].corners)
         since = now.t - _RESTING_SECONDS
         watched = waited >= _RESTING_SECONDS and self._lost_at < since
