@@ -76,6 +76,7 @@ class Moment:
 class Takes:
     def __init__(self, match_size: int, hands: Hands) -> None:
         self._size, self._hands = match_size, hands
+        self._sure_sweep = 2 * match_size + _SWEEP_EXCESS  # cards: too many even for two takes at once
         self._gone: list[Departure] = []
         self._reached: dict[int, tuple[float, Arm]] = {}
         self._hidden_at = self._lost_at = self._swept_at = -math.inf
@@ -117,7 +118,7 @@ class Takes:
             count = len(claim)
             if count >= self._size + _SWEEP_EXCESS or (count > self._size and not now.remaining):
                 # An arm of the table's colour makes a few cards seem gone until it has left.
-                beyond_doubt = count >= 2 * self._size + _SWEEP_EXCESS or not now.remaining
+                beyond_doubt = count >= self._sure_sweep or not now.remaining
                 return self._sweep(now) if beyond_doubt or final or self._ready(claim, now) else events
             if count >= self._size and (final or self._ready(claim, now)):
                 self._gone = [gone for gone in self._gone if all(gone is not mine for mine, _ in claim)]
@@ -174,11 +175,14 @@ class Takes:
             if claim is None:
                 claims.append(claim := [])
             claim.append((gone, gone.taker))
-        sweeping = len(sure) >= 2 * self._size + _SWEEP_EXCESS
-        together = sure[-1].t - sure[0].t < _AT_ONCE_SECONDS
-        if sweeping or (len(sure) == self._size and (together or _match(sure))):
+        together = len(sure) == self._size and sure[-1].t - sure[0].t < _AT_ONCE_SECONDS
+        if len(sure) >= self._sure_sweep or together or self._is_match(sure):
             return [[(gone, gone.taker) for gone in sure]]
         return [self._last_visit(claim) for claim in claims]
+
+    def _is_match(self, taken: Sequence[Departure]) -> bool:
+        cards = [gone.card for gone in taken if gone.card]
+        return len(cards) == len(taken) == self._size and judge(cards).valid
 
     def _alike(self, first: Touch | None, second: Touch | None) -> bool:
         return self._hands.same_player(first.arm, second.arm) if first and second else first is second
@@ -223,8 +227,7 @@ class Takes:
         ]
         if not busy:
             # Cards that an unseen arm merely hides seldom make a match.
-            cards = [gone for gone, _ in claim]
-            likely = waited >= _RESTING_SECONDS and len(cards) == self._size and _match(cards)
+            likely = waited >= _RESTING_SECONDS and self._is_match([gone for gone, _ in claim])
             return likely or now.t - self._hidden_at >= _WITHDRAWN_SECONDS
         span = _RESTING_SPAN * size(claim[0][0].corners)
         since = now.t - _RESTING_SECONDS
@@ -268,11 +271,6 @@ class Takes:
         if not verdict.valid and any(gone.doubtful for gone in taken):
             return None, "one of the cards was replaced too quickly to be sure which"
         return verdict.valid, verdict.why
-
-
-def _match(taken: Sequence[Departure]) -> bool:
-    cards = [gone.card for gone in taken if gone.card]
-    return len(cards) == len(taken) and judge(cards).valid
 
 
 def _support(claim: Claim) -> tuple[int, float]:

@@ -17,8 +17,9 @@ def shout(state: State, move_id: int, move: Shout) -> Step:
     at, player = move.t - state.paused_for, move.player
     if state.settings.rules.alone or (player is not None and player >= len(state.settings.players)):
         return state, []
+    claim = Claim(move_id, at, player, state.board.showing, move.valid, move.by_voice)
     if state.last_take is not None and at < state.last_take:
-        return _heard_late(state, move_id, move)
+        return _heard_late(state, claim)
     if player is not None and (reason := state.board.barred(player)):
         return state, [Call("note", f"{state.settings.players[player]} {reason}.", quiet=True)]
     lock = state.lock
@@ -30,20 +31,16 @@ def shout(state: State, move_id: int, move: Shout) -> Step:
         return replace(state, claims=claims), [first]
     # A nameless shout reserves nothing: it may have been a laugh.
     named = tuple(claim for claim in state.claims if claim.player is not None)
-    claim = Claim(move_id, at, player, state.board.showing, move.valid, move.by_voice)
     text = "GAWP!" if player is None else f"{state.settings.players[player]}!"
     return replace(state, claims=(*named, claim)), [Call("shout", text, player=player, quiet=True)]
 
 
-def _heard_late(state: State, move_id: int, move: Shout) -> Step:
+def _heard_late(state: State, claim: Claim) -> Step:
     """Hearing a word takes a moment, so a shout can arrive after the take that followed it."""
     if state.unshouted is None or state.last_take is None:
         return state, []
     take_id, move_taken = state.unshouted
-    claim = Claim(
-        move_id, move.t - state.paused_for, move.player, state.board.showing, move.valid, move.by_voice
-    )
-    if move.player is not None and move_taken.player not in (None, move.player):
+    if claim.player is not None and move_taken.player not in (None, claim.player):
         return state, []
     return take(replace(state, claims=(*state.claims, claim)), take_id, move_taken)
 
