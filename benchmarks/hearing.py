@@ -1,4 +1,4 @@
-"""How well shouts are heard on what `synthetic.voices` wrote: `python -m benchmarks.hearing DIR`."""
+"""How well shouts are heard on what `synthetic.audio.voices` wrote: `python -m benchmarks.hearing DIR`."""
 
 import json
 import sys

@@ -11,7 +11,7 @@ from unittest.mock import patch
 import numpy as np
 from playwright.sync_api import sync_playwright
 
-from synthetic.webcam import looping_game, save_mjpeg
+from synthetic.devices.webcam import looping_game, save_mjpeg
 from tests.browsing import LAPTOP, LOOPBACK_ONLY, Server, fake_devices, find_chromium
 
 VERDICTS = 24

@@ -8,11 +8,11 @@ from pathlib import Path
 from benchmarks.figures import Figure
 from benchmarks.inputs import games, looped, photo_sets
 from benchmarks.meters import GAWP, cost_of
+from gawp.play._scoresheet import Played, Scoresheet
 from gawp.rules import _moves as moves
 from gawp.rules._cards import FACES
 from gawp.rules._settings import Settings
 from gawp.store._log import Log
-from gawp.web.table._scoresheet import Played, Scoresheet
 
 EVENTS = 1000  # several long games' worth
 

@@ -14,10 +14,10 @@ import numpy as np
 from gawp.rules._calls import Call
 from gawp.rules._moves import Turn
 from gawp.rules._settings import GAMES
-from synthetic.decks import random_deck
-from synthetic.games_play import random_room
-from synthetic.players import Evening
-from synthetic.players_filmed import Film, Habits
+from synthetic.photos.decks import random_deck
+from synthetic.videos.games_play import random_room
+from synthetic.videos.players import Evening
+from synthetic.videos.players_filmed import Film, Habits
 
 _EARLIEST, _LATEST = -2.5, 4.0  # seconds from a hand's withdrawal within which a call is about it
 

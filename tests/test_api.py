@@ -7,7 +7,7 @@ import pytest
 
 import gawp
 from gawp.cli._scan import EXAMPLE
-from synthetic.example import FACES
+from synthetic.photos.example import FACES
 
 
 def test_the_rules_work_without_loading_opencv():

@@ -9,7 +9,7 @@ from gawp.reading._finder import CELL, encode_outline, propose
 from gawp.reading._geometry import project
 from gawp.reading._patches import UNIT_SQUARE, Pyramid, card_to_picture, cut_patches
 from gawp.rules._cards import INKS
-from synthetic.tables import Render, Scene, TrueCard
+from synthetic.photos.tables import Render, Scene, TrueCard
 
 CROP = 176  # pixels
 _CELLS = np.stack(np.meshgrid(*[(np.arange(CROP // CELL) + 0.5) * CELL - 0.5] * 2), axis=-1)

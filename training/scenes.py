@@ -8,9 +8,9 @@ from pathlib import Path
 import cv2
 from numpy.random import Generator, default_rng
 
-from synthetic.camera import random_light
-from synthetic.decks import Deck, random_deck
-from synthetic.tables import Render, Scene, render
+from synthetic.photos.camera import random_light
+from synthetic.photos.decks import Deck, random_deck
+from synthetic.photos.tables import Render, Scene, render
 
 _SHARD = 500  # scenes to a file
 _LAYOUTS = (

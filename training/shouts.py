@@ -12,8 +12,8 @@ import numpy as np
 
 from gawp._arrays import Array
 from gawp.hearing._spectra import CLIP, HOP, RATE, band_energies, clip_at, levels
-from synthetic.acoustics import at_level, echo, mix, pink_noise, reverberate, slap
-from synthetic.speech import Speaker, hasten, random_speakers, say, strain
+from synthetic.audio.acoustics import at_level, echo, mix, pink_noise, reverberate, slap
+from synthetic.audio.speech import Speaker, hasten, random_speakers, say, strain
 
 GAWPS = ("Gawp!", "Gawp!", "Gawp.", "Gawp?", "Gaup!", "Gop!")  # the last is how much of America says it
 NEAR_WORDS = """stop top drop pop shop hop swap go got gone god gosh good goal call caught talk walk

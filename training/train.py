@@ -19,7 +19,7 @@ import gawp.reading
 from gawp._arrays import Array
 from gawp.reading._inspector import OUTPUT_SIZES, OUTPUT_UNIT
 from gawp.reading._patches import as_batch
-from synthetic.tables import Render, Scene
+from synthetic.photos.tables import Render, Scene
 from training import examples, scenes
 from training.networks import Finder, Inspector
 

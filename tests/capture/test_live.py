@@ -11,7 +11,7 @@ from gawp._errors import GawpError
 from gawp.capture._frames import Frame
 from gawp.capture._health import PictureHealth
 from gawp.capture._video import open_source
-from synthetic.streams import MjpegServer
+from synthetic.devices.streams import MjpegServer
 
 FPS = 25
 

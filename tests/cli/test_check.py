@@ -5,7 +5,7 @@ import pytest
 from gawp import Card, SeenCard, Table, TableWarning
 from gawp.cli import _dispute
 from gawp.cli._scan import EXAMPLE
-from synthetic.tables import Scene, render
+from synthetic.photos.tables import Scene, render
 
 
 @pytest.mark.parametrize(

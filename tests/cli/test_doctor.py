@@ -4,10 +4,10 @@ import cv2
 import numpy as np
 import pytest
 
-from synthetic.camera import Light
-from synthetic.microphones import FakeSoundDevice
-from synthetic.streams import MjpegServer
-from synthetic.tables import Scene, render
+from synthetic.devices.microphones import FakeSoundDevice
+from synthetic.devices.streams import MjpegServer
+from synthetic.photos.camera import Light
+from synthetic.photos.tables import Scene, render
 
 
 def advice(out):

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from gawp.store._voices import load_voices
-from synthetic.acoustics import at_level, mix
-from synthetic.games import Game
-from synthetic.games_stage import Room
-from synthetic.microphones import FakeSoundDevice
-from synthetic.sounds import FOLDER, VOICES, add_sound_track, recording, scene, write_sound
+from synthetic.audio.acoustics import at_level, mix
+from synthetic.audio.sounds import FOLDER, VOICES, add_sound_track, recording, scene, write_sound
+from synthetic.devices.microphones import FakeSoundDevice
+from synthetic.videos.games import Game
+from synthetic.videos.games_stage import Room
 
 EVENING = scene(9, [(3, "ann-gawp"), (5, "ben-stop"), (7, "ben-gawp")])
 

@@ -10,7 +10,7 @@ import pytest
 from gawp import Card, SeenCard, Table, TableWarning
 from gawp.cli._layout import describe_matches, show_table
 from gawp.cli._scan import EXAMPLE
-from synthetic.example import FACES
+from synthetic.photos.example import FACES
 
 
 def records(out):

@@ -18,10 +18,10 @@ from gawp._errors import GawpError
 from gawp.capture._video import open_source
 from gawp.cli._watch import parse_area
 from gawp.store._evidence import evidence_path
-from synthetic.games import Game
-from synthetic.games_stage import Room
-from synthetic.sounds import VOICES, add_sound_track, scene
-from synthetic.streams import MjpegServer, jpeg
+from synthetic.audio.sounds import VOICES, add_sound_track, scene
+from synthetic.devices.streams import MjpegServer, jpeg
+from synthetic.videos.games import Game
+from synthetic.videos.games_stage import Room
 
 FPS = 10
 RIGHT, WRONG = (["RYB", "YBR"], True, "bottom"), (["BBR", "RRB"], False, "left")

@@ -4,7 +4,7 @@ import pytest
 from gawp._errors import GawpError
 from gawp.hearing._enrolment import CALM, CLIPPING, check_sample, measure_talk, split_samples
 from gawp.hearing._spectra import RATE
-from synthetic.sounds import recording, scene
+from synthetic.audio.sounds import recording, scene
 
 SHOUT = scene(2, [(0.7, "ann-gawp")], talking=False)
 

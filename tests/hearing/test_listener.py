@@ -8,9 +8,9 @@ from gawp.hearing._listener import Listener
 from gawp.hearing._spectra import RATE
 from gawp.hearing._templates import Voice
 from gawp.store._voices import load_voices
-from synthetic.acoustics import at_level, mix, slap
-from synthetic.sounds import VOICES, recording, scene
-from synthetic.speech import hasten
+from synthetic.audio.acoustics import at_level, mix, slap
+from synthetic.audio.sounds import VOICES, recording, scene
+from synthetic.audio.speech import hasten
 
 ENROLLED = load_voices(VOICES)
 CALLS = [(3, "ann-gawp"), (5, "ben-stop"), (7, "ben-gawp"), (9, "ann-stop"), (11, "ann-go"), (13, "ben-go")]

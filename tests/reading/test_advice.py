@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from gawp.reading._reader import read_table
-from synthetic.camera import Light
-from synthetic.tables import Scene, render
+from synthetic.photos.camera import Light
+from synthetic.photos.tables import Scene, render
 
 PHOTOS = Path(__file__).parents[2] / "fixtures" / "photos"
 TABLE = Scene(size=(800, 600))

@@ -7,9 +7,9 @@ import pytest
 from gawp import GawpError
 from gawp.reading._calibration import calibrate
 from gawp.reading._reader import read_table, reread
-from synthetic.camera import Light, random_light
-from synthetic.decks import Deck, random_deck
-from synthetic.tables import Scene, render
+from synthetic.photos.camera import Light, random_light
+from synthetic.photos.decks import Deck, random_deck
+from synthetic.photos.tables import Scene, render
 
 SPREAD = Scene(size=(800, 600))
 # Orange, lime and violet, on nearly square cards whose inner rectangle is as large as most decks' middle one.

@@ -8,9 +8,9 @@ import pytest
 
 from gawp.reading._reader import read_table, reread
 from gawp.rules._cards import FACES
-from synthetic.camera import Light
-from synthetic.decks import Deck, random_deck
-from synthetic.tables import Scene, render
+from synthetic.photos.camera import Light
+from synthetic.photos.decks import Deck, random_deck
+from synthetic.photos.tables import Scene, render
 
 PHOTOS = Path(__file__).parents[2] / "fixtures" / "photos"
 SMALL = Scene(size=(800, 600))

@@ -8,7 +8,7 @@ from gawp import GawpError
 from gawp.reading._table import SeenCard, Table, TableWarning
 from gawp.referee._events import IdleShout, Missed, NoMatch, Shout, TableSettled, Take, event_to_json
 from gawp.rules._cards import Card
-from synthetic.games_observed import SIZE, Rehearsal, place, slot
+from synthetic.videos.games_observed import SIZE, Rehearsal, place, slot
 
 BARREN = ["RYB", "RRY", "RYY", "RBB", "RRR", "RYR", "RBY", "RBR", "RRB", "RRR"]
 ONE_PAIR = [*BARREN[:9], "YBR"]

@@ -3,7 +3,7 @@
 import pytest
 
 from gawp.referee._events import Take
-from synthetic.games_observed import Rehearsal, place, slot
+from synthetic.videos.games_observed import Rehearsal, place, slot
 
 GRID = ["RRR", "YYY", *["RYB"] * 13]
 BESIDE = place(-1.9, 1)

@@ -9,8 +9,8 @@ import pytest
 
 from gawp.referee._events import Missed, Notice, TableSettled, Take, event_to_json
 from gawp.referee._referee import Referee
-from synthetic.games import Game, Room
-from synthetic.games_play import TAKES, UPSETS, Players, random_game
+from synthetic.videos.games import Game, Room
+from synthetic.videos.games_play import TAKES, UPSETS, Players, random_game
 
 ROOM = Room(size=(640, 400), fps=10, fill=0.66, flicker=0.02, drift=0.1)
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from gawp.referee._events import Notice, TableSettled, Take
 from gawp.rules._cards import FACES, Card
-from synthetic.games_observed import Rehearsal, place, slot
+from synthetic.videos.games_observed import Rehearsal, place, slot
 
 # 0 beats 6, 6 beats 12, 12 beats 0; 4 beats 14.
 LAYOUT = [

@@ -2,11 +2,11 @@
 
 import pytest
 
+from gawp.play._translation import Translator
 from gawp.referee._choice import make_referee
-from gawp.referee._translation import Translator
-from synthetic.games import Room
-from synthetic.players import Evening
-from synthetic.players_filmed import Film, Habits
+from synthetic.videos.games import Room
+from synthetic.videos.players import Evening
+from synthetic.videos.players_filmed import Film, Habits
 
 ROOM = Room(size=(640, 480), fps=10, noise=1)
 HABITS = Habits(pace=0.8, pause=0.4, untidiness=0.4, rashness=0.25)

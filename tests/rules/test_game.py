@@ -13,7 +13,7 @@ from gawp.rules._grid import Grid
 from gawp.rules._moves import Amend, Take, parse_move
 from gawp.rules._settings import GAMES, describe
 from gawp.rules._view import view
-from synthetic.players import Evening
+from synthetic.videos.players import Evening
 
 FACE = st.sampled_from(["RYY", "YBB", "BRR", "RYY", "YBB", "RRR", None])
 PLAYER = st.integers(0, 3)

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from gawp.rules._moves import Amend, DeckEmpty, Finish, Layout, NoMatch, Pause, Resume, Shout, Take
-from synthetic.players import Evening, matches_in, shuffled_deck
+from synthetic.videos.players import Evening, matches_in, shuffled_deck
 
 PAIR, THREE, NOT_A_PAIR = ("RYY", "YBB"), ("RYY", "YBB", "BRR"), ("RYY", "RRR")
 

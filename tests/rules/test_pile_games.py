@@ -4,7 +4,7 @@ from itertools import combinations
 import pytest
 
 from gawp.rules._moves import Amend, DeckEmpty, Gather, Layout, NoMatch, Shout, Take, Turn
-from synthetic.players import Evening, matches_in, shuffled_deck
+from synthetic.videos.players import Evening, matches_in, shuffled_deck
 
 
 def turned(*cards, game="sudden_death", **settings):

@@ -10,7 +10,7 @@ from gawp.rules._moves import AskAny, AskHint, Finish, Layout, NoMatch, Shout, T
 from gawp.rules._patterns import PATTERNS, pattern_of
 from gawp.rules._settings import GAMES, Settings, describe, next_game
 from gawp.rules._summary import record_seconds, record_terms
-from synthetic.players import Evening
+from synthetic.videos.players import Evening
 
 PAIR, SOLID_PAIR, FILLER = ("RYY", "YBB"), ("RRR", "YYY"), ("RYB",) * 13
 

@@ -1,7 +1,7 @@
 import pytest
 
 from gawp.rules._moves import Amend, Layout, Listening, Shout, Take, Tick
-from synthetic.players import Evening
+from synthetic.videos.players import Evening
 
 PAIR, NOT_A_PAIR = ("RYY", "YBB"), ("RYY", "RRR")
 ANN, BOB, CAT = range(3)

@@ -9,7 +9,7 @@ from gawp._errors import GawpError
 from gawp.hearing._enrolment import check_sample
 from gawp.hearing._spectra import RATE
 from gawp.store._voices import forget_voice, load_voices, save_sample, voices_folder
-from synthetic.sounds import VOICES, recording, write_sound
+from synthetic.audio.sounds import VOICES, recording, write_sound
 
 SAMPLE = check_sample(recording("ann-gawp"), RATE)
 

@@ -11,7 +11,7 @@ from gawp.web._room import Client
 from gawp.web.table._requests import attach
 from gawp.web.table._session import Session
 from gawp.web.table._views import page_view
-from synthetic.webcam import LAYOUT
+from synthetic.devices.webcam import LAYOUT
 
 SEATS = {"Ann": (0, 0.5), "Bob": (1, 0.5)}
 

@@ -11,7 +11,7 @@ from gawp.referee._referee import Referee
 from gawp.web.table._clock import Clock
 from gawp.web.table._demo import VIDEO
 from gawp.web.table._feeds import SourceFeed
-from synthetic.streams import MjpegServer
+from synthetic.devices.streams import MjpegServer
 
 
 def everything(_):

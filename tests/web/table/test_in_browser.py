@@ -8,9 +8,9 @@ import pytest
 from playwright.sync_api import expect
 
 from gawp.store._home import data_home
-from synthetic.sounds import VOICES, scene
-from synthetic.voices import write_wav
-from synthetic.webcam import looping_game, save_mjpeg
+from synthetic.audio.sounds import VOICES, scene
+from synthetic.audio.voices import write_wav
+from synthetic.devices.webcam import looping_game, save_mjpeg
 
 PHOTOS = Path(__file__).parents[3] / "fixtures" / "photos"
 PICTURE = (640, 360)

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from gawp._errors import GawpError
 from gawp.rules._settings import GAMES
 from gawp.web._room import Client
-from synthetic.webcam import looping_game
+from synthetic.devices.webcam import looping_game
 
 one_evening = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 

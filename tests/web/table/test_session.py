@@ -12,8 +12,8 @@ from gawp.referee._view import CardView, View
 from gawp.rules._cards import Card
 from gawp.store._evidence import evidence_path
 from gawp.store._log import Log
-from synthetic.sounds import scene
-from synthetic.webcam import LAYOUT
+from synthetic.audio.sounds import scene
+from synthetic.devices.webcam import LAYOUT
 
 PAIR, NEAR_MISS = ("RYY", "YBB"), ("YRY", "BRB")
 

@@ -5,8 +5,8 @@ from functools import cache
 import pytest
 
 from gawp.capture._frames import Frame
-from synthetic.games import Game, Room
-from synthetic.webcam import LAYOUT
+from synthetic.devices.webcam import LAYOUT
+from synthetic.videos.games import Game, Room
 
 OTHER_LAYOUT = ("YYB", *LAYOUT[1:])
 

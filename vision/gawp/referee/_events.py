@@ -7,6 +7,8 @@ from gawp.reading._table import Corners, Table
 from gawp.rules._cards import Card
 
 Seat: TypeAlias = Literal["top", "right", "bottom", "left"]
+# Why a take has no verdict: two players shared it, a card was never read, or it was not seen going.
+Doubt: TypeAlias = Literal["contested", "unread", "unseen"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +64,8 @@ class Take:
     places: tuple[Corners, ...] = ()  # where each card lay
     evidence: Evidence | None = None
     shout: Shout | None = None  # the call that came before it
+    doubt: Doubt | None = None  # why `valid` is None
+    claimants: tuple[float, ...] = ()  # if the taker is in doubt, the direction of each player it may be
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,6 +114,7 @@ def _describe(event: Event) -> tuple[str, dict[str, Any]]:
                 "valid": event.valid,
                 "seat": event.seat,
                 "why": event.why,
+                "doubt": event.doubt,
                 "direction": None if event.direction is None else round(event.direction) % 360,
                 "reached": None if event.reached is None else round(event.reached, 3),
                 "shout": event_to_json(event.shout) if event.shout else None,

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from gawp._points import angle_between
 from gawp.referee._events import Event
 from gawp.referee._hands import Hands, Touch
 from gawp.referee._pile_judge import PileJudge
 from gawp.referee._pile_places import Change, Pile, are_pair
-from gawp.referee._seats import angle_between
 from gawp.rules._cards import Card
 
 _SECOND_PILE_SECONDS = 2.5  # for a player to come back for the other pile of a pair

@@ -1,6 +1,6 @@
 """What the referee believes right now, for a page to draw."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from gawp.reading._table import Corners, TableWarning
@@ -23,6 +23,15 @@ class CardView:
 
 
 @dataclass(frozen=True, slots=True)
+class HandView:
+    """A hand in the picture. `key` stays with it until it has withdrawn."""
+
+    key: int
+    position: tuple[float, float]  # pixels
+    direction: float  # of its owner from the layout: degrees clockwise from the top
+
+
+@dataclass(frozen=True, slots=True)
 class View:
     """The play area as of the newest frame. Cards are in reading order."""
 
@@ -32,6 +41,7 @@ class View:
     area: Area | None = None  # as set, else round the layout; None while there is neither
     busy: bool = False  # a hand is over the cards, or a take is still being judged
     warnings: tuple[TableWarning, ...] = ()
+    hands: tuple[HandView, ...] = field(default=(), compare=False)  # they move in every frame
 
     @property
     def faces(self) -> tuple[str | None, ...]:

@@ -8,11 +8,12 @@ from contextlib import suppress
 from pydantic import ValidationError
 
 from gawp._errors import GawpError
+from gawp.play._scoresheet import Played, Scoresheet
+from gawp.play._translation import Translator
 from gawp.reading._look import Look
 from gawp.referee._choice import make_referee
 from gawp.referee._events import Event, Notice, Shout, TableSettled, Take
 from gawp.referee._referee import Referee
-from gawp.referee._translation import Translator
 from gawp.rules import _moves as moves
 from gawp.rules._cards import Card
 from gawp.rules._game import Game
@@ -26,7 +27,6 @@ from gawp.web.table._corrections import Corrections
 from gawp.web.table._ears import Ears
 from gawp.web.table._feeds import BrowserFeed, SourceFeed
 from gawp.web.table._lookout import Lookout
-from gawp.web.table._scoresheet import Played, Scoresheet
 from gawp.web.table._setup import Setup
 
 _SETUP_KEY = "setup 1"  # the number is the version of its format

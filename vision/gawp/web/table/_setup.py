@@ -5,8 +5,8 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, Field, ValidationError
 
 from gawp._errors import GawpError
-from gawp.referee._seats import clockwise
-from gawp.referee._shapes import Point
+from gawp._points import Point
+from gawp.play._seats import clockwise
 from gawp.rules._settings import GAMES, MAX_PLAYERS, GameName, Settings
 from gawp.web._room import Name
 

@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from gawp._errors import GawpError
+from gawp.play._scoresheet import Scoresheet
 from gawp.referee._view import View
 from gawp.rules._calls import Instruction, count_cards
 from gawp.rules._game import Game
@@ -12,7 +13,6 @@ from gawp.rules._moves import UNDOABLE
 from gawp.rules._settings import GAMES, describe
 from gawp.rules._view import view
 from gawp.web._room import Client
-from gawp.web.table._scoresheet import Scoresheet
 from gawp.web.table._session import Session
 
 _NO_PICTURE = {

@@ -1,8 +1,8 @@
-"""Renders the game that `gawp demo` plays: python -m synthetic.demo_game"""
+"""Renders the game that `gawp demo` plays: python -m synthetic.videos.demo_game"""
 
 from gawp.web.table._demo import VIDEO
-from synthetic.decks import Deck
-from synthetic.games import Game, Room
+from synthetic.photos.decks import Deck
+from synthetic.videos.games import Game, Room
 
 FOX, OWL, HARE = "left", "top", "right"  # as the demo seats them; Owl deals
 LAYOUT = (

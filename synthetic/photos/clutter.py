@@ -5,9 +5,9 @@ import numpy as np
 from numpy.random import Generator
 
 from gawp._arrays import Array, Image
-from synthetic.decks import Deck, back, help_card, random_inks
-from synthetic.paint import Bgr, cut_out, filled, random_colour, write
-from synthetic.surfaces import sample_photo
+from synthetic.photos.decks import Deck, back, help_card, random_inks
+from synthetic.photos.paint import Bgr, cut_out, filled, random_colour, write
+from synthetic.photos.surfaces import sample_photo
 
 Thing = tuple[Image, float]
 _WIDTH = 96  # pixels to a card width

@@ -24,9 +24,9 @@ from gawp.reading._geometry import project
 from gawp.rules._cards import Card
 from gawp.rules._matches import has_match
 from gawp.rules._verdicts import judge
-from synthetic.decks import Deck
-from synthetic.games_stage import Room, Stage
-from synthetic.games_timeline import BACK, Carried, Lying, Reach, Timeline
+from synthetic.photos.decks import Deck
+from synthetic.videos.games_stage import Room, Stage
+from synthetic.videos.games_timeline import BACK, Carried, Lying, Reach, Timeline
 
 # A place in the grid, counted row by row and then down extra columns; or x and y from the grid's centre.
 Slot = int | tuple[float, float]

@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 from gawp._arrays import Array, Image
 from gawp.reading._geometry import project
-from synthetic.paint import blend, clouds, filled
+from synthetic.photos.paint import blend, clouds, filled
 
 
 def aim(rng: Generator, points: Array, size: tuple[int, int], tilt: float, turn: float, fill: float) -> Array:

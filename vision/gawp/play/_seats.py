@@ -1,22 +1,12 @@
 """Who sits where, and so whose arm it was."""
 
-import math
 from collections.abc import Mapping, Sequence
 
-from gawp.referee._shapes import Point
+from gawp._points import Point, angle_between, bearing
 
 # An arm names a player only if it points this much nearer to them than to anyone else, as a share of the
 # angle between the two. People lean, so a near tie is better asked about.
 _CLEAR_LEAD = 0.2
-
-
-def bearing(point: Point, centre: Point) -> float:
-    """Degrees clockwise from the top of the picture."""
-    return math.degrees(math.atan2(point[0] - centre[0], centre[1] - point[1])) % 360
-
-
-def angle_between(one: float, other: float) -> float:
-    return abs((one - other + 180) % 360 - 180)
 
 
 def clockwise(seats: Sequence[Point]) -> list[int]:

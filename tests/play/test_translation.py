@@ -2,14 +2,14 @@ import math
 
 import pytest
 
+from gawp.play._seats import clockwise
+from gawp.play._translation import Translator
 from gawp.reading._table import SeenCard, Table
 from gawp.referee._events import Missed, NoMatch, Notice, Shout, TableSettled, Take
 from gawp.referee._pile_events import CardLaid, PileTake, TopsSettled
-from gawp.referee._seats import clockwise
-from gawp.referee._translation import Translator
 from gawp.rules._cards import Card
 from gawp.rules._settings import Settings
-from synthetic.players import NAMES
+from synthetic.videos.players import NAMES
 
 PAIR = Card("RYY"), Card("YBB")
 BOTTOM, LEFT, TOP, RIGHT = (0.5, 1), (0, 0.5), (0.5, 0), (1, 0.5)

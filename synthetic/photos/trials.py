@@ -1,6 +1,6 @@
 """Writes sets of rendered tables that the networks never saw, a folder of each kind, for `gawp eval`.
 
-python -m synthetic.trials FOLDER [COUNT] [KIND...]
+python -m synthetic.photos.trials FOLDER [COUNT] [KIND...]
 """
 
 import json
@@ -12,9 +12,9 @@ from pathlib import Path
 
 from numpy.random import Generator, default_rng
 
-from synthetic.camera import random_light
-from synthetic.decks import random_deck
-from synthetic.tables import Scene, render
+from synthetic.photos.camera import random_light
+from synthetic.photos.decks import random_deck
+from synthetic.photos.tables import Scene, render
 
 Kind = Callable[[Scene, Generator], Scene]
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
+from gawp._points import Point, bearing, centre
+from gawp.play._pile_numbers import PileNumbers
+from gawp.play._seats import whose_arm
 from gawp.reading._table import Corners
 from gawp.referee._events import Event, NoMatch, Notice, Shout, TableSettled, Take
 from gawp.referee._pile_events import CardLaid, PileTake, TopsSettled
-from gawp.referee._pile_numbers import PileNumbers
-from gawp.referee._seats import bearing, whose_arm
-from gawp.referee._shapes import Point, centre
 from gawp.rules import _moves
 from gawp.rules._cards import Card
 from gawp.rules._settings import Settings

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import cv2
 
-from synthetic.games import Game, Room
+from synthetic.videos.games import Game, Room
 
 LAYOUT = (
     "BRB", "RYY", "BYR", "RRB", "YYY",

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.random import Generator
 
 from gawp._arrays import Array, Image
-from synthetic.decks import random_inks
-from synthetic.paint import Bgr, blend, clouds, filled, random_colour
+from synthetic.photos.decks import random_inks
+from synthetic.photos.paint import Bgr, blend, clouds, filled, random_colour
 
 # Sample photos that ship inside scikit-image, all CC0 or public domain.
 _PHOTOS = ("astronaut", "brick", "chelsea", "coffee", "grass", "gravel", "rocket")

@@ -7,11 +7,11 @@ import numpy as np
 
 from gawp._arrays import Array, Image
 from gawp.reading._geometry import project
-from synthetic import clutter
-from synthetic.decks import Deck, back, face
-from synthetic.games_timeline import BACK, Reach, Timeline, outwards
-from synthetic.paint import filled, lay
-from synthetic.surfaces import random_surface
+from synthetic.photos import clutter
+from synthetic.photos.decks import Deck, back, face
+from synthetic.photos.paint import filled, lay
+from synthetic.photos.surfaces import random_surface
+from synthetic.videos.games_timeline import BACK, Reach, Timeline, outwards
 
 _SQUARE = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
 _TABLE_SPAN = 26  # card widths of table that are textured; beyond them it is mirrored

@@ -1,6 +1,6 @@
 """Synthesised game nights to measure hearing on: table talk, shouts, loud decoys and each player's enrolment.
 
-`python -m synthetic.voices DIR` writes one folder for each condition and family.
+`python -m synthetic.audio.voices DIR` writes one folder for each condition and family.
 """
 
 import argparse
@@ -13,8 +13,8 @@ import numpy as np
 
 from gawp._arrays import Array
 from gawp.hearing._spectra import RATE
-from synthetic.acoustics import at_level, echo, mix, pink_noise, reverberate, slap
-from synthetic.speech import Speaker, random_speakers, shout, talk
+from synthetic.audio.acoustics import at_level, echo, mix, pink_noise, reverberate, slap
+from synthetic.audio.speech import Speaker, random_speakers, shout, talk
 
 ENROLLED_WORDS = ("No!", "Hey!", "Wow!", "Come on!", "Mine!", "Not that!")
 DECOYS = (

@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from gawp._arrays import Array, Image
 from gawp.rules._cards import INKS
-from synthetic.paint import Bgr, blend, cut_out, filled, random_colour, write
+from synthetic.photos.paint import Bgr, blend, cut_out, filled, random_colour, write
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,9 @@
-"""The picture behind `gawp scan --example`. `python -m synthetic.example` renders it again."""
+"""The picture behind `gawp scan --example`. `python -m synthetic.photos.example` renders it again."""
 
 from gawp.cli._scan import EXAMPLE
-from synthetic.camera import Light
-from synthetic.decks import Deck
-from synthetic.tables import Scene, render
+from synthetic.photos.camera import Light
+from synthetic.photos.decks import Deck
+from synthetic.photos.tables import Scene, render
 
 # Few enough pairs for their arrows to be followed, and one three.
 FACES = (

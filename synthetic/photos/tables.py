@@ -12,11 +12,11 @@ from gawp._arrays import Array, Image
 from gawp.reading._geometry import project
 from gawp.reading._patches import UNIT_SQUARE, card_to_picture
 from gawp.rules._cards import FACES
-from synthetic import clutter
-from synthetic.camera import Light, aim, expose, illuminate
-from synthetic.decks import Deck, back, face, help_card
-from synthetic.paint import cut_out, filled, lay, random_colour
-from synthetic.surfaces import random_surface
+from synthetic.photos import clutter
+from synthetic.photos.camera import Light, aim, expose, illuminate
+from synthetic.photos.decks import Deck, back, face, help_card
+from synthetic.photos.paint import cut_out, filled, lay, random_colour
+from synthetic.photos.surfaces import random_surface
 
 _PROBES = (np.mgrid[:20, :20].reshape(2, -1).T + 0.5) / 20  # where on a card its visibility is tested
 

@@ -1,6 +1,6 @@
 """The small recordings in `fixtures/sounds`, and scenes mixed from them with no synthesiser.
 
-`python -m synthetic.sounds` makes them again, with espeak-ng and flite.
+`python -m synthetic.audio.sounds` makes them again, with espeak-ng and flite.
 """
 
 from collections.abc import Iterable
@@ -12,10 +12,10 @@ import numpy as np
 from gawp._arrays import Array
 from gawp.capture._sound import read_whole_sound
 from gawp.hearing._spectra import RATE
-from synthetic.acoustics import at_level, mix, pink_noise
-from synthetic.speech import Speaker, shout, talk
+from synthetic.audio.acoustics import at_level, mix, pink_noise
+from synthetic.audio.speech import Speaker, shout, talk
 
-FOLDER = Path(__file__).parent.parent / "fixtures" / "sounds"
+FOLDER = Path(__file__).parents[2] / "fixtures" / "sounds"
 VOICES = FOLDER / "voices"
 SHOUT_DB, TALK_DB, ROOM_DB = -14, -28, -55
 

@@ -1,6 +1,6 @@
 """Random games, far less tidy than a well-behaved family's.
 
-python -m synthetic.games_play FOLDER FIRST_SEED COUNT
+python -m synthetic.videos.games_play FOLDER FIRST_SEED COUNT
 """
 
 import sys
@@ -10,8 +10,8 @@ import numpy as np
 
 from gawp.rules._cards import FACES, Card
 from gawp.rules._matches import find_matches
-from synthetic.decks import random_deck
-from synthetic.games import Game, Room, Slot
+from synthetic.photos.decks import random_deck
+from synthetic.videos.games import Game, Room, Slot
 
 _STALL_SECONDS = 14
 

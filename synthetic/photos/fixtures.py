@@ -1,15 +1,15 @@
-"""Writes the labelled photos that the tests read: `python -m synthetic.fixtures`."""
+"""Writes the labelled photos that the tests read: `python -m synthetic.photos.fixtures`."""
 
 import json
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from synthetic.camera import Light
-from synthetic.decks import Deck
-from synthetic.tables import Render, Scene, TrueCard, render
+from synthetic.photos.camera import Light
+from synthetic.photos.decks import Deck
+from synthetic.photos.tables import Render, Scene, TrueCard, render
 
-FOLDER = Path(__file__).parents[1] / "fixtures" / "photos"
+FOLDER = Path(__file__).parents[2] / "fixtures" / "photos"
 _MOST_TRIES = 300
 _SHOWING, _HIDDEN = 0.5, 0.02  # shares of a ring; no fixture has a card in between, which could go either way
 
@@ -67,7 +67,7 @@ def _write(name: str, scene: Scene, suitable: Callable[[Render], bool]) -> None:
         json.dumps({"colours": _label(card), "corners": card.corners.round(1).tolist()})
         for card in picture.cards
     ]
-    made = "Rendered, and labelled by the renderer: python -m synthetic.fixtures"
+    made = "Rendered, and labelled by the renderer: python -m synthetic.photos.fixtures"
     lines = ",".join(f"\n  {card}" for card in cards)
     (FOLDER / f"{name}.json").write_text(f'{{"version": 1, "made": "{made}", "cards": [{lines}\n]}}\n')
     (FOLDER / f"{name}.jpg").write_bytes(picture.jpeg)

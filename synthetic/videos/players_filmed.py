@@ -11,14 +11,14 @@ from typing import Any
 import numpy as np
 
 from gawp._arrays import Image
+from gawp.play._translation import Translator
 from gawp.referee._choice import make_referee
-from gawp.referee._translation import Translator
 from gawp.rules import _moves as moves
 from gawp.rules._settings import GameName
-from synthetic.decks import Deck
-from synthetic.games import BACK, Game, Room, Slot
-from synthetic.games_timeline import outwards
-from synthetic.players import Evening, matches_in, shuffled_deck
+from synthetic.photos.decks import Deck
+from synthetic.videos.games import BACK, Game, Room, Slot
+from synthetic.videos.games_timeline import outwards
+from synthetic.videos.players import Evening, matches_in, shuffled_deck
 
 _RING = 2.0  # card widths from the middle to the piles of Sudden Death
 _STILL_SECONDS = 4.0  # for which people look before they believe that there is no match

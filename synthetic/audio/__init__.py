@@ -1,0 +1,1 @@
+"""Voices and the rooms that they shout in."""

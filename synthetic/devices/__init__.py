@@ -1,0 +1,1 @@
+"""Stand-ins for cameras, streams and microphones."""

@@ -1,0 +1,1 @@
+"""Decks, tables and still photos of them."""

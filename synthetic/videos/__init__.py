@@ -1,0 +1,1 @@
+"""Games, as scripts and as video."""

@@ -1,0 +1,20 @@
+"""Points and directions in a picture."""
+
+import math
+from collections.abc import Sequence
+from typing import TypeAlias
+
+Point: TypeAlias = tuple[float, float]
+
+
+def centre(points: Sequence[Point]) -> Point:
+    return sum(x for x, _ in points) / len(points), sum(y for _, y in points) / len(points)
+
+
+def bearing(point: Point, centre: Point) -> float:
+    """Degrees clockwise from the top of the picture."""
+    return math.degrees(math.atan2(point[0] - centre[0], centre[1] - point[1])) % 360
+
+
+def angle_between(one: float, other: float) -> float:
+    return abs((one - other + 180) % 360 - 180)
