@@ -55,6 +55,26 @@ def test_a_phone_keeps_its_seat_and_its_typing_through_a_restart(server, open_pa
     phone.wait_for_function("() => !document.querySelector('video').paused")  # Its screen stays on.
 
 
+@pytest.mark.parametrize("by", ["mouse", "finger", "key"])
+def test_a_second_tap_does_nothing_even_once_the_first_has_been_answered(server, open_page, by):
+    page = open_page(server.url, phone=by == "finger", before=lambda page: page.clock.install(time=0))
+    add = page.get_by_role("button", name="Add")
+    add.focus()
+    box = add.bounding_box()
+    x, y = box["x"] + 20, box["y"] + 20
+    tap = {"mouse": page.mouse.click, "finger": page.touchscreen.tap}.get(by, lambda *_: add.press("Enter"))
+    page.clock.pause_at(3600)
+    tap(x, y)
+    expect(page.get_by_text("Total 1.")).to_be_visible()
+    page.clock.run_for(150)
+    tap(x + 3, y)
+    page.keyboard.press("1")
+    expect(page.get_by_text("Total 1. Buzzes: Ana.")).to_be_visible()
+    page.clock.run_for(300)
+    tap(x, y)
+    expect(page.get_by_text("Total 2.")).to_be_visible()
+
+
 def test_a_socket_that_died_silently_in_sleep_is_replaced(server, open_page):
     sockets = []
 

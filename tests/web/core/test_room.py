@@ -27,7 +27,8 @@ def connect(host):
         def open_socket(phone=None):
             path = f"join/TOKEN/socket?device={phone * 32}" if phone else "socket"
             socket = sockets.enter_context(host.websocket_connect(f"ws://127.0.0.1:8640/{path}"))
-            socket.view = socket.receive_json()["view"]
+            first = socket.receive_json()
+            socket.view, socket.seen = first["view"], first["seen"]
             return socket
 
         yield open_socket
@@ -57,6 +58,15 @@ def test_a_phone_cannot_act_as_the_host(connect):
     assert phone.receive_json()["view"]["total"] == 2
 
 
+def test_a_doubled_request_does_nothing_and_a_stale_one_says_so(connect):
+    first, second = connect(), connect()
+    assert [ask(first, type="add", amount=1, seen=first.seen["add"]) for _ in range(2)] == ["", ""]
+    assert "moved on" in ask(second, type="add", amount=10, seen=second.seen["add"])
+    assert second.view["total"] == 1
+    assert ask(second, type="add", amount=10, seen=connect().seen["add"]) == ""
+    assert second.view["total"] == 11
+
+
 def test_a_seat_belongs_to_one_phone_until_the_host_frees_it(connect, site):
     first, second = connect("a"), connect("b")
     ask(first, type="sit", name="  Ana\n")
@@ -68,7 +78,7 @@ def test_a_seat_belongs_to_one_phone_until_the_host_frees_it(connect, site):
     assert (connect("a").view["seat"], second.view["seat"]) == (None, "Ana")
 
 
-@pytest.mark.parametrize("name", ["", "  ", "x" * 25, "a\x00b", "\x1b[2J", 7])
+@pytest.mark.parametrize("name", ["", "  ", "x" * 25, "a\x00b", "\x1b[2J", 7, "\u200b", "\u3164 \u200d"])
 def test_bad_names_are_refused(connect, name):
     assert ask(connect("a"), type="sit", name=name).startswith("Check name: ")
 

@@ -1,11 +1,12 @@
 """The browsers at one game: what each may do, and what each is shown."""
 
 import asyncio
+import hashlib
 import logging
 import unicodedata
 from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ValidationError
@@ -19,9 +20,18 @@ from gawp.web._seats import Seats
 MAX_NAME_LENGTH = 24  # characters: fits a score line on a phone
 
 
+# Unicode calls these letters or symbols, yet they draw nothing: Hangul fillers, and blank Braille.
+_BLANK_LETTERS = "\u115f\u1160\u3164\uffa0\u2800"
+
+
+def is_visible(text: str) -> bool:
+    """Whether it has more than spaces, joiners and other marks that draw nothing by themselves."""
+    return any(unicodedata.category(c)[0] in "LNPS" and c not in _BLANK_LETTERS for c in text)
+
+
 def _tidy_name(text: str) -> str:
     name = " ".join(unicodedata.normalize("NFC", text).split())
-    if not 0 < len(name) <= MAX_NAME_LENGTH or any(unicodedata.category(c) == "Cc" for c in name):
+    if not is_visible(name) or len(name) > MAX_NAME_LENGTH or "Cc" in map(unicodedata.category, name):
         raise ValueError(f"a name has 1 to {MAX_NAME_LENGTH} printable characters")
     return name
 
@@ -47,10 +57,19 @@ class Client:
     id: str
     is_host: bool
     seats: Seats
+    last_seen: dict[str, object] = field(default_factory=dict)  # by kind: the stamp on its last request
 
     @property
     def seat(self) -> str | None:
         return None if self.is_host else self.seats.of(self.id)
+
+
+@dataclass(frozen=True, slots=True)
+class _Request:
+    model: type[Message]
+    handler: Callable[[Client, Any], object]
+    phones: bool
+    state: Callable[[], object] | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +86,10 @@ def _everyone(_: Client) -> bool:
     return True
 
 
+def _stamp(state: Callable[[], object]) -> str:
+    return hashlib.sha256(to_json(state(), fallback=repr)).hexdigest()[:12]
+
+
 class Room:
     """Messages are handled one at a time, in the order they arrive. Only `run` is for other threads."""
 
@@ -76,7 +99,7 @@ class Room:
         self.loop: asyncio.AbstractEventLoop | None = None
         self._view = view
         self._outboxes: dict[Client, Outbox] = {}
-        self._handlers: dict[str, tuple[type[Message], Callable[[Client, Any], object], bool]] = {}
+        self._requests: dict[str, _Request] = {}
         self._uploads: dict[str, tuple[Upload, bool]] = {}
         self.on("free_seat", Named, lambda _, message: self.seats.free(message.name))
         self.on("ping", Message, lambda client, _: self.reply(client, {"type": "pong"}), phones=True)
@@ -87,9 +110,15 @@ class Room:
         model: type[AnyMessage],
         handler: Callable[[Client, AnyMessage], object],
         phones: bool = False,
+        state: Callable[[], object] | None = None,
     ) -> None:
-        """Handle messages of a kind. A GawpError from the handler is shown to the sender."""
-        self._handlers[kind] = (model, handler, phones)
+        """Handle messages of a kind. A GawpError from the handler is shown to the sender.
+
+        `state` gives whatever such a request depends on, as a small value that the request itself changes.
+        Each view carries a stamp of it, and a page sends that back as `seen`. A request whose stamp is out of
+        date does nothing. One with no stamp, as a script may send, is about the present.
+        """
+        self._requests[kind] = _Request(model, handler, phones, state)
 
     def on_upload(
         self,
@@ -137,10 +166,10 @@ class Room:
 
     def refresh(self) -> None:
         """Send each client its own view, if that has changed."""
+        seen = {kind: _stamp(request.state) for kind, request in self._requests.items() if request.state}
         for client, outbox in self._outboxes.items():
-            outbox.put_view(
-                to_json({"type": "view", "view": self._view(client)}, inf_nan_mode="null").decode()
-            )
+            view = {"type": "view", "view": self._view(client), "seen": seen}
+            outbox.put_view(to_json(view, inf_nan_mode="null").decode())
 
     def tell(self, message: Mapping[str, object], to: Callable[[Client], bool] = _everyone) -> None:
         text = to_json(message, inf_nan_mode="null").decode()
@@ -173,15 +202,24 @@ class Room:
     def _dispatch(self, client: Client, text: str) -> None:
         try:
             fields = from_json(text)
-            model, handler, phones = self._handlers[fields.pop("type")]
+            kind, seen = fields.pop("type"), fields.pop("seen", None)
+            request = self._requests[kind]
         except (ValueError, KeyError, TypeError, AttributeError):
             raise GawpError("That message was not understood. Reload the page.") from None
-        if not (phones or client.is_host):
+        if not (request.phones or client.is_host):
             raise Forbidden("Only the laptop can do that.")
-        try:
-            message = model.model_validate(fields)
-        except ValidationError as error:
-            first = error.errors()[0]
-            field = ".".join(map(str, first["loc"]))[:40]
-            raise GawpError(f"Check {field}: {first['msg'].removeprefix('Value error, ')}.") from None
-        handler(client, message)
+        message = _parse(request.model, fields)
+        doubled, client.last_seen[kind] = client.last_seen.get(kind) == seen, seen
+        if seen is None or request.state is None or seen == _stamp(request.state):
+            request.handler(client, message)
+        elif not doubled:
+            self.reply(client, {"type": "notice", "message": "The game moved on just then. Look again."})
+
+
+def _parse(model: type[Message], fields: object) -> Message:
+    try:
+        return model.model_validate(fields)
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = ".".join(map(str, first["loc"]))[:40]
+        raise GawpError(f"Check {where}: {first['msg'].removeprefix('Value error, ')}.") from None

@@ -44,7 +44,7 @@ def tally_site(log):
         return {"bytes": len(data)}
 
     room = Room(log, view)
-    room.on("add", Add, lambda _, message: journal.record(message.amount))
+    room.on("add", Add, lambda _, message: journal.record(message.amount), state=lambda: journal.state)
     room.on("sit", Named, lambda client, message: room.seats.sit(client.id, message.name), phones=True)
     room.on("crash", Message, lambda *_: 1 / 0)
     room.on_upload("frame", frame, MAX_FRAME_BYTES, phones=True)

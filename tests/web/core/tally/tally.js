@@ -10,6 +10,7 @@ window.link = connect({
       view.seat && h("h1", view.seat),
       h("p", `Total ${view.total}. Buzzes: ${view.buzzes}.`),
       h("input", { "aria-label": "Name" }),
+      h("button", { onclick: () => link.send("add", { amount: 1 }) }, "Add"),
       buzzer(link),
     );
   },

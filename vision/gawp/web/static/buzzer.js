@@ -13,6 +13,7 @@ export function buzzer(link, { label = "Buzz", disabled = false } = {}) {
       key: "buzzer",
       type: "button",
       disabled,
+      "data-repeats": true,
       onpointerdown: () => disabled || buzz(),
       onclick: (event) => event.detail === 0 && buzz(), // a keyboard or a screen reader
     },

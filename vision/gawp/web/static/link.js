@@ -1,6 +1,7 @@
 // The page's link to the server. It comes back by itself after sleep, lost Wi-Fi or a restart.
 
 import { toast } from "./dom.js";
+import "./taps.js";
 
 const RETRY_MS = [100, 400, 1000, 2000];
 // A socket can die without saying so. One that has been silent for a whole beat after a ping is given up.
@@ -27,6 +28,7 @@ class Link {
   #heard = true;
   #banner = null;
   #posting = false;
+  #seen = {}; // for each type of request, the server's stamp of the state that is on show
 
   constructor(handlers) {
     this.#handlers = handlers;
@@ -41,7 +43,7 @@ class Link {
 
   /** Nothing is queued while offline: a buzz delivered a minute late would be a false one. */
   send(type, fields = {}) {
-    if (this.online) this.#socket.send(JSON.stringify({ ...fields, type }));
+    if (this.online) this.#socket.send(JSON.stringify({ seen: this.#seen[type], ...fields, type }));
     else toast("Not connected. Try again in a moment.");
     return this.online;
   }
@@ -91,8 +93,10 @@ class Link {
     this.#showTrouble(null);
     if (data instanceof Blob) return this.#handlers.picture?.(data);
     const message = JSON.parse(data);
-    if (message.type === "view") this.#handlers.view?.(message.view);
-    else if (message.type === "error" || message.type === "notice") toast(message.message);
+    if (message.type === "view") {
+      this.#seen = message.seen;
+      this.#handlers.view?.(message.view);
+    } else if (message.type === "error" || message.type === "notice") toast(message.message);
     else if (message.type !== "pong") this.#handlers.message?.(message);
   }
 
