@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import urllib.request
@@ -27,8 +28,8 @@ PHONE = {"viewport": {"width": 390, "height": 760}, "is_mobile": True, "has_touc
 class Server:
     """A `gawp` command that serves a page. Even with --lan it listens on loopback alone."""
 
-    def __init__(self, command, errors_file, port=0):
-        self._command, self._errors_file, self.port = command, errors_file, port
+    def __init__(self, command, errors_file, port=0, address="127.0.0.1"):
+        self._command, self._errors_file, self.port, self._address = command, errors_file, port, address
         self.start()
 
     def start(self):
@@ -38,7 +39,8 @@ class Server:
                 stdout=subprocess.PIPE,
                 stderr=errors,
                 text=True,
-                env={**os.environ, "GAWP_LAN_ADDRESS": "127.0.0.1"},
+                env={**os.environ, "GAWP_LAN_ADDRESS": self._address},
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
             )
         with ThreadPoolExecutor(1) as reader:
             try:
@@ -54,6 +56,10 @@ class Server:
         self.process.kill()
         self.process.wait()
         self.process.stdout.close()
+
+    def interrupt(self):
+        """As Ctrl-C. Windows can send one process only Ctrl-Break."""
+        self.process.send_signal(getattr(signal, "CTRL_BREAK_EVENT", signal.SIGINT))
 
     def restart(self):
         self.kill()
@@ -80,8 +86,9 @@ def launch(tmp_path, private_home):
     """`launch("play", "--lan")` starts that command. A traceback from it fails the test."""
     servers = []
 
-    def start(*arguments, program=("-m", "gawp")):
-        servers.append(Server([*program, *map(str, arguments)], tmp_path / f"server-{len(servers)}.txt"))
+    def start(*arguments, program=("-m", "gawp"), **options):
+        errors_file = tmp_path / f"server-{len(servers)}.txt"
+        servers.append(Server([*program, *map(str, arguments)], errors_file, **options))
         return servers[-1]
 
     yield start

@@ -91,6 +91,27 @@ def test_a_socket_that_died_silently_in_sleep_is_replaced(server, open_page):
     expect(page.get_by_text("Total 0")).to_be_visible()
 
 
+def test_the_voice_is_local_and_no_joke_even_where_every_voice_is_the_default(server, open_page):
+    page = open_page(server.url)
+
+    def spoken_by(*voices):
+        script = """async (voices) => {
+            let speaker;
+            window.SpeechSynthesisUtterance = class {};
+            speechSynthesis.getVoices = () => voices;
+            speechSynthesis.speak = (utterance) => ((speaker = utterance.voice.voiceURI), utterance.onend());
+            await (await import("./core/speech.js")).speak("Pair!");
+            return speaker;
+        }"""
+        keys = ("voiceURI", "lang", "default", "localService")
+        return page.evaluate(script, [dict(zip(keys, voice, strict=True)) for voice in voices])
+
+    safari = ["speech.synthesis.voice.Albert", "eloquence.en-US.Eddy", "voice.compact.en-US.Samantha"]
+    assert spoken_by(*[(f"com.apple.{name}", "en-US", True, True) for name in safari]).endswith("Samantha")
+    assert spoken_by(("Zira", "en-US", False, True), ("Hazel", "en-GB", True, True)) == "Hazel"
+    assert spoken_by(("Cloud", "en-US", True, False), ("Anna", "de-DE", False, True)) == "Anna"
+
+
 @pytest.fixture(scope="module")
 def red_film(tmp_path_factory):
     film = tmp_path_factory.mktemp("camera") / "red.mjpeg"

@@ -1,4 +1,6 @@
+import ssl
 import time
+from contextlib import suppress
 
 import pytest
 
@@ -32,12 +34,12 @@ def test_no_network_and_a_mistyped_address_are_explained(monkeypatch):
 
 def test_the_token_and_the_seats_last_one_evening(site):
     room = site.room
-    token = evening_token(room)
+    token = evening_token(room.log, room.seats)
     room.seats.sit("phone", "Ana")
     assert len(token) >= 22
-    assert (evening_token(room), room.seats.names()) == (token, ["Ana"])
+    assert (evening_token(room.log, room.seats), room.seats.names()) == (token, ["Ana"])
     room.log.remember("token", (token, time.time() - TOKEN_SECONDS - 1))
-    assert evening_token(room) != token
+    assert evening_token(room.log, room.seats) != token
     assert room.seats.names() == []
 
 
@@ -47,3 +49,22 @@ def test_the_certificate_is_reused_until_it_is_no_good():
     assert certificate_for("127.0.0.1").read_bytes() == first
     path.write_bytes(first[:-200])
     assert certificate_for("127.0.0.1").read_bytes() not in (first, first[:-200])
+
+
+def test_a_client_that_trusts_the_certificate_accepts_it_for_its_address_alone():
+    path = certificate_for("192.168.1.20")
+    serving = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    serving.load_cert_chain(path)
+
+    def shake_hands(address):
+        """In memory: no packet is sent."""
+        up, down = ssl.MemoryBIO(), ssl.MemoryBIO()
+        client = ssl.create_default_context(cafile=path).wrap_bio(down, up, server_hostname=address)
+        for side in [client, serving.wrap_bio(up, down, server_side=True)] * 3:
+            with suppress(ssl.SSLWantReadError):
+                side.do_handshake()
+        return client.getpeercert()
+
+    assert shake_hands("192.168.1.20")["subjectAltName"] == (("IP Address", "192.168.1.20"),)
+    with pytest.raises(ssl.SSLCertVerificationError, match="mismatch"):
+        shake_hands("192.168.1.21")

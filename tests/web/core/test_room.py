@@ -6,6 +6,7 @@ import threading
 from contextlib import ExitStack
 from types import SimpleNamespace
 
+import httpx2
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -138,6 +139,29 @@ def test_uploads_are_capped_whether_or_not_they_say_their_size(host):
             413,
             {"error": "That is too large: the limit is 0.5 MB."},
         )
+
+
+def test_uploads_at_once_share_one_limit_and_a_stalled_one_gives_up_its_share(site, monkeypatch):
+    monkeypatch.setattr(_site, "MAX_HELD_BYTES", 1000)
+    app = _site.build_app(site, None)
+
+    async def stalling():
+        yield bytes(600)
+        held.set()
+        await asyncio.Event().wait()
+
+    async def post():
+        transport = httpx2.ASGITransport(app, client=("127.0.0.1", 5000))
+        async with httpx2.AsyncClient(transport=transport, base_url="http://127.0.0.1") as laptop:
+            stalled = asyncio.create_task(laptop.post("/upload/frame", content=stalling()))
+            await held.wait()
+            answers = [await laptop.post("/upload/frame", content=bytes(size)) for size in (401, 400)]
+            answers += [await stalled, await laptop.post("/upload/frame", content=bytes(1000))]
+        return [answer.status_code for answer in answers]
+
+    held = asyncio.Event()
+    monkeypatch.setattr(_site, "STALLED_SECONDS", 1)
+    assert asyncio.run(post()) == [429, 200, 400, 200]
 
 
 def test_a_flood_of_posts_is_refused(host, stopped_clock):

@@ -7,6 +7,8 @@ import socket
 import subprocess
 import sys
 import threading
+import time
+import urllib.request
 from contextlib import ExitStack, suppress
 
 import pytest
@@ -61,9 +63,49 @@ def test_a_stalled_browser_holds_up_neither_the_others_nor_ctrl_c(launch):
             assert next_view(lively)["total"] == total
         with pytest.raises(GawpError, match="Another copy"), Log.open("tally"):
             pass
-        server.process.send_signal(signal.SIGINT)
+        server.interrupt()
         assert server.process.wait(PATIENCE_SECONDS) == 0
     assert len(server.errors().splitlines()) == 1
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="macOS has only one loopback address")
+def test_phones_are_let_in_and_sent_away_from_the_page(launch):
+    """A second loopback address stands in for the home network."""
+    server = launch(program=[game.__file__], address="127.0.0.2")
+    fetch = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
+
+    def allow(allowed):
+        laptop.send(json.dumps({"type": "allow_phones", "allowed": allowed}))
+        while bool((message := json.loads(laptop.recv(PATIENCE_SECONDS)))["codes"]) != allowed:
+            pass
+        return message["codes"]
+
+    def listening():
+        with socket.socket() as caller:
+            return caller.connect_ex(("127.0.0.2", server.port)) == 0
+
+    with open_socket(server) as laptop:
+        assert not listening()
+        url = allow(True)["phone"]["url"]
+        assert url.startswith(f"http://127.0.0.2:{server.port}/join/")
+        assert b"Tally phone" in fetch(url).read()
+        phone_socket = f"{url.replace('http', 'ws')}socket?device={'a' * 32}"
+        with connect(phone_socket, proxy=None) as phone:
+            assert json.loads(phone.recv(PATIENCE_SECONDS))["codes"] is None
+            phone.send('{"type": "sit", "name": "Ana"}')
+            assert next_view(phone)["seat"] == "Ana"
+            phone.send('{"type": "allow_phones", "allowed": false}')
+            assert "Only the laptop" in phone.recv(PATIENCE_SECONDS)
+            allow(False)
+            with pytest.raises(ConnectionClosed):
+                next_view(phone)
+        while listening():
+            time.sleep(0.05)
+        assert allow(True)["phone"]["url"] == url
+        with connect(phone_socket, proxy=None) as phone:
+            assert next_view(phone)["seat"] == "Ana"
+    server.restart()
+    assert not listening()
 
 
 def test_a_closed_pipe_ends_it_quietly():
@@ -81,7 +123,7 @@ def test_a_port_in_use_is_refused_if_asked_for_and_passed_over_if_only_the_defau
         taken = other.getsockname()[1]
         with pytest.raises(GawpError, match=f"Port {taken} is in use"):
             _server.serve(site, port=taken, default_port=0, lan=False, open_browser=False)
-        (spare,) = _server._bind(stack, ["127.0.0.1"], _server._ports_from(taken))
+        spare = _server._bind(stack, "127.0.0.1", _server._ports_from(taken))
         assert spare.getsockname()[1] > taken
 
 

@@ -1,21 +1,26 @@
-"""A certificate of our own making. Browsers lend their camera only to pages served over HTTPS."""
+"""A certificate of our own making. Browsers lend their camera only to pages served over HTTPS.
 
+It is made in pure Python, since `cryptography` has no wheels for some laptops. That signs once, offline:
+connections are the work of the `ssl` module.
+"""
+
+import hashlib
+import secrets
 import ssl
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
-from ipaddress import IPv4Address
 from pathlib import Path
 
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
-from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
+from asn1crypto import keys, pem, x509
+from ecdsa import NIST256p, SigningKey
+from ecdsa.util import sigencode_der
 
 from gawp._errors import GawpError
 from gawp.store._home import data_home
 
 LIFETIME = timedelta(days=365)  # Apple's devices refuse certificates that last much longer.
 CLOCK_ERROR = timedelta(days=2)  # how far a phone's clock may be from ours
+SERIAL_BITS = 128  # Firefox refuses a serial number that it has seen on another certificate of the same name.
 
 
 def certificate_for(address: str) -> Path:
@@ -34,24 +39,39 @@ def certificate_for(address: str) -> Path:
 def _usable(path: Path) -> bool:
     with suppress(OSError, ValueError):
         ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(path)
-        expiry = x509.load_pem_x509_certificate(path.read_bytes()).not_valid_after_utc
+        expiry: datetime = x509.Certificate.load(pem.unarmor(path.read_bytes())[2]).not_valid_after
         return expiry > datetime.now(UTC) + CLOCK_ERROR
     return False
 
 
 def _self_signed(address: str) -> bytes:
-    key = ec.generate_private_key(ec.SECP256R1())
-    name = x509.Name([x509.NameAttribute(NameOID.COMMON_NAME, "Gawp on this laptop")])
-    start = datetime.now(UTC) - CLOCK_ERROR
-    certificate = (
-        x509.CertificateBuilder(name, name, key.public_key(), x509.random_serial_number())
-        .not_valid_before(start)
-        .not_valid_after(start + LIFETIME)
-        .add_extension(x509.SubjectAlternativeName([x509.IPAddress(IPv4Address(address))]), critical=False)
-        .add_extension(x509.ExtendedKeyUsage([ExtendedKeyUsageOID.SERVER_AUTH]), critical=False)
-        .add_extension(x509.BasicConstraints(ca=False, path_length=None), critical=True)
-        .sign(key, hashes.SHA256())
+    key = SigningKey.generate(NIST256p, hashfunc=hashlib.sha256)
+    name = x509.Name.build({"common_name": "Gawp on this laptop"})
+    algorithm = {"algorithm": "sha256_ecdsa"}
+    start = datetime.now(UTC).replace(microsecond=0) - CLOCK_ERROR
+    claims = x509.TbsCertificate(
+        {
+            "version": "v3",
+            "serial_number": 1 + secrets.randbits(SERIAL_BITS),
+            "signature": algorithm,
+            "issuer": name,
+            "subject": name,
+            "validity": {"not_before": _time(start), "not_after": _time(start + LIFETIME)},
+            "subject_public_key_info": keys.PublicKeyInfo.load(key.verifying_key.to_der()),
+            "extensions": [
+                {"extn_id": "subject_alt_name", "extn_value": [x509.GeneralName("ip_address", address)]},
+                {"extn_id": "extended_key_usage", "extn_value": ["server_auth"]},
+                {"extn_id": "basic_constraints", "extn_value": {"ca": False}, "critical": True},
+            ],
+        }
     )
-    pem = serialization.Encoding.PEM
-    private = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    return certificate.public_bytes(pem) + private
+    signature = key.sign_deterministic(claims.dump(), sigencode=sigencode_der)
+    certificate = x509.Certificate(
+        {"tbs_certificate": claims, "signature_algorithm": algorithm, "signature_value": signature}
+    )
+    return bytes(pem.armor("CERTIFICATE", certificate.dump()) + key.to_pem())
+
+
+def _time(moment: datetime) -> object:
+    """X.509 spells years before 2050 with two digits."""
+    return x509.Time("utc_time" if moment.year < 2050 else "general_time", moment)

@@ -11,7 +11,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from gawp.web._joining import Invitation
+from gawp.web._room import Room
 
 LOOPBACK = "127.0.0.1"
 HOST_HEADER = re.compile(r"([\w.-]+)(:\d{1,5})?", re.ASCII)
@@ -37,10 +37,8 @@ def _safety_headers(host: str) -> dict[str, str]:
 class Guard:
     """Sets `is_host` in the scope of what it lets through. Without an invitation no phone gets in."""
 
-    def __init__(self, app: ASGIApp, invitation: Invitation | None) -> None:
-        self._app = app
-        self._token = invitation.token if invitation else None
-        self._names = {"localhost", LOOPBACK, invitation.address if invitation else LOOPBACK}
+    def __init__(self, app: ASGIApp, room: Room) -> None:
+        self._app, self._room = app, room
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -64,7 +62,8 @@ class Guard:
     def _foreign(self, scope: Scope, headers: Headers) -> str | None:
         """Other web sites must not reach us, directly or through a name that they point at this machine."""
         host = HOST_HEADER.fullmatch(headers.get("host", ""))
-        if not host or host[1].lower() not in self._names:
+        invitation = self._room.invitation
+        if not host or host[1].lower() not in ("localhost", LOOPBACK, invitation and invitation.address):
             return "Refused: open the address that Gawp printed."
         own = f"{'https' if scope['scheme'] in ('https', 'wss') else 'http'}://{host[0]}"
         if headers.get("origin", own) != own:
@@ -73,7 +72,8 @@ class Guard:
 
     def _uninvited(self, scope: Scope, phone: re.Match[str] | None) -> str | None:
         if phone:
-            invited = self._token is not None and compare_digest(phone[1].encode(), self._token.encode())
+            invitation = self._room.invitation
+            invited = invitation is not None and compare_digest(phone[1].encode(), invitation.token.encode())
         else:
             invited = scope.get("client") is not None and scope["client"][0] == LOOPBACK
         return None if invited else "To join, scan the QR code that is on the laptop now."

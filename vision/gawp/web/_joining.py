@@ -6,13 +6,15 @@ import secrets
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from ipaddress import IPv4Address
 
 import ifaddr
 import segno
 
 from gawp._errors import GawpError
-from gawp.web._room import Room
+from gawp.store._log import Log
+from gawp.web._seats import Seats
 
 TOKEN_BYTES = 16
 # A restart on the same evening keeps the token, so that phones come back by themselves. Last week's
@@ -25,13 +27,14 @@ VIRTUAL_ADAPTER = re.compile(
 )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Invitation:
     address: str
     token: str
     port: int
     camera_port: int | None = None
 
+    @cached_property
     def codes(self) -> dict[str, dict[str, str] | None]:
         """The link and QR code of the phone page, and of the camera page if there is one."""
         phone = f"http://{self.address}:{self.port}/join/{self.token}/"
@@ -43,13 +46,13 @@ def _code(url: str) -> dict[str, str]:
     return {"url": url, "qr": segno.make_qr(url, error="m").svg_data_uri(light="#fff", omitsize=True)}
 
 
-def evening_token(room: Room) -> str:
+def evening_token(log: Log, seats: Seats) -> str:
     """A new evening has a new token, and no phone of the last one holds a seat."""
-    token, used = room.log.recall("token") or (None, 0.0)
+    token, used = log.recall("token") or (None, 0.0)
     if token is None or time.time() - used > TOKEN_SECONDS:
-        room.seats.free_all()
+        seats.free_all()
         token = secrets.token_urlsafe(TOKEN_BYTES)
-    room.log.remember("token", (token, time.time()))
+    log.remember("token", (token, time.time()))
     return str(token)
 
 
@@ -77,7 +80,6 @@ def likeliest_address(adapters: Iterable[tuple[str, str]]) -> str:
     ]
     if not ranked:
         raise GawpError(
-            "--lan found no home network. Join the phones' Wi-Fi, or set GAWP_LAN_ADDRESS to this "
-            "machine's address."
+            "This laptop is on no home network. Join the phones' Wi-Fi or hotspot, and try again."
         )
     return min(ranked)[-1]

@@ -19,6 +19,7 @@ class Outbox:
         self._picture: bytes | None = None
         self._messages: deque[str] = deque(maxlen=MAX_WAITING_MESSAGES)
         self._filled = asyncio.Event()
+        self.closed = False
 
     def put_view(self, view: str) -> None:
         if view != self._last_view:
@@ -33,8 +34,13 @@ class Outbox:
         self._picture = picture
         self._filled.set()
 
-    async def get(self) -> str | bytes:
-        while True:
+    def close(self) -> None:
+        self.closed = True
+        self._filled.set()
+
+    async def get(self) -> str | bytes | None:
+        """None once it is closed."""
+        while not self.closed:
             if self._view is not None:
                 view, self._view = self._view, None
                 return view
@@ -45,3 +51,4 @@ class Outbox:
                 return picture
             self._filled.clear()
             await self._filled.wait()
+        return None

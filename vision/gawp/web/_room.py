@@ -14,6 +14,7 @@ from pydantic_core import from_json, to_json
 
 from gawp._errors import GawpError
 from gawp.store._log import Log
+from gawp.web._joining import Invitation
 from gawp.web._outbox import Outbox
 from gawp.web._seats import Seats
 
@@ -96,6 +97,7 @@ class Room:
     def __init__(self, log: Log, view: Callable[[Client], object]) -> None:
         self.log = log
         self.seats = Seats(log)
+        self.invitation: Invitation | None = None  # None while phones are kept out
         self.loop: asyncio.AbstractEventLoop | None = None
         self._view = view
         self._outboxes: dict[Client, Outbox] = {}
@@ -136,6 +138,14 @@ class Room:
             raise Forbidden("This page cannot send that.")
         return upload
 
+    def invite(self, invitation: Invitation | None) -> None:
+        """Let phones in, or with None send them all away."""
+        self.invitation = invitation
+        self.seats.set_aside = invitation is None
+        for client, outbox in self._outboxes.items():
+            if not (invitation or client.is_host):
+                outbox.close()
+
     @contextmanager
     def visit(self, client: Client) -> Iterator[Outbox]:
         """Keep a client up to date for as long as it is connected."""
@@ -168,7 +178,8 @@ class Room:
         """Send each client its own view, if that has changed."""
         seen = {kind: _stamp(request.state) for kind, request in self._requests.items() if request.state}
         for client, outbox in self._outboxes.items():
-            view = {"type": "view", "view": self._view(client), "seen": seen}
+            codes = self.invitation.codes if self.invitation and client.is_host else None
+            view = {"type": "view", "view": self._view(client), "seen": seen, "codes": codes}
             outbox.put_view(to_json(view, inf_nan_mode="null").decode())
 
     def tell(self, message: Mapping[str, object], to: Callable[[Client], bool] = _everyone) -> None:

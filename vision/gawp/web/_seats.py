@@ -10,12 +10,13 @@ class Seats:
     def __init__(self, log: Log) -> None:
         self._log = log
         self._phone_of: dict[str, str] = log.recall("seats") or {}
+        self.set_aside = False  # While phones are kept out nobody has one, but the seats are remembered.
 
     def names(self) -> list[str]:
-        return list(self._phone_of)
+        return [] if self.set_aside else list(self._phone_of)
 
     def of(self, phone: str) -> str | None:
-        return next((name for name, holder in self._phone_of.items() if holder == phone), None)
+        return next((name for name in self.names() if self._phone_of[name] == phone), None)
 
     def sit(self, phone: str, name: str) -> None:
         """Give a phone a seat, in place of any other that it had."""
@@ -28,10 +29,6 @@ class Seats:
 
     def free_all(self) -> None:
         self._save({})
-
-    def set_aside(self) -> None:
-        """Play without phones for this run. The seats stay on disk, in case --lan was only forgotten."""
-        self._phone_of = {}
 
     def _save(self, phone_of: dict[str, str]) -> None:
         self._log.remember("seats", phone_of)

@@ -14,10 +14,12 @@ from pathlib import Path
 
 import uvicorn
 from starlette.types import ASGIApp
+from uvicorn.server import HANDLED_SIGNALS
 
 from gawp._errors import GawpError
 from gawp.web._guard import LOOPBACK
 from gawp.web._joining import Invitation, evening_token, lan_address
+from gawp.web._room import Message
 from gawp.web._site import MAX_STREAMED_BYTES, Site, build_app
 
 SPARE_PORTS = 9  # tried in order after a taken one, so that a restart lands where the phones expect
@@ -25,8 +27,12 @@ GOODBYE_SECONDS = 1  # A sleeping phone never answers the closing handshake.
 START_POLL_SECONDS = 0.01
 
 
+class AllowPhones(Message):
+    allowed: bool = True
+
+
 class _Listener(uvicorn.Server):
-    def __init__(self, app: ASGIApp, sockets: list[socket.socket], certificate: Path | None = None) -> None:
+    def __init__(self, app: ASGIApp, listening: socket.socket, certificate: Path | None = None) -> None:
         super().__init__(
             uvicorn.Config(
                 app,
@@ -41,58 +47,91 @@ class _Listener(uvicorn.Server):
                 timeout_graceful_shutdown=GOODBYE_SECONDS,
             )
         )
-        self.sockets = sockets
+        self.socket = listening
+        self.port = int(listening.getsockname()[1])
+
+    def stop(self) -> None:
+        self.should_exit = True
 
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
-        """Signals are left to `_run`, which stops all listeners together."""
+        """Signals are left to `_Server`, which stops all listeners together."""
         yield
+
+
+class _Server:
+    """Listens for the laptop all evening, and on the home network only while phones are allowed."""
+
+    def __init__(self, site: Site, listening: socket.socket) -> None:
+        self._site, self._room = site, site.room
+        self._app = build_app(site, None)
+        self._laptop = _Listener(self._app, listening)
+        self._serving: dict[_Listener, asyncio.Task[None]] = {}
+        self._room.on("allow_phones", AllowPhones, lambda _, message: self._allow_phones(message.allowed))
+
+    async def run(self, lan: bool, open_browser: bool) -> None:
+        self._room.loop = asyncio.get_running_loop()
+        logging.getLogger("uvicorn.error").addFilter(_worth_telling)
+        async with self._site.lifespan() if self._site.lifespan else nullcontext():
+            for number in HANDLED_SIGNALS:
+                signal.signal(number, lambda *_: self._laptop.stop())
+            self._allow_phones(lan)
+            serving = self._start(self._laptop)
+            try:
+                while not (serving.done() or all(listener.started for listener in self._serving)):
+                    await asyncio.sleep(START_POLL_SECONDS)
+                if not serving.done():
+                    _announce(f"http://{LOOPBACK}:{self._laptop.port}/", open_browser)
+                await asyncio.wait([serving])
+            finally:
+                for listener in self._serving:
+                    listener.stop()
+                await asyncio.gather(*self._serving.values())
+
+    def _start(self, listener: _Listener) -> asyncio.Task[None]:
+        self._serving[listener] = asyncio.create_task(listener.serve([listener.socket]))
+        return self._serving[listener]
+
+    def _allow_phones(self, allowed: bool) -> None:
+        if not allowed:
+            self._room.invite(None)
+            for listener in self._serving.keys() - {self._laptop}:
+                listener.stop()
+        elif self._room.invitation is None:
+            self._room.invite(self._listen_for_phones(lan_address()))
+
+    def _listen_for_phones(self, address: str) -> Invitation:
+        with ExitStack() as opened:
+            listeners, port, camera_port = [], self._laptop.port, None
+            if address != LOOPBACK:
+                listeners.append(_Listener(self._app, _bind(opened, address, [*_ports_from(port), 0])))
+                port = listeners[-1].port
+            if self._site.camera:
+                from gawp.web._certificate import certificate_for  # Slow to import, and seldom needed.
+
+                secure = _bind(opened, address, [*_ports_from(port + 1), 0])
+                listeners.append(_Listener(self._app, secure, certificate_for(address)))
+                camera_port = listeners[-1].port
+            token = evening_token(self._room.log, self._room.seats)
+            opened.pop_all()  # Each listener closes its own socket.
+        for listener in listeners:
+            self._start(listener)
+        return Invitation(address, token, port, camera_port)
 
 
 def serve(site: Site, *, port: int | None, default_port: int, lan: bool, open_browser: bool) -> None:
     """Serve a game. With no `port` the default is used, or the next free one."""
-    address = lan_address() if lan else LOOPBACK
     with ExitStack() as stack:
-        ports = _ports_from(default_port) if port is None else [port]
-        plain = _bind(stack, list(dict.fromkeys([LOOPBACK, address])), ports)
-        bound = _port(plain)
-        secure = _bind(stack, [address], [*_ports_from(bound + 1), 0]) if lan and site.camera else []
-        invitation = None
-        if lan:
-            token = evening_token(site.room)
-            invitation = Invitation(address, token, bound, _port(secure) if secure else None)
-        else:
-            site.room.seats.set_aside()
-        app = build_app(site, invitation)
-        listeners = [_Listener(app, plain)]
-        if secure:
-            from gawp.web._certificate import certificate_for  # Slow to import, and seldom needed.
-
-            listeners.append(_Listener(app, secure, certificate_for(address)))
-        asyncio.run(_run(site, listeners, f"http://{LOOPBACK}:{bound}/", open_browser))
+        server = _Server(site, _bind(stack, LOOPBACK, _ports_from(default_port) if port is None else [port]))
+        # Windows' own kind of loop stops listening for good if a browser hangs up as it is being accepted.
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            runner.run(server.run(lan, open_browser))
 
 
-async def _run(site: Site, listeners: list[_Listener], url: str, open_browser: bool) -> None:
-    def stop(*_: object) -> None:
-        logging.getLogger("uvicorn.error").setLevel(logging.CRITICAL)  # Cutting off a sleeper is no error.
-        for listener in listeners:
-            listener.should_exit = True
-
-    site.room.loop = asyncio.get_running_loop()
-    async with site.lifespan() if site.lifespan else nullcontext():
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, stop)
-        serving = asyncio.gather(*(listener.serve(listener.sockets) for listener in listeners))
-        while not (serving.done() or all(listener.started for listener in listeners)):
-            await asyncio.sleep(START_POLL_SECONDS)
-        try:
-            if not serving.done():
-                _announce(url, open_browser)
-        except OSError:  # Nobody is reading our output.
-            stop()
-            raise
-        finally:
-            await serving
+def _worth_telling(record: logging.LogRecord) -> bool:
+    """Cutting off a sleeping phone is no error."""
+    cancelled = record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError)
+    return not (cancelled or "graceful shutdown" in record.getMessage())
 
 
 def _announce(url: str, open_browser: bool) -> None:
@@ -106,24 +145,13 @@ def _ports_from(first: int) -> range:
     return range(first, min(first + SPARE_PORTS, 65535) + 1)
 
 
-def _port(sockets: list[socket.socket]) -> int:
-    return int(sockets[0].getsockname()[1])
-
-
-def _bind(stack: ExitStack, addresses: list[str], ports: Sequence[int]) -> list[socket.socket]:
-    """Listen on all the addresses, at the first of the ports that is free on them all."""
+def _bind(stack: ExitStack, address: str, ports: Sequence[int]) -> socket.socket:
+    """Listen at the first of the ports that is free."""
     for port in ports:
-        sockets: list[socket.socket] = []
-        with ExitStack() as attempt:
-            try:
-                for address in addresses:
-                    place = (address, _port(sockets) if sockets else port)
-                    sockets.append(attempt.enter_context(socket.create_server(place)))
-            except OSError as error:
-                if error.errno == errno.EADDRNOTAVAIL:
-                    raise GawpError(f"{address} is not an address of this machine.") from None
-                cause = "is in use" if error.errno == errno.EADDRINUSE else "is not allowed here"
-                continue
-            stack.push(attempt.pop_all())
-            return sockets
+        try:
+            return stack.enter_context(socket.create_server((address, port)))
+        except OSError as error:
+            if error.errno == errno.EADDRNOTAVAIL:
+                raise GawpError(f"{address} is not an address of this machine.") from None
+            cause = "is in use" if error.errno == errno.EADDRINUSE else "is not allowed here"
     raise GawpError(f"Port {ports[0]} {cause}. Choose another with --port.")

@@ -1,4 +1,4 @@
-// The QR codes that the host shows to phones.
+// Letting phones in, and the QR codes that the host shows them.
 
 import { h } from "./dom.js";
 
@@ -9,6 +9,17 @@ export const CAMERA_WARNING =
 /** Resolves to {phone, camera}, each {url, qr}, or to null if the game was started without --lan. */
 export async function joinCodes() {
   return (await fetch("codes")).json();
+}
+
+/** The button that lets phones in. Once it has been pressed: `invitation(codes)`, and the way back. */
+export function phonesSwitch(link, invitation) {
+  const button = (look, label, allowed) =>
+    h(`button.${look}`, { type: "button", key: label, onclick: () => link.send("allow_phones", { allowed }) }, label);
+  if (link.codes) return [invitation(link.codes), button("quiet", "Turn phones off", false)];
+  return [
+    button("primary", "Allow phones", true),
+    h("p.muted", "Only phones on this Wi-Fi that scan the code get in. If the laptop asks about its firewall, allow it."),
+  ];
 }
 
 export function qrFigure(code, caption) {

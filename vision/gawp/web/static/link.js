@@ -6,7 +6,8 @@ import "./taps.js";
 const RETRY_MS = [100, 400, 1000, 2000];
 // A socket can die without saying so. One that has been silent for a whole beat after a ping is given up.
 const HEARTBEAT_MS = 4000;
-const OFFLINE = "Reconnecting to the game…";
+const ON_PHONE = location.pathname.startsWith("/join/");
+const OFFLINE = `Reconnecting to the game…${ON_PHONE ? " If this lasts, look under Phones on the laptop." : ""}`;
 const UNINVITED = "This link has expired. Scan the QR code on the laptop again.";
 
 /** The secret by which the server knows this device, and gives it its seat back. */
@@ -21,6 +22,7 @@ function deviceSecret() {
 }
 
 class Link {
+  codes = null; // on the laptop while phones are allowed: {phone, camera}, each {url, qr} or null
   #handlers;
   #device = deviceSecret();
   #socket;
@@ -95,6 +97,7 @@ class Link {
     const message = JSON.parse(data);
     if (message.type === "view") {
       this.#seen = message.seen;
+      this.codes = message.codes;
       this.#handlers.view?.(message.view);
     } else if (message.type === "error" || message.type === "notice") toast(message.message);
     else if (message.type !== "pong") this.#handlers.message?.(message);

@@ -7,12 +7,20 @@ const START_MS = 2000;
 let audio;
 window.speechSynthesis?.getVoices(); // The first call starts loading them.
 
+// Apple's joke and robot voices, which Safari lists first.
+const NOVELTY = /^com\.apple\.(eloquence|speech\.synthesis\.voice\.(?!.*(alex|samantha|daniel|karen|moira|tessa)))/i;
+
 /** Only a voice on this device: the others send the words, players' names and all, to a company's server. */
 function localVoice() {
   const voices = window.speechSynthesis?.getVoices().filter((voice) => voice.localService) ?? [];
-  const english = voices.filter((voice) => voice.lang.startsWith("en"));
-  const own = english.find((voice) => voice.lang === navigator.language);
-  return english.find((voice) => voice.default) ?? own ?? english[0] ?? voices[0];
+  const chosen = voices.filter((voice) => voice.default); // Safari marks every voice so.
+  const wishes = [
+    (voice) => voice.lang.startsWith("en"),
+    (voice) => chosen.length === 1 && voice.default,
+    (voice) => !NOVELTY.test(voice.voiceURI),
+    (voice) => voice.lang === navigator.language,
+  ];
+  return wishes.reduce((left, wish) => (left.some(wish) ? left.filter(wish) : left), voices)[0];
 }
 
 export function canSpeak() {
