@@ -9,18 +9,41 @@ from gawp.reading._finder import CELL, encode_outline, propose
 from gawp.reading._geometry import project
 from gawp.reading._patches import UNIT_SQUARE, Pyramid, card_to_picture, cut_patches
 from gawp.rules._cards import INKS
+from synthetic.photos.camera import random_lamp
 from synthetic.photos.tables import Render, Scene, TrueCard
 
-CROP = 176  # pixels
+CROP = 160  # pixels
 _CELLS = np.stack(np.meshgrid(*[(np.arange(CROP // CELL) + 0.5) * CELL - 0.5] * 2), axis=-1)
 _CARD_WIDTHS = (13, 72)  # pixels, as the finder sees them
 _FINDABLE, _HIDDEN = 0.4, 0.15  # shares of a card showing; between them either answer will do
+_SAME_CARD, _NO_CARD = 0.5, 0.38  # intersection over union; between them either answer will do
+_LUMA = np.array([0.114, 0.587, 0.299])
+_LAMPS, _GREYS = 0.1, 0.012  # shares of the examples
+UNKNOWN_INK = -1
+_ORDERS = np.array([np.roll(np.arange(4), turn)[::way] for turn in range(4) for way in (1, -1)])
 
 
-def decode(rng: Generator, render: Render) -> Image:
-    """The photo, with its colours shifted a little so that no scene is seen twice."""
-    picture = cv2.imdecode(np.frombuffer(render.jpeg, np.uint8), cv2.IMREAD_COLOR)
-    return cv2.transform(picture, np.diag(rng.normal(1, 0.04, 3)) + rng.normal(0, 0.02, (3, 3)))
+def decode(render: Render) -> Image:
+    """Unlike `Render.image`, this keeps no copy."""
+    return cv2.imdecode(np.frombuffer(render.jpeg, np.uint8), cv2.IMREAD_COLOR)
+
+
+def relit(rng: Generator, pictures: Array, answers: Array) -> tuple[Array, Array]:
+    """Each example through another camera, and some under a coloured lamp or with no colour at all."""
+    count = len(pictures)
+    light = rng.random(count)
+    grey = light > 1 - _GREYS
+    saturation = np.where(rng.random(count) < 0.2, rng.uniform(0.6, 1.3, count), 1) * ~grey
+    gains = rng.normal(1, 0.04, (count, 3))
+    gains *= np.where(rng.random(count) < 0.06, rng.uniform(1, 1.9, count), 1)[:, None]  # burnt out
+    for index in np.flatnonzero(light < _LAMPS):
+        gains[index] = random_lamp(rng)
+    mixing = _LUMA + saturation[:, None, None] * (np.eye(3) - _LUMA + rng.normal(0, 0.02, (count, 3, 3)))
+    if answers.ndim == 2:
+        answers = answers.copy()
+        answers[grey, 9:12] = UNKNOWN_INK
+    mixing *= gains[:, :, None]
+    return np.array([cv2.transform(*pair) for pair in zip(pictures, mixing, strict=True)]), answers
 
 
 def finder_example(rng: Generator, picture: Image, render: Render) -> tuple[Image, Array]:
@@ -68,16 +91,28 @@ def _mark_card(answer: Array, quad: Array, visible: float) -> None:
 
 
 def inspector_examples(
-    rng: Generator, picture: Image, scene: Scene, render: Render, lures: Array
+    rng: Generator, picture: Image, scene: Scene, render: Render, proposals: Array
 ) -> tuple[Array, Array]:
     """Patches, and for each: presence, corners (8), inks (3), boxes (12), change, covered, glare, blur."""
     quads, answers = [], []
+    centres, lures = proposals.mean(axis=1), np.ones(len(proposals), bool)
     for card in render.cards:
-        if card.visible >= _FINDABLE:
-            order = np.roll(np.arange(4), rng.integers(4))[:: rng.choice([1, -1])]
-            quads.append(_misjudged(rng, card.corners[order]))
-            answers.append(_answer(scene, card, order, quads[-1]))
-    for quad in _decoys(rng, picture, render, lures):
+        within = (
+            np.abs(project(np.linalg.inv(card_to_picture(card.corners)), centres) - 0.5).max(axis=1) < 0.5
+        )
+        lures &= ~within
+        if card.visible < _FINDABLE:
+            continue
+        order = _ORDERS[rng.integers(len(_ORDERS))]
+        corners = card.corners[order]
+        proposed = [quad for quad in proposals[within] if _overlap(quad, corners) > _SAME_CARD]
+        if proposed and rng.random() < 0.3:
+            turns = proposed[rng.integers(len(proposed))][_ORDERS]
+            quads.append(turns[np.square(turns - corners).sum(axis=(1, 2)).argmin()])
+        else:
+            quads.append(_misjudged(rng, corners))
+        answers.append(_answer(scene, card, order, quads[-1]))
+    for quad in _decoys(rng, picture, render, proposals[lures]):
         quads.append(quad)
         answers.append(np.zeros(28))
     return cut_patches(Pyramid(picture), np.array(quads)), np.float32(answers).reshape(-1, 28)
@@ -85,7 +120,7 @@ def inspector_examples(
 
 def _misjudged(rng: Generator, quad: Array) -> Array:
     """The corners as the finder might give them, or as a first inspection might."""
-    error = rng.choice([0.012, 0.03, 0.065])
+    error = (0.012, 0.025, 0.06)[rng.integers(3)]
     zoom = rng.uniform(0.8, 1.25) if rng.random() < 0.08 else 1
     square = (UNIT_SQUARE - 0.5) @ (zoom * np.eye(2) + rng.normal(0, 1.3 * error, (2, 2))) + 0.5
     return project(
@@ -95,6 +130,7 @@ def _misjudged(rng: Generator, quad: Array) -> Array:
 
 def _answer(scene: Scene, card: TrueCard, order: Array, quad: Array) -> Array:
     corners = project(np.linalg.inv(card_to_picture(quad)), card.corners[order]) - UNIT_SQUARE
+    corners = corners.clip(-0.3, 0.3)
     upright = scene.deck.boxes().reshape(3, 2, 2)
     boxes = np.sort(project(np.linalg.inv(card_to_picture(UNIT_SQUARE[order])), upright), axis=1)
     sizes = np.sqrt(np.prod(upright[:, 1] - upright[:, 0], axis=1))
@@ -102,20 +138,13 @@ def _answer(scene: Scene, card: TrueCard, order: Array, quad: Array) -> Array:
     thinnest = np.linalg.norm(card.corners - np.roll(card.corners, 1, axis=0), axis=1).min()
     blur = 10 * np.hypot(scene.light.blur, scene.light.smear / 3.5) / thinnest
     inks = [INKS.index(ink) for ink in card.colours]
-    return np.r_[
-        1, corners.ravel(), inks, boxes.ravel(), change, 1 - card.showing.min(), card.glare, min(blur, 1)
-    ]
+    faults = 1 - card.showing.min(), card.glare, min(blur, 1)
+    return np.concatenate([[1], corners.ravel(), inks, boxes.ravel(), [change], faults])
 
 
-def false_proposals(rng: Generator, picture: Image, render: Render) -> Array:
-    """Places clear of every card that the bundled finder takes for one."""
-    quads = propose(Pyramid(picture), np.array([0, 0, *picture.shape[1::-1]]), rng.uniform(0.35, 0.9))
-    for card in render.cards:
-        outline = np.float32(card.corners)
-        quads = quads[
-            [cv2.pointPolygonTest(outline, quad.mean(axis=0).tolist(), False) < 0 for quad in quads]
-        ]
-    return quads
+def proposals_in(rng: Generator, picture: Image) -> Array:
+    """What the finder proposes at some scale, rightly or not."""
+    return propose(Pyramid(picture), np.array([0, 0, *picture.shape[1::-1]]), rng.uniform(0.35, 0.8))
 
 
 def _decoys(rng: Generator, picture: Image, render: Render, lures: Array) -> list[Array]:
@@ -124,7 +153,7 @@ def _decoys(rng: Generator, picture: Image, render: Render, lures: Array) -> lis
     size = picture.shape[1::-1]
     quads = [
         _misjudged(rng, np.roll(quad, rng.integers(4), axis=0))
-        for quad in [*render.others, *rng.permutation(lures)[:4]]
+        for quad in [*rng.permutation(np.reshape(render.others, (-1, 4, 2)))[:8], *rng.permutation(lures)[:5]]
     ]
     models = cards or render.others or [UNIT_SQUARE * (50, 75)]
     for _ in range(1 + (not cards)):
@@ -137,7 +166,7 @@ def _decoys(rng: Generator, picture: Image, render: Render, lures: Array) -> lis
         for quad in quads
         if np.all((quad.mean(axis=0) > 0) & (quad.mean(axis=0) < size))
         and np.ptp(quad, axis=0).max() < 500
-        and all(_overlap(quad, card) < 0.38 for card in cards)
+        and all(_overlap(quad, card) < _NO_CARD for card in cards)
     ]
 
 
@@ -155,4 +184,16 @@ def transposed(pictures: Array, answers: Array) -> tuple[Array, Array]:
     else:
         boxes = np.arange(12, 24) ^ 1
         answers = answers[:, [0, 2, 1, 8, 7, 6, 5, 4, 3, 9, 10, 11, *boxes, 24, 25, 26, 27]]
-    return pictures.swapaxes(1, 2), answers
+    return np.array([cv2.transpose(picture) for picture in pictures]), answers
+
+
+def mirrored(pictures: Array, answers: Array) -> tuple[Array, Array]:
+    """A batch of either kind with left and right exchanged."""
+    if answers.ndim == 4:
+        answers = answers[..., ::-1] * np.float32([1, -1, 1, 1, 1, -1, 1, -1, 1, 1])[:, None, None]
+    else:
+        boxes = np.arange(12, 24) ^ np.tile([2, 0], 6)
+        answers = answers[:, [0, 3, 4, 1, 2, 7, 8, 5, 6, 9, 10, 11, *boxes, 24, 25, 26, 27]]
+        answers[:, 1:9:2] *= -1
+        answers[:, 12:24:2] = 1 - answers[:, 12:24:2]
+    return np.array([cv2.flip(picture, 1) for picture in pictures]), answers

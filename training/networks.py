@@ -20,11 +20,11 @@ class Finder(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.fine = nn.Sequential(_layer(3, 24, 4, 6), _layer(24, 16), _layer(16, 32, 2), _layer(32, 32))
+        self.fine = nn.Sequential(_layer(3, 16, 4, 6), _layer(16, 16), _layer(16, 32, 2), _layer(32, 32))
         self.coarse = nn.Sequential(
             _layer(32, 64, 2), _layer(64, 64), _layer(64, 64), _layer(64, 32, kernel=1)
         )
-        self.head = nn.Sequential(_layer(32, 48), _layer(48, 48, kernel=1), nn.Conv2d(48, FINDER_OUTPUTS, 1))
+        self.head = nn.Sequential(_layer(32, 32), _layer(32, 48, kernel=1), nn.Conv2d(48, FINDER_OUTPUTS, 1))
 
     def forward(self, pictures: Tensor) -> Tensor:
         fine = self.fine(pictures)

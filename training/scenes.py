@@ -1,18 +1,14 @@
-"""The mix of scenes that the networks learn from: `python -m training.scenes FOLDER FIRST LAST`."""
+"""The mix of scenes that the networks learn from."""
 
-import pickle
-import sys
 from dataclasses import replace
-from pathlib import Path
 
-import cv2
 from numpy.random import Generator, default_rng
 
 from synthetic.photos.camera import random_light
 from synthetic.photos.decks import Deck, random_deck
 from synthetic.photos.tables import Render, Scene, render
 
-_SHARD = 500  # scenes to a file
+_PILES, _HELD = 0.2, 0.11  # shares of the scenes
 _LAYOUTS = (
     (1, 2),
     (1, 3),
@@ -41,7 +37,7 @@ def _varied_deck(rng: Generator) -> Deck:
     return deck
 
 
-def random_scene(rng: Generator) -> Scene:
+def _table(rng: Generator) -> Scene:
     def sometimes(chance: float, most: int) -> int:
         return int(rng.integers(1, most + 1)) * (rng.random() < chance)
 
@@ -51,7 +47,8 @@ def random_scene(rng: Generator) -> Scene:
     light = random_light(rng, harsh=rng.random() < 0.55)
     if rows * columns < 10 and rng.random() < 0.2:
         light = replace(light, blur=rng.uniform(2, 7))
-    piled = sometimes(0.25, 4) * (rows * columns < 10)
+    elif rng.random() < 0.04:
+        light = replace(light, smear=rng.uniform(5, 12))
     return Scene(
         deck=_varied_deck(rng),
         light=light,
@@ -59,41 +56,51 @@ def random_scene(rng: Generator) -> Scene:
         rows=rows,
         columns=columns,
         faces=("", "") if strangers == 1 else (),
-        gap=rng.uniform(0, 0.07) if rng.random() < 0.35 else rng.uniform(0.05, 0.6 + piled / 2),
+        gap=rng.uniform(0, 0.07) if rng.random() < 0.35 else rng.uniform(0.05, 0.6),
         untidiness=rng.uniform(0.3, 2),
         scattered=rng.random() < 0.15,
         tilt=rng.uniform(0, 30) if rng.random() < 0.6 else rng.uniform(30, 72),
         turn=rng.uniform(0, 360) if rng.random() < 0.4 else 90 * rng.integers(4) + rng.normal(0, 6),
         fill=rng.uniform(0.35, 0.85) if few else rng.uniform(0.62, 1.15),
         surface=rng.choice([None, "checked", "inky"], p=[0.75, 0.1, 0.15]),
-        sleeves=rng.random() < 0.08,
+        sleeves=rng.random() < 0.1,
         overlaps=sometimes(0.25, 7),
-        piled=piled,
         strangers=strangers,
         things=6 if strangers == 1 else sometimes(0.55, 6),
-        arms=sometimes(0.25, 2),
+        arms=sometimes(0.3, 2),
+        lookalikes=sometimes(0.7, 3) if strangers == 1 else sometimes(0.08, 2),
+        cloth_ink=int(rng.integers(3)) if rng.random() < 0.05 else None,
+        barrel=rng.uniform(0.1, 0.9) * (rng.random() < 0.1),
     )
 
 
-def make(seed: int) -> tuple[Scene, Render]:
-    rng = default_rng([1, seed])
-    scene = random_scene(rng)
+def _piles(table: Scene, rng: Generator) -> Scene:
+    rows, columns = _LAYOUTS[rng.integers(2, 7)]
+    piled, gap = int(rng.integers(2, 6)), rng.uniform(0.5, 1.1)
+    return replace(
+        _of_gawp_cards(table), rows=rows, columns=columns, size=(640, 480), gap=gap, piled=piled,
+        fill=rng.uniform(0.75, 1),
+    )  # fmt: skip
+
+
+def _held(table: Scene, rng: Generator) -> Scene:
+    return replace(
+        _of_gawp_cards(table), held=rng.choice(["apart", "fanned"], p=[0.35, 0.65]), rows=1,
+        columns=int(rng.integers(2, 4)), size=(448, 336), tilt=rng.uniform(0, 35), gap=rng.uniform(0, 0.4),
+        fill=rng.uniform(0.4, 0.95), surface=rng.choice([None, "photo"]), arms=0,
+        things=int(rng.integers(3)),
+    )  # fmt: skip
+
+
+def _of_gawp_cards(table: Scene) -> Scene:
+    return replace(table, faces=(), strangers=0, overlaps=0, lookalikes=0, things=min(table.things, 2))
+
+
+def make(seed: int, index: int) -> tuple[Scene, Render]:
+    rng = default_rng([1, seed, index])
+    scene, kind = _table(rng), rng.random()
+    if kind < _PILES:
+        scene = _piles(scene, rng)
+    elif kind < _PILES + _HELD:
+        scene = _held(scene, rng)
     return scene, render(scene, rng)
-
-
-def load(folder: Path) -> list[tuple[Scene, Render]]:
-    return [
-        example for shard in sorted(folder.glob("*.pickle")) for example in pickle.loads(shard.read_bytes())
-    ]
-
-
-def main(folder: Path, first: int, last: int) -> None:
-    cv2.setNumThreads(1)
-    folder.mkdir(parents=True, exist_ok=True)
-    for shard in range(first, last + 1):
-        examples = [make(shard * _SHARD + index) for index in range(_SHARD)]
-        (folder / f"{shard:03}.pickle").write_bytes(pickle.dumps(examples))
-
-
-if __name__ == "__main__":
-    main(Path(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3]))

@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 from gawp._arrays import Array, Image
 from gawp.reading._geometry import project
-from synthetic.photos.paint import blend, clouds, filled
+from synthetic.photos.paint import Bgr, blend, clouds, filled, random_colour
 
 
 def aim(rng: Generator, points: Array, size: tuple[int, int], tilt: float, turn: float, fill: float) -> Array:
@@ -62,6 +62,40 @@ def random_light(rng: Generator, harsh: bool) -> Light:
         noise=rng.uniform(0.5, 4) + sometimes(0.4, 0, 9),
         quality=int(rng.integers(45 if harsh else 70, 95)),
     )
+
+
+def random_lamp(rng: Generator) -> Bgr:
+    """The cast of a lamp that the camera has not balanced: as often amber as any other colour."""
+    hue = (20, 45) if rng.random() < 0.4 else (0, 360)
+    blue, green, red = random_colour(rng, hue, (0.3, 0.78), (1, 1))
+    return blue / 255, green / 255, red / 255
+
+
+@dataclass(frozen=True)
+class Lens:
+    """Barrel distortion. The middle of the nearer edges stays put, so that no card leaves the frame."""
+
+    size: tuple[int, int]
+    barrel: (
+        float  # how much more of the table a pixel holds at the corners: 0.1 is a wide lens, 0.6 a fisheye
+    )
+
+    def _stretch(self, squared_radius: Array) -> Array:
+        """Radii are in half diagonals of the photo."""
+        fixed = min(self.size) / float(np.hypot(*self.size))
+        return (1 + self.barrel * squared_radius) / (1 + self.barrel * fixed**2)
+
+    def photograph(self, flat: Image) -> Image:
+        x, y = (np.arange(side, dtype=np.float32) - (side - 1) / 2 for side in self.size)
+        stretch = self._stretch((x**2 + y[:, None] ** 2) * (4 / float(np.hypot(*self.size)) ** 2))
+        return cv2.remap(flat, x * stretch - x[0], y[:, None] * stretch - y[0], cv2.INTER_LINEAR)
+
+    def bend(self, points: Array) -> Array:
+        """Where points of the flat picture lie in the photo."""
+        centre, radii = (np.array(self.size) - 1) / 2, np.linspace(0, 4, 400)
+        stretches = self._stretch(radii**2)
+        radius = np.linalg.norm(points - centre, axis=-1, keepdims=True) * 2 / np.hypot(*self.size)
+        return centre + (points - centre) / np.interp(radius, radii * stretches, stretches)
 
 
 def illuminate(

@@ -122,6 +122,20 @@ def random_thing(deck: Deck, rng: Generator) -> Thing:
     return (_tiles, _crockery, _box, _slab)[kind - 6](rng)
 
 
+def thumb(rng: Generator) -> Thing:
+    """A thumb at the top of the sprite, on the fist that pinches some cards."""
+    sprite = np.zeros((400, 100, 4), np.uint8)
+    skin = np.array(random_colour(rng, (5, 32), (0.15, 0.62), (0.22, 0.98)))
+    sprite[..., :3] = skin
+    tip, thick = (int(rng.integers(35, 65)), 16), int(rng.integers(18, 30))
+    cv2.line(sprite, (50, 130), (50, 400), (*skin, 255), int(rng.integers(50, 70)))
+    cv2.ellipse(sprite, (50, 110), (46, 55), 0, 0, 360, (*skin, 255), -1)
+    cv2.line(sprite, (50, 90), tip, (*0.75 * skin, 255), thick + 3)
+    cv2.line(sprite, (50, 95), tip, (*skin, 255), thick)
+    cv2.ellipse(sprite, tip, (thick // 3, thick // 2 - 2), 0, 0, 360, (*(0.7 * skin + 70), 255), -1)
+    return sprite, rng.uniform(0.9, 1.4)
+
+
 def arm(rng: Generator) -> Thing:
     """A hand at the top of the sprite, and its sleeve, which is often the colour of an ink."""
     sprite = np.zeros((640, 160, 4), np.uint8)

@@ -1,8 +1,8 @@
 """Still photos of tables, with the truth about every card."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import cv2
 import numpy as np
@@ -13,9 +13,10 @@ from gawp.reading._geometry import project
 from gawp.reading._patches import UNIT_SQUARE, card_to_picture
 from gawp.rules._cards import FACES
 from synthetic.photos import clutter
-from synthetic.photos.camera import Light, aim, expose, illuminate
+from synthetic.photos.camera import Lens, Light, aim, expose, illuminate
 from synthetic.photos.decks import Deck, back, face, help_card
-from synthetic.photos.paint import cut_out, filled, lay, random_colour
+from synthetic.photos.lookalikes import random_lookalike
+from synthetic.photos.paint import blend, cut_out, filled, lay, random_colour
 from synthetic.photos.surfaces import random_surface
 
 _PROBES = (np.mgrid[:20, :20].reshape(2, -1).T + 0.5) / 20  # where on a card its visibility is tested
@@ -44,6 +45,10 @@ class Scene:
     strangers: float = 0  # share of the places that hold another game's card, a back or the help card
     things: int = 0  # objects round the layout
     arms: int = 0
+    lookalikes: int = 0  # lattices, symbols and lettering, parts of which resemble a card
+    held: Literal["", "apart", "fanned"] = ""  # one row of cards, shown to the camera in hands
+    cloth_ink: int | None = None  # the table is dyed nearly the colour of this ink of the deck
+    barrel: float = 0  # see `Lens`
 
 
 @dataclass(frozen=True)
@@ -72,23 +77,33 @@ class Render:
 
 def render(scene: Scene, seed: int | Generator = 0) -> Render:
     rng = np.random.default_rng(seed)
-    places = _places(scene, rng)
+    places = _held_places(scene, rng) if scene.held else _places(scene, rng)
     view = aim(rng, places, scene.size, scene.tilt, scene.turn, scene.fill)
     canvas = _Canvas(_table_top(scene, rng, view, places), view, rng.uniform(0, 0.55))
     others = [canvas.add(*thing) for thing in _things(scene, rng, places)]
+    for _ in range(scene.lookalikes):
+        others += _add_lookalike(scene, rng, canvas, places)
+    if scene.held:
+        canvas.picture = cv2.blur(canvas.picture, (2 * int(rng.integers(scene.size[1] // 40)) + 1,) * 2)
     laid, strangers = _deal(scene, rng, canvas, places)
+    if scene.held:
+        _add_holding_hands(scene, rng, canvas, places)
     for _ in range(scene.arms):
         sprite, width = clutter.arm(rng)
         angle, tip = rng.uniform(0, 360), rng.choice(places).mean(axis=0) + rng.normal(0, 0.5, 2)
-        outline = _rectangle(np.zeros(2), width, 4 * width, angle)
-        canvas.add(sprite, outline - 0.9 * outline[:2].mean(axis=0) + tip)
+        others += _add_arm(canvas, sprite, width, angle, tip)
     spot = project(view, rng.choice(places))
     reach = np.linalg.norm(spot[0] - spot[2]) * rng.uniform(0.2, 1.3)
     lit, glare = illuminate(rng, canvas.picture, scene.light, rng.dirichlet(np.ones(4)) @ spot, reach)
     cards = [
         _truth(scene.deck, colours, corners, canvas.layers, layer, glare) for colours, corners, layer in laid
     ]
-    return Render(expose(rng, lit, scene.light), cards, [c for c in others + strangers if c is not None])
+    others = [corners for corners in others + strangers if corners is not None]
+    if scene.barrel:
+        lens = Lens(scene.size, scene.barrel)
+        lit, others = lens.photograph(lit), [lens.bend(corners) for corners in others]
+        cards = [replace(card, corners=lens.bend(card.corners)) for card in cards]
+    return Render(expose(rng, lit, scene.light), cards, others)
 
 
 class _Canvas:
@@ -129,10 +144,67 @@ def _places(scene: Scene, rng: Generator) -> Array:
     ])  # fmt: skip
 
 
+def _held_places(scene: Scene, rng: Generator) -> Array:
+    """A fan turns about a point below the cards. Cards held apart each have their own distance and lean."""
+    aspect, steps = scene.deck.aspect, np.arange(scene.columns) - (scene.columns - 1) / 2
+    if scene.held == "fanned":
+        spread, pitch = rng.uniform(4, 24), rng.uniform(0.62, 1) * rng.choice([1, -1])
+        return np.array([
+            _rectangle(
+                np.array([pitch * step, abs(step) * spread / 120]) + rng.normal(0, 0.03, 2),
+                1, aspect, np.sign(pitch) * spread * step + rng.normal(0, 2),
+            )
+            for step in steps
+        ])  # fmt: skip
+    return np.array([
+        _rectangle(np.array([(1.2 + scene.gap) * step, rng.normal(0, 0.1)]), size, size * aspect, turn)
+        + rng.normal(0, 0.02, (4, 2))
+        for step, size, turn in zip(
+            steps, rng.uniform(0.82, 1.18, len(steps)), rng.normal(0, 8, len(steps)), strict=True
+        )
+    ])  # fmt: skip
+
+
+def _add_holding_hands(scene: Scene, rng: Generator, canvas: _Canvas, places: Array) -> None:
+    feet = places[:, 2:].mean(axis=1)
+    for foot in [feet.mean(axis=0)] if scene.held == "fanned" else feet:
+        sprite, width = (
+            clutter.thumb(rng) if rng.random() < 0.5 else (clutter.arm(rng)[0], rng.uniform(1, 1.6))
+        )
+        tip = foot + np.array([rng.normal(0, 0.12), -rng.uniform(-0.1, 0.15)])
+        _add_arm(canvas, sprite, width, rng.normal(0, 15), tip)
+
+
+def _add_arm(canvas: _Canvas, sprite: Image, width: float, degrees: float, tip: Array) -> list[Array]:
+    """Returns a card's outline on the hand, and one on the sleeve."""
+    outline = _rectangle(np.zeros(2), width, 4 * width, degrees)
+    ahead = outline[:2].mean(axis=0)
+    if canvas.add(sprite, outline - 0.9 * ahead + tip) is None:
+        return []
+    return [project(canvas.view, _rectangle(tip - back * ahead, 1, 1.5, degrees)) for back in (0.3, 0.9)]
+
+
+def _add_lookalike(scene: Scene, rng: Generator, canvas: _Canvas, places: Array) -> list[Array]:
+    """Lay it among the places if they hold no Gawp card, or else beside them. Returns its cardlike parts."""
+    sprite, width, parts = random_lookalike(rng)
+    outline = _rectangle(np.zeros(2), width, width * sprite.shape[0] / sprite.shape[1], rng.normal(0, 30))
+    low, high = places.min(axis=(0, 1)), places.max(axis=(0, 1))
+    centre = rng.uniform(low, high)
+    if scene.strangers < 1:
+        centre[0] = rng.choice([low[0] - outline[:, 0].max(), high[0] + outline[:, 0].max()])
+    corners = canvas.add(sprite, outline + centre)
+    return [] if corners is None else list(project(card_to_picture(corners), parts))
+
+
 def _table_top(scene: Scene, rng: Generator, view: Array, places: Array) -> Image:
     width, height = scene.size
     side = min(height, 900)
     texture = random_surface(rng, side, side, scene.surface)
+    if scene.cloth_ink is not None:
+        dye = filled(
+            side, side, np.multiply(scene.deck.inks[scene.cloth_ink], rng.uniform(0.7, 1.05)).tolist()
+        )
+        texture = blend(texture, dye, np.full((side, side), rng.uniform(0.7, 0.92)))
     span = max(np.ptp(places.reshape(-1, 2), axis=0).max(), 5) * rng.uniform(1.2, 1.8)
     outline = _rectangle(places.mean(axis=(0, 1)), span, span, 90 * rng.integers(2) + rng.normal(0, 10))
     onto_table = cv2.getPerspectiveTransform(UNIT_SQUARE * side, np.float32(outline))
@@ -174,7 +246,8 @@ def _deal(
     sleeve = cut_out(filled(40, 60, random_colour(rng, saturation=(0, 0.1), value=(0.7, 1))), 1)
     sleeve[..., 3] = rng.integers(25, 100)
     laid, strangers = [], []
-    for index in [*rng.permutation(len(places)), *range(len(places), len(outlines))]:
+    order = range(len(places)) if scene.held else rng.permutation(len(places))
+    for index in [*order, *range(len(places), len(outlines))]:
         outline, colours = outlines[index], faces[index]
         if not colours:
             continue

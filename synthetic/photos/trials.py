@@ -9,12 +9,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Literal
 
 from numpy.random import Generator, default_rng
 
-from synthetic.photos.camera import random_light
+from synthetic.photos.camera import random_lamp, random_light
 from synthetic.photos.decks import random_deck
-from synthetic.photos.tables import Scene, render
+from synthetic.photos.tables import Render, Scene, render
 
 Kind = Callable[[Scene, Generator], Scene]
 
@@ -45,6 +46,15 @@ def _low_camera(tilt: float, scene: Scene, rng: Generator) -> Scene:
     return replace(scene, tilt=tilt, turn=180 * rng.integers(2) + rng.normal(0, 8))
 
 
+def _held(how: Literal["apart", "fanned"], scene: Scene, rng: Generator) -> Scene:
+    columns, fill = rng.integers(2, 4), rng.uniform(0.3, 0.75)
+    return replace(scene, held=how, rows=1, columns=columns, fill=fill, turn=rng.normal(0, 10))
+
+
+def _lamp(scene: Scene, rng: Generator) -> Scene:
+    return replace(scene, light=replace(scene.light, cast=random_lamp(rng)))
+
+
 KINDS: dict[str, Kind] = {
     "harsh-light": _harsh,
     "touching": lambda scene, rng: replace(scene, gap=rng.uniform(0, 0.05), things=4, fill=0.7),
@@ -60,14 +70,28 @@ KINDS: dict[str, Kind] = {
     ),
     "no-cards": lambda scene, rng: replace(scene, strangers=1, things=6, rows=2, columns=3),
     **{f"tilt-{tilt}": partial(_low_camera, tilt) for tilt in (50, 60, 65, 70, 75)},
+    "held-apart": partial(_held, "apart"),
+    "fanned": partial(_held, "fanned"),
+    "wide-lens": lambda scene, rng: replace(scene, barrel=rng.uniform(0.15, 0.8), fill=rng.uniform(0.85, 1)),
+    "lamp": _lamp,
+    "lamp-dispute": lambda scene, rng: KINDS["dispute"](_lamp(scene, rng), rng),
+    "inky-cloth": lambda scene, rng: replace(scene, cloth_ink=int(rng.integers(3))),
+    "lookalikes": lambda scene, rng: replace(
+        scene, strangers=1, lookalikes=3, rows=2, columns=3, faces=("",) * 6
+    ),
 }
+
+
+def trial(kind: str, index: int, series: int = 2) -> Render:
+    """Training's seeds are of series 1, and those that calibrate the reader's confidence of series 3."""
+    rng = default_rng([series, index, *kind.encode()])
+    return render(KINDS[kind](_ordinary(rng), rng), rng)
 
 
 def write(folder: Path, kind: str, count: int) -> None:
     (folder / kind).mkdir(parents=True, exist_ok=True)
     for index in range(count):
-        rng = default_rng([2, index, *kind.encode()])  # training seeds begin with 1
-        picture = render(KINDS[kind](_ordinary(rng), rng), rng)
+        picture = trial(kind, index)
         (folder / kind / f"{index:03}.jpg").write_bytes(picture.jpeg)
         (folder / kind / f"{index:03}.json").write_text(json.dumps(picture.sidecar()))
 

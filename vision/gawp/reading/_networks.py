@@ -1,22 +1,29 @@
 """Runs the bundled networks, which `training/` makes."""
 
+import os
 import threading
-from importlib.resources import files
+from pathlib import Path
 
 import cv2
 import numpy as np
 
 from gawp._arrays import Array
 
+WEIGHTS_VARIABLE = "GAWP_WEIGHTS"  # names a folder that `python -m training` made, to try in their place
+BUNDLED = Path(__file__).with_name("weights")
 _loaded = threading.local()  # a cv2.dnn.Net keeps buffers, so threads cannot share one
+
+
+def weights_folder() -> Path:
+    return Path(os.environ.get(WEIGHTS_VARIABLE) or BUNDLED)
 
 
 def run_network(name: str, batch: Array) -> Array:
     """`batch` is count × channels × height × width, float32."""
-    if not hasattr(_loaded, name):
-        weights = files("gawp.reading").joinpath(f"{name}.onnx").read_bytes()
-        setattr(_loaded, name, cv2.dnn.readNetFromONNX(np.frombuffer(weights, np.uint8)))
-    network = getattr(_loaded, name)
+    networks, path = vars(_loaded), str(weights_folder() / f"{name}.onnx")
+    if path not in networks:  # from bytes, since OpenCV on Windows cannot open every path
+        networks[path] = cv2.dnn.readNetFromONNX(np.fromfile(path, np.uint8))
+    network = networks[path]
     network.setInput(batch)
     return np.array(network.forward())
 

@@ -87,3 +87,9 @@ class Table:
             "threes": [list(three) for three in self.threes],
             "warnings": [{"code": warning.code, "message": warning.message} for warning in self.warnings],
         }
+
+    def _repr_html_(self) -> str:
+        """Notebooks call this."""
+        from gawp._notebook import table_as_html
+
+        return table_as_html(self)

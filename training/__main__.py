@@ -1,0 +1,93 @@
+"""Remakes the reader's weights from nothing: `python -m training FOLDER`.
+
+Run it again with the same folder to go on after an interruption. It writes only there. FOLDER/weights gets
+the networks and record.json, which says how they were made.
+"""
+
+import argparse
+import hashlib
+import json
+import os
+import platform
+import subprocess
+import sys
+import time
+from dataclasses import asdict
+from importlib import metadata
+from pathlib import Path
+
+import cv2
+import torch
+
+from gawp.reading._networks import WEIGHTS_VARIABLE
+from gawp.store._files import write_whole
+from training import stages
+from training.recipe import QUICK, Recipe
+
+STAGES = {
+    "scenes": stages.render_scenes,
+    "finder": stages.train_finder,
+    "proposals": stages.mine_proposals,
+    "inspector": stages.train_inspector,
+}
+_HERE = Path(__file__).parent
+
+
+def run(folder: Path, recipe: Recipe) -> None:
+    weights = folder / "weights"
+    path = weights / "record.json"
+    record = json.loads(path.read_text()) if path.exists() else {"version": 1, "recipe": asdict(recipe)}
+    if record["recipe"] != asdict(recipe):
+        sys.exit(f"{folder} holds a run with other settings. Name a new folder.")
+    cv2.setNumThreads(1)
+    torch.set_num_threads(1)  # the order of a sum, and so the weights, would depend on the count
+    os.environ[WEIGHTS_VARIABLE] = str(weights)
+    done, origin = record.setdefault("stages", {}), _origin()
+    _save(path, record)
+    for name, stage in STAGES.items():
+        if name not in done:
+            started = time.process_time()
+            figures = stage(folder, recipe)
+            done[name] = origin | {"cpu_seconds": round(time.process_time() - started)} | figures
+            record["sha256"] = {
+                file.name: hashlib.sha256(file.read_bytes()).hexdigest()
+                for file in sorted(weights.iterdir())
+                if file != path
+            }
+            _save(path, record)
+    print(f"Done. To try the weights, set {WEIGHTS_VARIABLE} to {weights}")
+
+
+def _save(path: Path, record: dict) -> None:
+    write_whole(path, (json.dumps(record, indent=1) + "\n").encode())
+
+
+def _origin() -> dict[str, str]:
+    """The code and libraries that are running. Versions other than the pinned ones are allowed."""
+    versions = [f"python {platform.python_version()}"]
+    for line in (_HERE / "requirements.txt").read_text().splitlines():
+        name, pinned, wanted = line.partition("==")
+        if pinned:
+            found = next((each.version for each in metadata.distributions(name=name)), "absent")
+            versions.append(f"{name} {found}")
+            if found.partition("+")[0] != wanted:
+                print(f"{name} is {found}, not {wanted}: the weights may differ.", file=sys.stderr)
+    try:
+        describe = ["git", "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*"]
+        commit = subprocess.run(
+            describe, cwd=_HERE, capture_output=True, text=True, check=True
+        ).stdout.strip()
+    except (OSError, subprocess.CalledProcessError):
+        commit = "unknown"
+    processor = f"{platform.machine()} {torch.backends.cpu.get_cpu_capability()}"
+    return {"commit": commit, "versions": ", ".join(versions), "processor": processor}
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument(
+        "--quick", action="store_true", help="a few steps of each stage, to see that they run"
+    )
+    args = parser.parse_args()
+    run(args.folder, QUICK if args.quick else Recipe())

@@ -1,0 +1,44 @@
+"""How wrong each network is. Each function gives the terms of its loss, and how hard each example was."""
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from gawp.reading._inspector import OUTPUT_SIZES, OUTPUT_UNIT
+from training.examples import UNKNOWN_INK
+
+
+def finder_loss(output: Tensor, answer: Tensor) -> tuple[Tensor, Tensor]:
+    score, outline, counted, weight = answer.split([1, 7, 1, 1], dim=1)
+    surprise = functional.binary_cross_entropy_with_logits(output[:, :1], score, reduction="none")
+    focus = (output[:, :1].sigmoid() - score).abs() + 0.05  # most cells are easy, empty table
+    error = functional.smooth_l1_loss(output[:, 1:], outline, beta=0.05, reduction="none")
+    importance = torch.tensor([1.5, 1.5, 2, 1, 1, 1, 1]).view(1, 7, 1, 1)
+    terms = torch.stack([
+        4 * (surprise * focus * counted).sum(dim=(1, 2, 3)), (error * importance * weight).sum(dim=(1, 2, 3))
+    ])  # fmt: skip
+    return terms.sum(dim=1) / (weight.sum() + 1), terms.sum(dim=0)
+
+
+def inspector_loss(output: Tensor, answer: Tensor) -> tuple[Tensor, Tensor]:
+    presence, corners, inks, boxes, change, faults = output.split(OUTPUT_SIZES, dim=1)
+    is_card, true_corners, true_inks, true_boxes, true_change, true_faults = answer.split(
+        [1, 8, 3, 12, 1, 3], 1
+    )
+
+    def error(guess: Tensor, truth: Tensor) -> Tensor:
+        return functional.smooth_l1_loss(guess, truth / OUTPUT_UNIT, beta=0.03, reduction="none").mean(dim=1)
+
+    def surprise(logits: Tensor, truth: Tensor) -> Tensor:
+        return functional.binary_cross_entropy_with_logits(logits, truth, reduction="none").mean(dim=1)
+
+    wanted = (true_inks[..., None] == torch.arange(3)) + (true_inks[..., None] == UNKNOWN_INK) / 3
+    of_cards = is_card[:, 0] * torch.stack([
+        2 * error(corners, true_corners),
+        -3 * (inks.reshape(-1, 3, 3).log_softmax(dim=2) * wanted).sum(dim=2).mean(dim=1),
+        error(boxes, true_boxes - 0.5),
+        0.5 * error(change, true_change),
+        surprise(faults, true_faults),
+    ])  # fmt: skip
+    terms = torch.cat([2 * surprise(presence, is_card)[None], 1.5 * of_cards])
+    return terms.mean(dim=1), terms[:3].sum(dim=0)
