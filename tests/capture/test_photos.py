@@ -1,4 +1,5 @@
 import io
+import os
 import struct
 import sys
 import zlib
@@ -107,6 +108,11 @@ def png_header(width, height):
     return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR" + struct.pack(">IIB4x", width, height, 8)) + chunk(b"IDAT")
 
 
+def claiming(jpeg, width, height):
+    size = jpeg.index(b"\xff\xc2") + 5
+    return jpeg[:size] + struct.pack(">HH", height, width) + jpeg[size + 4 :]
+
+
 NOISE = PIL.Image.fromarray(np.random.default_rng(0).integers(0, 256, (128, 128, 3), np.uint8))
 THUMBNAIL = b"Exif\0\0" + saved(picture(), "JPEG")
 REFUSED = {
@@ -119,6 +125,10 @@ REFUSED = {
     # These hold no pixels, so only a check of the header can call them too large.
     "just over the limit": (png_header(16000, 15626), "limit of 250 megapixels"),
     "far over the limit": (png_header(40000, 40000), "limit of 250 megapixels"),
+    "one long column": (png_header(1, 65501), "limit of 65,500 pixels a side"),
+    "one long row": (png_header(200_000_000, 1), "limit of 65,500 pixels a side"),
+    "far too short for its size": (claiming(FILES["progressive"], 15000, 15000), "cut short"),
+    "cut progressive": (saved(NOISE, "JPEG", progressive=True)[:-999], "cut short"),
     "cut after its thumbnail's end": (saved(NOISE, "JPEG", exif=THUMBNAIL)[:-2000], "cut short"),
     "padded with zeros": (saved(NOISE, "JPEG")[:3000] + bytes(50_000), "cut short"),
     **{
@@ -131,15 +141,32 @@ REFUSED = {
 HOLED_JPEG = saved(NOISE, "JPEG")[:1500] + saved(NOISE, "JPEG")[2500:]
 
 
-@pytest.mark.skipif(sys.version_info >= (3, 15), reason="simplejpeg is not installed there")
-def test_a_jpeg_that_lost_data_in_the_middle_is_refused_unless_it_is_a_cameras_frame():
+def test_a_jpeg_that_lost_data_in_the_middle_is_refused():
+    pytest.importorskip("simplejpeg", reason="it has no wheel for this system")
     with pytest.raises(GawpError, match="damaged"):
         load_photo(HOLED_JPEG)
-    assert load_photo(HOLED_JPEG, strict=False).width == NOISE.width
 
 
-def test_a_jpeg_with_spare_bytes_before_its_end_is_sound():
+def test_a_jpeg_with_spare_bytes_before_its_end_is_read_without_a_word(capfd):
     assert_upright(load_photo(saved(picture(), "JPEG")[:-2] + b"spare" * 9 + b"\xff\xd9"))
+    assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize("size", [(96, 64), (97, 65), (2601, 1951), (4003, 3001)])
+@pytest.mark.parametrize("options", [{}, {"restart_marker_blocks": 4}, {"subsampling": 0}])
+def test_a_jpeg_with_no_end_marker_is_read_only_if_it_is_whole(size, options):
+    data = saved(picture(size), "JPEG", **options)
+    assert_upright(load_photo(data[:-2]), size)
+    with pytest.raises(GawpError, match="cut short"):
+        load_photo(data[: len(data) * 9 // 10])
+
+
+def test_a_file_past_the_limit_is_refused_unread(tmp_path):
+    path = tmp_path / "padded.jpg"
+    path.write_bytes(FILES["JPEG"])
+    os.truncate(path, 250_000_001)
+    with pytest.raises(GawpError, match="251 MB is over the limit of 250 MB"):
+        load_photo(path)
 
 
 def test_a_jpeg_opens_without_the_strict_decoder(monkeypatch):

@@ -16,20 +16,17 @@ import PIL.Image
 from gawp._arrays import Image
 from gawp._errors import GawpError
 from gawp.capture._formats import HEAD_BYTES, cause_of_refusal, photo_format
+from gawp.capture._limits import PHOTO_BYTES, PHOTO_PIXELS, PHOTO_SIDE
 
-PIXEL_LIMIT = 250_000_000  # above any phone's camera; checked on the header, before decoding
 _ENOUGH_PIXELS = 900_000  # 1280 × 720: the reader does no better with more
 _BAND_PIXELS = 2_000_000  # converted at a time, so that a large picture is never in memory twice
 _BACKDROP = (128, 128, 128)  # behind transparency: neither an ink nor a card's white border
 
 _JPEG_END = b"\xff\xd9"
 _JPEG_DATA_LOST = ("premature end of data", "bad Huffman code", "instead of RST")  # in libjpeg's words
-_JPEG_SCALES = {
-    1: cv2.IMREAD_COLOR,
-    2: cv2.IMREAD_REDUCED_COLOR_2,
-    4: cv2.IMREAD_REDUCED_COLOR_4,
-    8: cv2.IMREAD_REDUCED_COLOR_8,
-}
+_JPEG_SCALES = (1, 2, 4, 8)
+_JPEG_MOST_PIXELS_A_BYTE = 512  # even a flat picture takes a bit for each block of 8 × 8
+_JPEG_GREY = 128
 _EXIF_ORIENTATION = 0x0112
 # Orientation -> swap the axes, then mirror left to right, then top to bottom.
 _UPRIGHTING = {
@@ -44,7 +41,7 @@ _UPRIGHTING = {
 
 # Pillow's own guard starts at 89 megapixels, which phones exceed.
 if PIL.Image.MAX_IMAGE_PIXELS is not None:
-    PIL.Image.MAX_IMAGE_PIXELS = max(PIL.Image.MAX_IMAGE_PIXELS, PIXEL_LIMIT)
+    PIL.Image.MAX_IMAGE_PIXELS = max(PIL.Image.MAX_IMAGE_PIXELS, PHOTO_PIXELS)
 
 
 class PhotoError(GawpError, ValueError):
@@ -71,15 +68,12 @@ class Photo:
     height: int
 
 
-def load_photo(source: str | os.PathLike[str] | bytes, name: str = "the photo", strict: bool = True) -> Photo:
-    """Decode a file, or its bytes, which errors then call `name`. The contents decide the format.
-
-    Unless `strict`, a JPEG with damage in the middle is read as far as it goes.
-    """
+def load_photo(source: str | os.PathLike[str] | bytes, name: str = "the photo") -> Photo:
+    """Decode a file, or its bytes, which errors then call `name`. The contents decide the format."""
     name = name if isinstance(source, bytes) else os.fspath(source)
     try:
         with io.BytesIO(source) if isinstance(source, bytes) else _open(Path(source)) as file:
-            return _decode(file, strict)
+            return _decode(file)
     except _RefusedError as refusal:
         raise PhotoError(name, str(refusal)) from None
 
@@ -96,6 +90,21 @@ def photo_from_array(image: Image) -> Photo:
     except _RefusedError as refusal:
         raise PhotoError("the array", str(refusal)) from None
     return Photo(np.ascontiguousarray(_reduce(image)[..., :3]), width, height)
+
+
+def photo_from_pillow(picture: PIL.Image.Image) -> Photo:
+    """A caller's own picture in any mode, set upright as its EXIF asks."""
+    try:
+        _check_size(*picture.size)
+        if not all(picture.size):
+            raise _RefusedError("it has no pixels")
+        return _upright(Photo(_flatten(picture), *picture.size), _orientation(picture))
+    except (
+        _RefusedError,
+        OSError,
+        ValueError,
+    ) as error:  # Pillow decodes late: its file may be cut or closed
+        raise PhotoError("the image", str(error)) from None
 
 
 def encode_jpeg(image: Image, quality: int = 92) -> bytes:
@@ -115,19 +124,23 @@ def _open(path: Path) -> BinaryIO:
         raise _RefusedError("not a possible name for a file") from None
 
 
-def _decode(file: BinaryIO, strict: bool) -> Photo:
+def _decode(file: BinaryIO) -> Photo:
     head = file.read(HEAD_BYTES)
     kind = photo_format(head)
     if kind is None:
         raise _RefusedError(cause_of_refusal(head))
+    if (size := file.seek(0, os.SEEK_END)) > PHOTO_BYTES:
+        raise _RefusedError(
+            f"too large: {math.ceil(size / 10**6):,} MB is over the limit of {PHOTO_BYTES // 10**6} MB"
+        )
     file.seek(0)
     try:
         with warnings.catch_warnings(action="ignore"):  # Pillow remarks on odd metadata, which does no harm
-            return _decode_heif(file) if kind == "HEIF" else _decode_common(file, kind, strict)
+            return _decode_heif(file) if kind == "HEIF" else _decode_common(file, kind)
     except (_RefusedError, MemoryError):
         raise
     except PIL.Image.DecompressionBombError:
-        raise _RefusedError(f"too large: over the limit of {PIXEL_LIMIT // 10**6} megapixels") from None
+        raise _RefusedError(f"too large: over the limit of {PHOTO_PIXELS // 10**6} megapixels") from None
     except Exception as error:  # damage makes decoders raise anything from EOFError to SyntaxError
         raise _RefusedError(
             f"the {kind} file is cut short (truncated) or damaged: copy or save it again"
@@ -135,9 +148,13 @@ def _decode(file: BinaryIO, strict: bool) -> Photo:
 
 
 def _check_size(width: int, height: int) -> None:
-    if width * height > PIXEL_LIMIT:
+    if width * height > PHOTO_PIXELS:
         raise _RefusedError(
-            f"too large: {width} × {height} is over the limit of {PIXEL_LIMIT // 10**6} megapixels"
+            f"too large: {width} × {height} is over the limit of {PHOTO_PIXELS // 10**6} megapixels"
+        )
+    if max(width, height) > PHOTO_SIDE:
+        raise _RefusedError(
+            f"too large: {width} × {height} is over the limit of {PHOTO_SIDE:,} pixels a side"
         )
 
 
@@ -152,36 +169,49 @@ def _decode_heif(file: BinaryIO) -> Photo:
     return photo_from_array(image)
 
 
-def _decode_common(file: BinaryIO, kind: str, strict: bool) -> Photo:
+def _decode_common(file: BinaryIO, kind: str) -> Photo:
     picture = PIL.Image.open(file, formats=[kind])
     _check_size(*picture.size)
     if kind == "JPEG":
-        image = _decode_jpeg(file, picture, strict)
+        image = _decode_jpeg(file, picture)
     elif kind == "WEBP" and picture.mode == "RGB" and not getattr(picture, "is_animated", False):
         file.seek(0)
-        image = _reduce(_imdecode(file.read(), cv2.IMREAD_COLOR))  # Pillow would hold four copies
+        image = _decode_webp(file.read())
     else:
         image = _flatten(picture)
     return _upright(Photo(image, *picture.size), _orientation(picture))
 
 
-def _decode_jpeg(file: BinaryIO, header: PIL.Image.Image, strict: bool) -> Image:
+def _decode_jpeg(file: BinaryIO, header: PIL.Image.Image) -> Image:
     """A JPEG decodes at 1/2, 1/4 or 1/8 size for a fraction of the time and memory."""
     pixels_start = file.tell()
     file.seek(0)
     data = file.read()
+    ended = data.find(_JPEG_END, pixels_start) >= 0
+    if (len(data) - pixels_start) * _JPEG_MOST_PIXELS_A_BYTE < header.width * header.height:
+        raise EOFError  # found out before libjpeg makes room for them all
     scale = max(scale for scale in _JPEG_SCALES if scale <= _reduction(*header.size))
-    if header.mode != "CMYK" and data.rfind(_JPEG_END, pixels_start) >= 0:
-        image = _decode_sound_jpeg(data, header.size, scale) if strict else None
-        return _imdecode(data, _JPEG_SCALES[scale]) if image is None else image
-    # Pillow is slower, but notices missing pixels. A broken download may be padded with zeros.
-    picture = PIL.Image.open(io.BytesIO(data.rstrip(b"\0")), formats=["JPEG"])
+    if (
+        ended
+        and header.mode != "CMYK"
+        and (image := _decode_sound_jpeg(data, header.size, scale)) is not None
+    ):
+        return image
+    # Some programs leave off only the end marker. Where pixels are missing too, libjpeg paints them grey,
+    # though in a progressive file it would not show. A broken download may be padded with zeros.
+    mended = not ended and header.mode != "CMYK" and not header.info.get("progressive")
+    picture = PIL.Image.open(
+        io.BytesIO(data if ended else data.rstrip(b"\0") + _JPEG_END * mended), formats=["JPEG"]
+    )
     picture.draft(None, (header.width // scale, header.height // scale))
-    return _flatten(picture)
+    image = _flatten(picture)
+    if mended and (image[-1, -1] == _JPEG_GREY).all():
+        raise EOFError
+    return image
 
 
 def _decode_sound_jpeg(data: bytes, size: tuple[int, int], scale: int) -> Image | None:
-    """None if it has a harmless quirk. Lost data, which OpenCV passes over, turns the colours wrong."""
+    """None if it has a harmless quirk. Lost data, which Pillow passes over, turns the colours wrong."""
     try:
         import simplejpeg
 
@@ -193,11 +223,12 @@ def _decode_sound_jpeg(data: bytes, size: tuple[int, int], scale: int) -> Image 
     return None
 
 
-def _imdecode(data: bytes, flags: int) -> Image:
-    image = cv2.imdecode(np.frombuffer(data, np.uint8), flags | cv2.IMREAD_IGNORE_ORIENTATION)
+def _decode_webp(data: bytes) -> Image:
+    """Pillow would hold four copies."""
+    image = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION)
     if image is None:
         raise EOFError
-    return image
+    return _reduce(image)
 
 
 def _reduction(width: int, height: int) -> int:
