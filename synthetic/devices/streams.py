@@ -12,6 +12,8 @@ import cv2
 
 from gawp._arrays import Image
 
+_BOUNDARY = b"--frame\r\n"
+
 
 def jpeg(image: Image) -> bytes:
     return cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, 90])[1].tobytes()
@@ -22,14 +24,15 @@ class MjpegServer:
 
     Like a camera, it goes on playing while nobody is connected. After the last frame it hangs up for good,
     unless `loop` is set. To make a fault, set `down` (hangs up and refuses), `stalled` (stays connected
-    but sends nothing) or `override` (sends that picture instead).
+    but sends nothing) or `override` (sends that picture instead). With `boundary_last`, each boundary
+    follows its picture, so that the first is missing, as on some ESP32 cameras.
     """
 
     def __init__(self, frames: Iterable[Image | bytes], fps: float = 15, loop: bool = False) -> None:
         self._jpegs = [frame if isinstance(frame, bytes) else jpeg(frame) for frame in frames]
         self._fps, self._loop = fps, loop
         self._started: float | None = None
-        self.down = self.stalled = False
+        self.down = self.stalled = self.boundary_last = False
         self.override: Image | bytes | None = None
         play = self._play
 
@@ -78,5 +81,7 @@ class MjpegServer:
             override = self.override
             picture = self._jpegs[number % len(self._jpegs)] if override is None else override
             body = picture if isinstance(picture, bytes) else jpeg(picture)
-            head = f"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: {len(body)}\r\n\r\n"
-            request.wfile.write(head.encode() + body + b"\r\n")
+            part = (
+                f"Content-Type: image/jpeg\r\nContent-Length: {len(body)}\r\n\r\n".encode() + body + b"\r\n"
+            )
+            request.wfile.write(part + _BOUNDARY if self.boundary_last else _BOUNDARY + part)

@@ -1,122 +1,132 @@
-"""Cameras, against a stand-in for `cv2.VideoCapture`: no test machine has a webcam."""
+"""Cameras, against stand-ins for OpenCV's backends: no test machine has a webcam."""
 
+import os
 import time
-from types import SimpleNamespace
+from itertools import islice
 
-import cv2
-import cv2_enumerate_cameras
 import numpy as np
 import pytest
 
 from gawp._errors import GawpError
 from gawp.capture._cameras import Camera, list_cameras
+from gawp.capture._macos import load_ffmpeg_quietly
 from gawp.capture._video import open_source
+from synthetic.devices.cameras import FPS, GREY, SYSTEMS, YUYV, Device, plug_in
 
-YUYV = cv2.VideoWriter.fourcc(*"YUYV")
-
-
-class Webcam:
-    """Has only the given heights. Like DirectShow, it forgets the format when the size is set."""
-
-    def __init__(self, heights=(480, 720, 1080), working=True):
-        self.heights, self.working, self.backends = heights, working, []
-        self.values = {cv2.CAP_PROP_FRAME_HEIGHT: 480, cv2.CAP_PROP_FOURCC: YUYV}
-
-    def __call__(self, number, backend):
-        self.backends.append(backend)
-        return self
-
-    def set(self, name, value):
-        if name != cv2.CAP_PROP_FRAME_HEIGHT:
-            self.values[name] = value
-        elif value in self.heights:
-            self.values |= {name: value, cv2.CAP_PROP_FOURCC: YUYV}
-
-    def get(self, name):
-        if name == cv2.CAP_PROP_FRAME_WIDTH:
-            return {480: 640, 720: 1280, 1080: 1920}[self.values[cv2.CAP_PROP_FRAME_HEIGHT]]
-        return self.values[name]
-
-    def isOpened(self):  # noqa: N802
-        return True
-
-    def grab(self):
-        time.sleep(0.01)
-        return self.working
-
-    def retrieve(self):
-        return True, np.full((48, 64, 3), 128, np.uint8)
-
-    def release(self):
-        pass
+SMALL, HD, FULL_HD = (640, 480), (1280, 720), (1920, 1080)
+on_every_system = pytest.mark.parametrize("system", SYSTEMS)
 
 
 @pytest.fixture
-def plug_in(monkeypatch):
-    def plug_in(webcam, system="Linux", names=("Lid camera",)):
-        listed = [SimpleNamespace(index=index, name=name) for index, name in enumerate(names)]
-        monkeypatch.setattr(cv2_enumerate_cameras, "enumerate_cameras", lambda backend: listed[::-1])
-        monkeypatch.setattr("platform.system", lambda: system)
-        monkeypatch.setattr(cv2, "VideoCapture", webcam)
-        return webcam
-
-    return plug_in
+def impatient(monkeypatch):
+    monkeypatch.setattr("gawp.capture._webcam._WAKE_WITHIN", 0.0)
 
 
+def first_image():
+    with open_source("0") as source:
+        return next(iter(source)).image
+
+
+@pytest.mark.parametrize("system", ["Linux", "Windows"])
 @pytest.mark.parametrize(
-    ("heights", "size"),
-    [((480, 720, 1080), "1280 × 720"), ((480, 1080), "1920 × 1080"), ((480,), "640 × 480")],
+    ("sizes", "size"),
+    [((SMALL, HD, FULL_HD), "1280 × 720"), ((SMALL, FULL_HD), "1920 × 1080"), ((SMALL,), "640 × 480")],
 )
-def test_a_camera_is_asked_for_mjpg_at_720p_or_better_and_says_what_it_gave(plug_in, heights, size):
-    plug_in(Webcam(heights))
+def test_a_camera_is_asked_for_mjpg_at_720p_or_better_and_says_what_it_gave(monkeypatch, system, sizes, size):
+    plug_in(monkeypatch, system, Device(sizes=sizes))
     with open_source("0") as source:
         assert source.description == f"camera 0: {size}, MJPG, 30 fps"
 
 
-def test_windows_uses_the_backend_that_opens_fast(plug_in):
-    webcam = plug_in(Webcam(), "Windows")
-    open_source("0").close()
-    assert webcam.backends == [cv2.CAP_DSHOW]
+@on_every_system
+@pytest.mark.parametrize("device", [Device(), Device(formats=(YUYV,))], ids=["MJPG", "uncompressed"])
+def test_the_picture_comes_in_colour_and_in_silence(monkeypatch, capfd, system, device):
+    plug_in(monkeypatch, system, device)
+    assert np.abs(first_image().astype(int) - device.picture).max() < 5
+    assert capfd.readouterr() == ("", "")
 
 
-def test_an_unplugged_camera_is_opened_again_when_it_returns(plug_in):
-    webcam, codes = plug_in(Webcam()), []
+@on_every_system
+def test_a_grey_camera_gives_three_equal_channels(monkeypatch, system):
+    plug_in(monkeypatch, system, Device(formats=(GREY,), picture=np.full((48, 64), 90, np.uint8)))
+    assert np.array_equal(first_image(), np.full((48, 64, 3), 90))
 
-    def on_notice(notice):
-        codes.append(notice.code)
-        webcam.working = True
 
-    with open_source("0", on_notice, patience=30) as source:
+@on_every_system
+def test_passing_over_frames_does_not_spin(monkeypatch, system):
+    plug_in(monkeypatch, system, device := Device())
+    began = time.monotonic()
+    with open_source("0") as source:
+        list(islice(source.frames(lambda t: t > 0.4), 3))
+    assert device.grabs <= FPS * (time.monotonic() - began) + 2
+
+
+@on_every_system
+@pytest.mark.parametrize("fault", ["plugged_in", "sending"])
+def test_a_camera_that_stops_is_opened_again_until_it_returns(monkeypatch, system, fault):
+    monkeypatch.setattr("gawp.capture._live.LOST_AFTER", 1.0)
+    plug_in(monkeypatch, system, device := Device())
+    codes = []
+
+    def on_alert(alert):
+        codes.append(alert.code)
+        setattr(device, fault, True)
+
+    with open_source("0", on_alert, patience=30) as source:
         for _ in source:
             if "back" in codes:
                 break
-            webcam.working = False
+            setattr(device, fault, False)
     assert codes == ["lost", "back"]
-    assert len(webcam.backends) > 1
+    assert device.openings > 1
 
 
-def test_cameras_are_listed_by_number_and_name(plug_in):
-    plug_in(Webcam(), names=("Lid camera", "USB webcam"))
+def test_macos_waits_for_its_permission_prompt_to_be_answered(monkeypatch):
+    plug_in(monkeypatch, "Darwin", Device(allowed_at=time.monotonic() + 0.5))
+    assert first_image().shape == (48, 64, 3)
+
+
+def test_what_the_macos_loader_says_of_two_ffmpegs_is_kept_off_the_terminal(monkeypatch, capfd):
+    monkeypatch.setattr("gawp.capture._macos.import_module", lambda name: os.write(2, b"objc: in both"))
+    load_ffmpeg_quietly()
+    os.write(2, b"a later error")
+    assert capfd.readouterr().err == "a later error"
+
+
+def test_cameras_are_listed_by_number_and_name(monkeypatch):
+    plug_in(monkeypatch, "Linux", Device(), Device("USB webcam"), Device("bcm2835-isp-capture0"))
     assert list_cameras() == [Camera(0, "Lid camera"), Camera(1, "USB webcam")]
 
 
+def test_a_system_that_cannot_list_its_cameras_still_opens_them(monkeypatch, impatient):
+    plug_in(monkeypatch, "Windows", Device(), listed=False)
+    assert list_cameras() == []
+    assert first_image().shape == (48, 64, 3)
+    with pytest.raises(GawpError, match=r"camera 1 is absent, busy or not permitted.*Device Manager"):
+        open_source("1")
+
+
+SILENT = Device("USB", sending=False)
+
+
 @pytest.mark.parametrize(
-    ("system", "names", "permitted", "advice"),
+    ("system", "devices", "permitted", "advice"),
     [
         ("Linux", (), True, "no camera was found.*ls /dev/video"),
         ("Windows", (), True, "no camera was found.*Device Manager"),
         ("Darwin", (), True, "no camera was found.*System Information"),
-        ("Linux", ("Lid",), True, r"no camera 1. Choose from: 0 \(Lid\)"),
-        ("Linux", ("Lid", "USB"), True, "is busy.*fuser -v /dev/video1"),
-        ("Linux", ("Lid", "USB"), False, "no permission.*usermod"),
-        ("Windows", ("Lid", "USB"), True, "Close other programs.*Let desktop apps"),
-        ("Darwin", ("Lid", "USB"), True, "Close other programs.*allow your terminal"),
+        ("Linux", (Device("Lid"),), True, r"no camera 1. Choose from: 0 \(Lid\)"),
+        ("Linux", (SILENT, SILENT), True, "is busy.*fuser -v /dev/video1"),
+        ("Linux", (SILENT, SILENT), False, "no permission.*usermod"),
+        ("Linux", (SILENT, Device("unicam-image", sending=False)), True, "ribbon camera.*rpicam-vid"),
+        ("Windows", (SILENT, SILENT), True, "Close other programs.*Let desktop apps"),
+        ("Darwin", (Device(allowed_at=None),) * 2, True, "Close other programs.*allow your terminal"),
     ],
 )
 def test_a_camera_that_gives_nothing_gets_advice_for_this_system(
-    plug_in, monkeypatch, system, names, permitted, advice
+    monkeypatch, impatient, system, devices, permitted, advice
 ):
-    plug_in(Webcam(working=False), system, names)
+    plug_in(monkeypatch, system, *devices)
     monkeypatch.setattr("os.access", lambda *_: permitted)
     with pytest.raises(GawpError, match=advice):
         open_source("1")

@@ -1,7 +1,9 @@
 """Streams, against a real MJPEG server on loopback. A frame's number is drawn in it as ten stripes."""
 
+import socket
 import threading
 import time
+from contextlib import suppress
 from itertools import islice
 
 import numpy as np
@@ -12,6 +14,7 @@ from gawp.capture._frames import Frame
 from gawp.capture._health import PictureHealth
 from gawp.capture._video import open_source
 from synthetic.devices.streams import MjpegServer
+from tests.capture.filming import film, serving
 
 FPS = 25
 
@@ -32,14 +35,14 @@ def server():
 
 
 def codes_through(server, fault, cure):
-    """Start a fault once frames flow, cure it when it is noticed, and return the notices up to recovery."""
+    """Start a fault once frames flow, cure it when it is noticed, and return the alerts up to recovery."""
     codes = []
 
-    def on_notice(notice):
-        codes.append(notice.code)
+    def on_alert(alert):
+        codes.append(alert.code)
         setattr(server, *cure)
 
-    with open_source(server.url, on_notice, patience=30) as source:
+    with open_source(server.url, on_alert, patience=30) as source:
         for count, frame in enumerate(source):
             if count == 3:
                 setattr(server, *fault)
@@ -48,7 +51,9 @@ def codes_through(server, fault, cure):
     return codes
 
 
-def test_frames_come_in_order_and_the_source_says_what_it_gives(server):
+@pytest.mark.parametrize("boundary_last", [False, True])
+def test_frames_come_in_order_and_the_source_says_what_it_gives(server, boundary_last):
+    server.boundary_last = boundary_last
     with open_source(server.url) as source:
         frames = list(islice(source, 8))
     assert source.live
@@ -94,15 +99,15 @@ def test_a_fault_is_said_once_and_recovered_from(server, fault, cure, code):
 
 @pytest.mark.parametrize("shape", [(240, 320, 3), (64, 48, 3)])
 def test_a_change_of_size_is_followed(server, shape):
-    notices = []
+    alerts = []
     picture = np.full(shape, 200, np.uint8)
     picture[-16:, -16:] = 50
-    with open_source(server.url, notices.append, patience=30) as source:
+    with open_source(server.url, alerts.append, patience=30) as source:
         for frame in source:
             server.override = picture
-            if notices or frame.t > 10:
+            if alerts or frame.t > 10:
                 break
-    assert [notice.code for notice in notices] == ["resized"]
+    assert [alert.code for alert in alerts] == ["resized"]
     assert frame.image.shape == shape
     assert np.abs(frame.image.astype(int) - picture).mean() < 3
 
@@ -110,27 +115,27 @@ def test_a_change_of_size_is_followed(server, shape):
 def test_a_picture_that_never_changes_is_called_frozen_until_it_does():
     health = PictureHealth("camera 0")
     frames = [Frame(t, numbered(0)) for t in range(15)] + [Frame(15, numbered(1))]
-    said = [(frame.t, notice.code) for frame in frames for notice in health.see(frame)]
+    said = [(frame.t, alert.code) for frame in frames for alert in health.see(frame)]
     assert said == [(11, "frozen"), (15, "back")]
 
 
-def test_a_stream_that_stays_away_ends_quietly_with_a_notice(capfd):
-    notices = []
+def test_a_stream_that_stays_away_ends_quietly_with_an_alert(capfd):
+    alerts = []
     with (
         MjpegServer(map(numbered, range(FPS)), FPS) as server,
-        open_source(server.url, notices.append, patience=1.5) as source,
+        open_source(server.url, alerts.append, patience=1.5) as source,
     ):
         assert list(source)
-    assert [notice.code for notice in notices] == ["gone"]
+    assert [alert.code for alert in alerts] == ["gone"]
     assert capfd.readouterr() == ("", "")
 
 
 def test_unwanted_frames_are_passed_over_without_counting_as_a_fault(server):
-    notices = []
-    with open_source(server.url, notices.append) as source:
+    alerts = []
+    with open_source(server.url, alerts.append) as source:
         frames = list(islice(source.frames(lambda t: t > 2.5), 10))
     assert frames[-1].t > 2.5
-    assert notices == []
+    assert alerts == []
 
 
 def test_closing_from_another_thread_ends_the_iteration(server):
@@ -144,3 +149,34 @@ def test_a_dead_address_is_refused_without_showing_its_password(server):
     with pytest.raises(GawpError, match="no video stream answers") as error:
         open_source(server.url.replace("//", "//mum:secret@"))
     assert "secret" not in str(error.value)
+
+
+def test_a_cameras_web_page_is_not_taken_for_its_video(tmp_path):
+    (tmp_path / "index.html").write_text("<!doctype html><img src=/video>" * 200)
+    with serving(tmp_path) as url, pytest.raises(GawpError, match="no video stream answers"):
+        open_source(url)
+
+
+@pytest.mark.parametrize("kind", ["mjpeg", "h264"])
+def test_a_bare_stream_on_a_socket_is_live_and_may_change_size(tmp_path, kind):
+    """As a Raspberry Pi's `rpicam-vid --listen` serves it."""
+    codec = {"mjpeg": "mjpeg", "h264": "libx264"}[kind]
+    clips = [
+        film(tmp_path / f"{width}.{kind}", codec=codec, size=(width, 64)).read_bytes() for width in (128, 192)
+    ]
+    widths = []
+
+    def send(listener):
+        with listener.accept()[0] as peer, suppress(OSError):
+            while True:
+                peer.sendall(clips[bool(widths)])
+                time.sleep(0.05)
+
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        threading.Thread(target=send, args=(listener,), daemon=True).start()
+        with open_source(f"tcp://127.0.0.1:{listener.getsockname()[1]}", patience=30) as source:
+            for frame in source:
+                widths.append(frame.image.shape[1])
+                if widths[-1] != widths[0]:
+                    break
+    assert (source.live, widths[0], widths[-1]) == (True, 128, 192)

@@ -1,8 +1,6 @@
 import os
-import threading
-from fractions import Fraction
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+import sys
+from datetime import UTC, datetime
 
 import av
 import numpy as np
@@ -10,44 +8,21 @@ import pytest
 
 from gawp._errors import GawpError
 from gawp.capture._video import open_source
-
-STEADY = [n / 10 for n in range(60)]
-
-
-def film(path, times=STEADY, rotation=0, **options):
-    """A noisy 128 × 64 video with a white top left corner, its frames at the given seconds."""
-    random = np.random.default_rng(0)
-    with av.open(str(path), "w", options=options) as container:
-        stream = container.add_stream("libx264", rate=10, width=128, height=64, options={"g": "5"})
-        stream.codec_context.time_base = Fraction(1, 1000)
-        for t in times:
-            image = random.integers(0, 100, (64, 128, 3), np.uint8)
-            image[:16, :16] = 255
-            frame = av.VideoFrame.from_ndarray(image, "bgr24")
-            frame.pts, frame.time_base = round(t * 1000), Fraction(1, 1000)
-            container.mux(stream.encode(frame))
-        container.mux(stream.encode())
-    if rotation:
-        data = bytearray(path.read_bytes())
-        cos, sin = round(np.cos(np.radians(rotation))) << 16, round(np.sin(np.radians(rotation))) << 16
-        matrix = data.rindex(b"tkhd") + 44  # where a phone notes how it was held
-        data[matrix : matrix + 20] = np.array([cos, sin, 0, -sin, cos], ">i4").tobytes()
-        path.write_bytes(data)
-    return path
+from tests.capture.filming import STEADY, film, film_colour, serving
 
 
-def read(path, wanted=None):
-    notices = []
-    with open_source(str(path), notices.append) as source:
-        return list(source.frames(wanted)), [notice.code for notice in notices]
+def read(path, wanted=None, start=0.0):
+    alerts = []
+    with open_source(str(path), alerts.append, start=start) as source:
+        return list(source.frames(wanted)), [alert.code for alert in alerts]
 
 
 @pytest.mark.parametrize("suffix", [".mp4", ".mov", ".mkv", ".ts"])
 def test_a_variable_rate_video_keeps_its_true_times(tmp_path, suffix):
     times = np.cumsum([0] + [0.033] * 20 + [0.25] * 10 + [0.1] * 10)
-    frames, notices = read(film(tmp_path / f"phone{suffix}", times))
+    frames, alerts = read(film(tmp_path / f"phone{suffix}", times))
     assert [frame.t for frame in frames] == pytest.approx(times, abs=0.002)
-    assert notices == []
+    assert alerts == []
 
 
 def test_a_video_without_timestamps_still_moves_forward(tmp_path):
@@ -66,12 +41,12 @@ def test_a_rotated_video_comes_upright(tmp_path, rotation, shape, white):
     assert image[white].min() > 200
 
 
-def test_a_cut_off_video_gives_what_it_has_and_one_notice(tmp_path, capfd):
+def test_a_cut_off_video_gives_what_it_has_and_one_alert(tmp_path, capfd):
     path = film(tmp_path / "cut.mp4", movflags="faststart")
     os.truncate(path, path.stat().st_size // 2)
-    frames, notices = read(path)
+    frames, alerts = read(path)
     assert 20 < len(frames) < 40
-    assert notices == ["cut_off"]
+    assert alerts == ["cut_off"]
     assert capfd.readouterr() == ("", "")
 
 
@@ -84,13 +59,15 @@ def test_damage_in_the_middle_does_not_end_the_video(tmp_path):
 
 
 def test_only_wanted_frames_are_given(tmp_path):
-    frames, notices = read(film(tmp_path / "game.mp4"), lambda t: 0.95 < t < 1.25)
+    frames, alerts = read(film(tmp_path / "game.mp4"), lambda t: 0.95 < t < 1.25)
     assert [frame.t for frame in frames] == pytest.approx([1.0, 1.1, 1.2])
-    assert notices == []
+    assert alerts == []
 
 
 @pytest.mark.parametrize("name", ["Spieleabend März 桌.mp4", "game:1.mp4", "100%d.mp4", "caf\udce9.mp4"])
 def test_any_file_name_opens(tmp_path, monkeypatch, name):
+    if sys.platform != "linux" and (":" in name or "\udce9" in name):
+        pytest.skip("only Linux allows such a name")
     monkeypatch.chdir(tmp_path)
     film(tmp_path / "game.mp4", STEADY[:3]).rename(name)
     assert len(read(name)[0]) == 3
@@ -98,22 +75,18 @@ def test_any_file_name_opens(tmp_path, monkeypatch, name):
 
 def test_a_file_on_a_server_is_read_whole_like_any_file(tmp_path):
     film(tmp_path / "game.mp4", movflags="faststart")
-    with ThreadingHTTPServer(
-        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)
-    ) as server:
-        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
-        frames, _ = read(f"http://127.0.0.1:{server.server_port}/game.mp4")
-        server.shutdown()
+    with serving(tmp_path) as url:
+        frames, _ = read(f"{url}/game.mp4")
     assert [frame.t for frame in frames] == pytest.approx(STEADY)
 
 
 def test_closing_ends_the_iteration_with_no_complaint(tmp_path):
-    notices = []
-    source = open_source(str(film(tmp_path / "game.mp4")), notices.append)
+    alerts = []
+    source = open_source(str(film(tmp_path / "game.mp4")), alerts.append)
     frames = iter(source)
     next(frames)
     source.close()
-    assert (list(frames), notices) == ([], [])
+    assert (list(frames), alerts) == ([], [])
 
 
 @pytest.mark.parametrize(
@@ -131,3 +104,91 @@ def test_what_is_no_video_is_refused_with_its_cause(tmp_path, capfd, name, make,
     with pytest.raises(GawpError, match=f"{name}: .*{cause}"):
         read(tmp_path / name)
     assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize(
+    ("name", "codec", "options"),
+    [
+        ("av1.mp4", "libsvtav1", {"preset": "12"}),
+        ("interlaced.mp4", "libx264", {"flags": "+ildct+ilme"}),
+        ("browser.webm", "libvpx", {}),
+        ("camera.avi", "mjpeg", {}),
+        ("old.avi", "mpeg4", {}),
+    ],
+)
+def test_every_codec_gives_every_frame(tmp_path, name, codec, options):
+    frames, alerts = read(film(tmp_path / name, STEADY[:12], codec=codec, encoding=options))
+    assert ([frame.t for frame in frames], alerts) == (pytest.approx(STEADY[:12]), [])
+    assert frames[-1].image[4, 4].min() > 200 > frames[-1].image[-4, -4].max()
+
+
+@pytest.mark.parametrize("full_range", [False, True], ids=["limited", "full"])
+@pytest.mark.parametrize("matrix", ["bt470bg", "bt709", "bt2020nc"])
+@pytest.mark.parametrize("name", ["h264.mp4", "vp9.webm"])
+def test_colours_follow_the_videos_own_matrix_and_range(tmp_path, name, matrix, full_range):
+    (frame,), _ = read(film_colour(tmp_path / name, (200, 30, 40), matrix, full_range))
+    assert frame.image[20, 20, ::-1].tolist() == pytest.approx((200, 30, 40), abs=3)
+
+
+def test_frames_are_plain_arrays_whatever_their_width(tmp_path):
+    frames, _ = read(film(tmp_path / "odd.mp4", STEADY[:3], size=(138, 64)))
+    assert all(frame.image.flags.c_contiguous and frame.image.flags.writeable for frame in frames)
+
+
+def test_a_video_that_changes_size_is_followed(tmp_path):
+    parts = [
+        film(tmp_path / f"{width}.ts", STEADY[:10], size=(width, 64)).read_bytes() for width in (128, 192)
+    ]
+    (tmp_path / "joined.ts").write_bytes(b"".join(parts))
+    frames, _ = read(tmp_path / "joined.ts")
+    assert [frame.image.shape[1] for frame in frames] == [128] * 10 + [192] * 10
+    assert np.diff([frame.t for frame in frames]).min() > 0
+
+
+@pytest.mark.parametrize("name", ["game.mp4", "game.mkv", "game.ts", "game.h264"])
+def test_starting_midway_gives_the_same_frames_at_the_same_times(tmp_path, name):
+    whole, _ = read(film(tmp_path / name))
+    for first in (1, 23, 25, 59):
+        rest, alerts = read(tmp_path / name, start=whole[first].t)
+        assert ([frame.t for frame in rest], alerts) == ([frame.t for frame in whole[first:]], [])
+        assert np.array_equal(rest[0].image, whole[first].image)
+    assert read(tmp_path / name, start=99) == ([], [])
+
+
+def test_a_video_says_how_long_it_is_and_when_it_was_filmed(tmp_path):
+    path = film(tmp_path / "game.mp4", tags={"creation_time": "2025-03-01T18:30:00Z"})
+    with open_source(str(path)) as source:
+        assert source.duration == pytest.approx(6, abs=0.11)
+        assert source.created == datetime(2025, 3, 1, 18, 30, tzinfo=UTC)
+
+
+def test_a_video_with_no_date_takes_that_of_its_file(tmp_path):
+    saved = datetime(2024, 12, 25, tzinfo=UTC)
+    os.utime(film(tmp_path / "game.mp4", STEADY[:3]), (saved.timestamp(),) * 2)
+    with open_source(str(tmp_path / "game.mp4")) as source:
+        assert source.created == saved
+
+
+def test_sound_that_outlasts_the_picture_is_not_a_cut(tmp_path):
+    assert read(film(tmp_path / "game.mkv", STEADY[:5], sound=4))[1] == []
+
+
+def test_sound_alone_is_no_video(tmp_path):
+    with av.open(str(tmp_path / "talk.wav"), "w") as container:
+        frame = av.AudioFrame.from_ndarray(np.zeros((1, 8000), np.int16), layout="mono")
+        frame.rate = 8000
+        container.mux(container.add_stream("pcm_s16le", 8000, layout="mono").encode(frame))
+    with pytest.raises(GawpError, match="not a video"):
+        read(tmp_path / "talk.wav")
+
+
+@pytest.mark.parametrize("name", ["wide.mp4", "wide.ts", "wide.h264"])
+def test_a_frame_past_the_limit_is_refused(tmp_path, name):
+    assert len(read(film(tmp_path / name, STEADY[:2], size=(8192, 16)))[0]) == 2
+    with pytest.raises(GawpError, match="too large: its frames are 8200 × 16, and the limit is 8192"):
+        read(film(tmp_path / name, STEADY[:2], size=(8200, 16)))
+
+
+def test_colour_tags_that_mean_nothing_do_no_harm(tmp_path):
+    tags = {"color_primaries": "3", "color_trc": "3", "colorspace": "3"}  # reserved numbers
+    assert len(read(film(tmp_path / "game.mp4", STEADY[:3], encoding=tags))[0]) == 3

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
+from synthetic.devices.cameras import plug_in
 from synthetic.devices.microphones import FakeSoundDevice
 from synthetic.devices.streams import MjpegServer
 from synthetic.photos.camera import Light
@@ -53,8 +54,7 @@ def test_a_slow_stream_is_noticed(gawp, table):
 
 
 def test_with_no_camera_and_no_microphone_it_says_what_to_do(gawp, monkeypatch):
-    monkeypatch.setattr("cv2_enumerate_cameras.enumerate_cameras", lambda backend: [])
-    monkeypatch.setattr("gawp.capture._video.capture_camera", lambda number: cv2.VideoCapture())
+    plug_in(monkeypatch, "Linux")
     monkeypatch.setitem(sys.modules, "sounddevice", None)
     status, out, err = gawp("doctor")
     assert (status, err, advice(out)) == (0, "", {"Camera"})

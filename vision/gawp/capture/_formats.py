@@ -10,6 +10,7 @@ _SUFFIXES = {
     ".avif", ".bmp", ".gif", ".heic", ".heif", ".hif", ".jfif", ".jpe", ".jpeg", ".jpg", ".mpo", ".png",
     ".tif", ".tiff", ".webp",
 }  # fmt: skip
+_JPEG_VIDEO_SUFFIXES = (".mjpeg", ".mjpg")  # one JPEG after another
 _FORMATS = {
     "JPEG": rb"\xff\xd8\xff",
     "PNG": rb"\x89PNG\r\n",
@@ -36,7 +37,7 @@ def photo_format(head: bytes) -> str | None:
 
 def is_photo(path: Path) -> bool:
     """Whether a file starts as a photo does, as against a video, say."""
-    if not path.is_file():
+    if not path.is_file() or path.suffix.lower() in _JPEG_VIDEO_SUFFIXES:
         return False
     with path.open("rb") as file:
         return photo_format(file.read(HEAD_BYTES)) is not None

@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 
 from gawp._arrays import Array
-from gawp.capture._frames import Frame, Notice
+from gawp.capture._frames import Frame, SourceAlert
 
 LOST_AFTER = 2.0  # seconds with no frame; even a camera in the dark sends several a second
 _FROZEN_AFTER = 10.0  # seconds of identical pixels: sensors are noisy, but compression can hide that a while
@@ -30,30 +30,30 @@ class PictureHealth:
         self._sample: Array = np.empty(0)
         self._changed_at = self._lit_at = 0.0
 
-    def silent(self) -> list[Notice]:
+    def silent(self) -> list[SourceAlert]:
         """No frame has come for `LOST_AFTER`."""
         return self._enter("lost")
 
-    def see(self, frame: Frame) -> list[Notice]:
+    def see(self, frame: Frame) -> list[SourceAlert]:
         sample = frame.image[::_SAMPLE_STEP, ::_SAMPLE_STEP, 1].copy()
         if not np.array_equal(sample, self._sample):
             self._sample, self._changed_at = sample, frame.t
         if np.mean(sample > _BLACK_LEVEL) > 0.01:
             self._lit_at = frame.t
         if frame.t - self._lit_at > _BLACK_AFTER:
-            notices = self._enter("black")
+            alerts = self._enter("black")
         else:
-            notices = self._enter("frozen" if frame.t - self._changed_at > _FROZEN_AFTER else None)
+            alerts = self._enter("frozen" if frame.t - self._changed_at > _FROZEN_AFTER else None)
         height, width = frame.image.shape[:2]
         if self._size not in (None, (width, height)):
-            notices.append(Notice("resized", f"The picture from {self._name} is now {width} × {height}."))
+            alerts.append(SourceAlert("resized", f"The picture from {self._name} is now {width} × {height}."))
         self._size = (width, height)
-        return notices
+        return alerts
 
-    def _enter(self, fault: Literal["lost", "frozen", "black"] | None) -> list[Notice]:
+    def _enter(self, fault: Literal["lost", "frozen", "black"] | None) -> list[SourceAlert]:
         if fault == self._fault:
             return []
         self._fault = fault
         if fault is None:
-            return [Notice("back", f"The picture from {self._name} is back.")]
-        return [Notice(fault, _ADVICE[fault].format(self._name))]
+            return [SourceAlert("back", f"The picture from {self._name} is back.")]
+        return [SourceAlert(fault, _ADVICE[fault].format(self._name))]

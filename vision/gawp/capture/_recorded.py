@@ -1,87 +1,114 @@
 """A video file: every frame, in order, with the time at which it was filmed."""
 
-import os
+import stat
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from datetime import UTC, datetime
 from pathlib import Path
 
-import cv2
+import av
 
 from gawp._errors import GawpError
-from gawp.capture._backend import capture_file, codec_of, describe, retrieve, size_of
-from gawp.capture._frames import Frame, Notice, OnNotice, Source, Wanted
+from gawp.capture._decoder import Decoder, NoVideoError, open_container
+from gawp.capture._frames import Frame, OnAlert, Source, SourceAlert, Wanted
 
-# Up to 1080p one thread decodes far faster than real time, for a third less CPU than several.
-_ONE_THREAD_PIXELS = 1920 * 1080
-# Frames that may fail in a row before the video counts as over: several seconds of damage.
-_DAMAGED_FRAMES = 150
 # Seconds by which a whole video may fall short of its stated length, which is often an estimate.
 _LENGTH_SLACK = 1.0
 _USUAL_FPS = 30.0  # for a file with neither timestamps nor a rate
+_ROUNDING = 1e-3  # seconds; a start that was once a frame's time still includes that frame
 
 
 class RecordedVideo(Source):
+    """Begins `start` seconds in. Frames keep the times that they have when it is read from the beginning."""
+
     live = False
 
-    def __init__(self, name: str, capture: cv2.VideoCapture, on_notice: OnNotice) -> None:
-        self._name, self._capture, self._on_notice = name, capture, on_notice
-        self._lock = threading.Lock()  # releasing a capture while it decodes would crash
-        self.fps = max(capture.get(cv2.CAP_PROP_FPS), 0.0)
-        self.description = describe(name, capture, self.fps)
+    def __init__(
+        self, name: str, decoder: Decoder, reopen: Callable[[], Decoder], on_alert: OnAlert, start: float
+    ) -> None:
+        self._name, self._on_alert, self._start = name, on_alert, start
+        self.description, self.fps = decoder.description, decoder.fps
+        self.duration, self.created = decoder.duration, decoder.created
+        self._decoder = _wound_to(start, decoder, reopen) if start > 0 else decoder
+        self._pictures = self._decoder.pictures()
         self._interval = 1 / (self.fps or _USUAL_FPS)
-        self._stated_frames = capture.get(cv2.CAP_PROP_FRAME_COUNT)
+        self._t = -self._interval
+        self._any_picture = False  # that was not found damaged
+        self._lock = threading.Lock()  # closing a decoder while it works would crash
+        self._closed = False
 
     def frames(self, wanted: Wanted | None = None) -> Iterator[Frame]:
-        count, t = 0, -self._interval
-        while (stamp := self._grab()) is not None:
-            count += 1
-            t = stamp if stamp > t else t + self._interval  # raw streams have no stamps
-            if wanted is None or wanted(t):
-                with self._lock:
-                    image = retrieve(self._capture)
-                if image is not None:
-                    yield Frame(t, image)
-        if self._capture.isOpened():
-            self._check_length(count, t)
+        while True:
+            with self._lock:
+                if self._closed:
+                    return
+                picture = next(self._pictures, None)
+            if picture is None:
+                self._check_length()
+                return
+            stamp = picture.stamp
+            # Raw streams have no stamps, and joined files repeat theirs.
+            self._t = t = max(
+                stamp if stamp is not None and stamp > self._t else self._t + self._interval, 0.0
+            )
+            if t < self._start - _ROUNDING or not (wanted is None or wanted(t)):
+                self._any_picture = True
+                continue
+            with self._lock:
+                image = None if self._closed else picture.image()
+            if image is not None:
+                self._any_picture = True
+                yield Frame(t, image)
 
     def close(self) -> None:
         with self._lock:
-            self._capture.release()
+            self._closed = True
+            self._decoder.close()
 
-    def _grab(self) -> float | None:
-        """Decode the next frame that can be, and give its timestamp in seconds."""
-        with self._lock:
-            if any(self._capture.grab() for _ in range(_DAMAGED_FRAMES)):
-                return max(self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000, 0.0)
-        return None
-
-    def _check_length(self, count: int, t: float) -> None:
-        if count == 0:
+    def _check_length(self) -> None:
+        if not self._any_picture:
             raise GawpError(f"{self._name}: the video is damaged, and no frame of it can be read")
-        length = self._stated_frames * self._interval
-        if count < self._stated_frames and t + self._interval < length - _LENGTH_SLACK:
-            message = f"{self._name} is cut off: it ends at {t:.1f} s of {length:.1f} s."
-            self._on_notice(Notice("cut_off", message))
+        if self.duration and max(self._t, self._decoder.reached) < self.duration - _LENGTH_SLACK:
+            message = f"{self._name} is cut off: it ends at {self._t:.1f} s of {self.duration:.1f} s."
+            self._on_alert(SourceAlert("cut_off", message))
 
 
-def open_video_file(path: Path, on_notice: OnNotice) -> RecordedVideo:
+def _wound_to(start: float, decoder: Decoder, reopen: Callable[[], Decoder]) -> Decoder:
+    """A format with no index may overshoot or lose the time, and is then read from its beginning."""
+    decoder.seek(start)
+    first = next(decoder.pictures(), None)
+    if first is not None and first.stamp is not None and first.stamp <= start + _ROUNDING:
+        decoder.seek(start)
+        return decoder
+    decoder.close()
+    return reopen()
+
+
+def open_video_file(path: Path, on_alert: OnAlert, start: float) -> RecordedVideo:
     try:
-        with path.open("rb") as file:
-            if not file.read(1):
-                raise GawpError(f"{path}: the file is empty")
-            capture = _capture_for(path, file.fileno())
-    except OSError as error:
-        cause = "this is a folder, not a video" if path.is_dir() else (error.strerror or "").lower()
-        raise GawpError(f"{path}: {cause}") from error
-    if not capture.isOpened() or codec_of(capture) == "ANSI":  # FFmpeg would film a text file
-        raise GawpError(f"{path}: not a video, or one that was cut off before its recording was finished")
-    return RecordedVideo(str(path), capture, on_notice)
+        facts = path.stat()
+    except (OSError, ValueError) as error:
+        raise GawpError(f"{path}: {_cause(error)}") from None
+    if stat.S_ISDIR(facts.st_mode):
+        raise GawpError(f"{path}: this is a folder, not a video")
+    if stat.S_ISREG(facts.st_mode) and not facts.st_size:
+        raise GawpError(f"{path}: the file is empty")
+
+    def decoder() -> Decoder:
+        try:
+            # Without "file:", FFmpeg takes "game:1.mp4" for a protocol.
+            return Decoder(str(path), open_container(f"file:{path.absolute()}"))
+        except MemoryError:
+            raise
+        except (av.FFmpegError, NoVideoError) as error:
+            raise GawpError(f"{path}: {_cause(error)}") from None
+
+    video = RecordedVideo(str(path), decoder(), decoder, on_alert, start)
+    video.created = video.created or datetime.fromtimestamp(max(facts.st_mtime, 0), UTC)
+    return video
 
 
-def _capture_for(path: Path, descriptor: int) -> cv2.VideoCapture:
-    location = str(path.absolute())  # else FFmpeg takes "game:1.mp4" for a protocol
-    if os.name == "posix" and os.fsencode(location) != location.encode(errors="replace"):
-        location = f"/dev/fd/{descriptor}"  # OpenCV crashes on a name that is not valid UTF-8
-    capture = capture_file(location, threads=1)
-    width, height = size_of(capture)
-    return capture_file(location) if width * height > _ONE_THREAD_PIXELS else capture
+def _cause(error: Exception) -> str:
+    if isinstance(error, (FileNotFoundError, PermissionError)):
+        return str(error.strerror).lower()
+    return "not a video, or one that was cut off before its recording was finished"
