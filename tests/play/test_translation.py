@@ -67,12 +67,26 @@ def test_seats_are_listed_clockwise_from_the_first():
     assert clockwise([BOTTOM, RIGHT, LEFT, TOP]) == [0, 2, 3, 1]
 
 
+@pytest.mark.parametrize(
+    ("fields", "player", "claimants"),
+    [
+        ({"doubt": "contested", "claimants": (85, 265)}, None, (1, 3)),
+        ({"doubt": "contested", "claimants": (85, 225)}, None, ()),  # one arm could be either of two players'
+        ({"doubt": "contested", "claimants": (85, 95)}, None, ()),
+        ({"claimants": (0, 180)}, None, (0, 2)),
+        ({"claimants": (85, 95)}, 1, ()),
+        ({"direction": 45}, None, (0, 1)),
+    ],
+)
+def test_a_take_in_doubt_names_the_players_between_whom_it_lies(fields, player, claimants):
+    (take,) = translator([0.0, 90.0, 180.0, 270.0]).moves(Take(1, PAIR, None, "", **fields))
+    assert (take.player, take.claimants, take.contested) == (player, claimants, "doubt" in fields)
+
+
 def test_doubt_and_sound_are_carried_over():
     seated = translator([BOTTOM, TOP])
-    (take,) = seated.moves(Take(2, (PAIR[0], None), None, "", reached=1, shout=Shout(1.8, None)))
-    assert (take.cards, take.sure, take.heard, take.reached) == (("RYY", None), False, True, 1)
-    strict = translator([BOTTOM, TOP], shout_before_touch=True)
-    assert not strict.moves(Take(2, PAIR, True, "", reached=1, shout=Shout(1.8, None)))[0].heard
+    (take,) = seated.moves(Take(2, (PAIR[0], None), None, "", reached=1))
+    assert (take.cards, take.sure, take.reached) == (("RYY", None), False, 1)
     assert [seated.moves(Shout(1, name))[0].player for name in ("Bob", "Zed", None)] == [1, None, None]
     assert seated.moves(Shout(1, "Bob"))[0].by_voice
     assert seated.moves(NoMatch(3))[0].kind == "no_match"

@@ -12,6 +12,7 @@ from gawp.rules._game import Game
 from gawp.rules._grid import Grid
 from gawp.rules._moves import Amend, Take, parse_move
 from gawp.rules._settings import GAMES, describe
+from gawp.rules._sudden_death import SuddenDeath
 from gawp.rules._view import view
 from synthetic.videos.players import Evening
 
@@ -69,21 +70,25 @@ def evenings(draw):
 
 def accounted_for(board):
     if isinstance(board, Grid):
-        return sum(board.won) + len(board.showing) + board.cards_left + board.held + board.away + board.lost
+        return sum(board.won) + len(board.showing) + board.cards_left + board.held + len(board.away)
     if board.settings.rules.alone:
-        return board.paired + sum(board.holding(0)) + board.lost
+        return board.paired + sum(board.holding(0))
     return sum(board.scores)
 
 
 @settings(max_examples=100)
 @given(evenings(), SCRIPT)
 def test_cards_are_conserved_and_replay_agrees(evening, script):
-    deck = evening.game.settings.deck_size
+    deck, ran_out = evening.game.settings.deck_size, False
     for kind, fields in script:
         evening.play(kind, **fields)
         board = evening.game.state.board
-        overfull = isinstance(board, Grid) and not board.cards_left  # the camera saw more than the deck holds
-        assert accounted_for(board) >= deck if overfull else accounted_for(board) == deck
+        assert accounted_for(board) == board.cards_in_game
+        if isinstance(board, SuddenDeath):
+            assert board.cards_in_game == deck
+        elif not board.emptied:  # The camera may have seen more cards than the deck was said to hold.
+            ran_out |= not board.cards_left
+            assert board.cards_in_game >= deck if ran_out else board.cards_in_game == deck
         assert min(board.scores) >= 0
     stored = json.dumps([(move_id, move.model_dump(mode="json")) for move_id, move in evening.log])
     replayed = Game(

@@ -94,7 +94,7 @@ def test_putting_the_cards_back_answers_the_question():
     assert grab(evening, None, 0, 1, sure=False).kind == "unsure"
     assert evening.play(Turn, pile=0, card="RYY") == []
     assert evening.play(Turn, pile=1, card="RRR")[0].kind == "wrong"
-    assert (evening.view["questions"], evening.game.state.open_takes) == ([], 0)
+    assert (evening.view["questions"], evening.game.state.questions) == ([], ())
 
 
 def test_one_pile_taken_by_a_player_who_seems_to_have_none_is_asked_about():

@@ -125,4 +125,5 @@ def test_impossible_settings_are_refused(fields, message):
 
 def test_every_house_rule_is_offered_for_some_game():
     offered = {rule["name"] for game in GAMES for rule in describe(game)}
-    assert set(Settings.model_fields) - offered == {"game", "players", "dealer", "deck_size", "shouts_in_use"}
+    not_rules = {"game", "players", "dealer", "seating", "deck_size", "deck_counted", "shouts_in_use"}
+    assert set(Settings.model_fields) - offered == not_rules

@@ -44,7 +44,7 @@ def overwrite(offset, data):
 @pytest.mark.parametrize(
     ("spoil", "cause"),
     [
-        (execute("PRAGMA user_version = 2"), "newer Gawp"),
+        (execute("PRAGMA user_version = 3"), "newer Gawp"),
         (execute("PRAGMA application_id = 7"), "another program's"),
         (execute("DROP TABLE events"), "damaged"),
         (execute("UPDATE events SET data = '\"one\"' WHERE id = 3"), "event 3 cannot be read"),

@@ -11,7 +11,7 @@ _SECOND_PILE_DEGREES = 25.0
 
 class PileNumbers:
     def __init__(self, numbers: Sequence[int]) -> None:
-        self._order = numbers  # of play
+        self.order = numbers  # of play
         self.of: dict[int, int] = {}  # by the referee's key
         self.places: dict[int, Point] = {}  # where each number lay last
         self._standing: set[int] = set()  # the numbers that hold cards
@@ -43,9 +43,9 @@ class PileNumbers:
             angle = sum(angle_between(clue, seats[number]) for clue in clues) / len(clues)
             return angle + _SECOND_PILE_DEGREES * (number in self._standing)
 
-        return min(self._order, key=misfit)
+        return min(self.order, key=misfit)
 
     def _by_order(self, place: Point) -> int | None:
         """The next in the order of play that has had no pile, or else the one that lay nearest."""
-        free = [number for number in self._order if number not in self._standing]
+        free = [number for number in self.order if number not in self._standing]
         return min(free, key=lambda number: math.dist(place, self.places.get(number, place)), default=None)

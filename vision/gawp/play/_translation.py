@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from gawp._points import Point, bearing, centre
 from gawp.play._pile_numbers import PileNumbers
-from gawp.play._seats import whose_arm
+from gawp.play._seats import Seat, whose_arm
 from gawp.reading._table import Corners
 from gawp.referee._events import Event, NoMatch, Notice, Shout, TableSettled, Take
 from gawp.referee._pile_events import CardLaid, PileTake, TopsSettled
@@ -12,7 +12,6 @@ from gawp.rules import _moves
 from gawp.rules._cards import Card
 from gawp.rules._settings import Settings
 from gawp.rules._solitaire import ROW
-from gawp.rules._takes import TIMING_SLACK_SECONDS
 
 _SEAT_DIRECTIONS = {"top": 0.0, "right": 90.0, "bottom": 180.0, "left": 270.0}
 
@@ -22,14 +21,21 @@ def _face(card: Card | None) -> _moves.Face:
 
 
 class Translator:
-    """`seats` has a point for each player, in fractions of the picture, or is empty if they are not known."""
+    """`seats` has one for each player, as far as they are known."""
 
-    def __init__(self, settings: Settings, seats: Sequence[Point] = ()) -> None:
-        self.settings = settings
-        self.seats = seats
+    def __init__(self, settings: Settings, seats: Sequence[Seat | None] = ()) -> None:
         self._size = (16.0, 9.0)  # until a picture is seen
         self._centre = (0.5, 0.5)  # of the cards, in fractions of the picture
-        self._piles = PileNumbers(range(ROW) if settings.rules.alone else settings.playing)
+        self._piles = PileNumbers(())
+        self.seat(settings, seats)
+
+    def seat(self, settings: Settings, seats: Sequence[Seat | None]) -> None:
+        """One unknown seat spoils them all: that player's arm would be taken for a neighbour's."""
+        self.settings = settings
+        known = {player: seat for player, seat in enumerate(seats) if seat is not None}
+        everyone = known.keys() >= set(settings.playing)
+        self._seats = {player: known[player] for player in settings.playing} if everyone else {}
+        self._piles.order = range(ROW) if settings.rules.alone else settings.playing
 
     def moves(self, event: Event) -> list[_moves.Move]:
         match event:
@@ -73,13 +79,21 @@ class Translator:
 
     def _take(self, event: Take) -> _moves.Take:
         direction = _SEAT_DIRECTIONS.get(event.seat or "") if event.direction is None else event.direction
+        contested, bearings = event.doubt == "contested", self._bearings()
+        arms = event.claimants if contested or direction is None else (direction,)
+        owners = [whose_arm(arm, bearings) for arm in arms]
+        players = tuple(sorted({player for owner in owners for player in owner}))
+        if contested and len(players) != len(arms):  # Better no names than the wrong ones.
+            players = ()
+        alone = len(players) == 1 and not contested
         return _moves.Take(
             t=event.t,
-            player=whose_arm(direction, self._bearings()),
+            player=players[0] if alone else None,
+            claimants=() if alone else players,
+            contested=contested and not self.settings.rules.alone,
             cards=tuple(map(_face, event.cards)),
             reached=event.reached,
             sure=event.valid is not None,
-            heard=self._heard(event),
         )
 
     def _pile_take(self, event: PileTake) -> list[_moves.Move]:
@@ -91,30 +105,31 @@ class Translator:
         if not lifted:
             return []
         self._piles.keep(numbers.keys() - event.piles)
-        takers = {take.player, self._number(*event.onto) if event.onto else None} - {None}
+        onto = self._number(*event.onto) if event.onto else None
+        takers = sorted({player for player in (take.player, onto) if player is not None})
         changes = {
-            "player": takers.pop() if len(takers) == 1 else None,
+            "player": takers[0] if len(takers) == 1 and not take.contested else None,
+            "claimants": tuple(takers) if len(takers) > 1 else take.claimants,
             "piles": tuple(lifted),
             "cards": tuple(lifted.values()),
             "sure": event.sure,
         }
         return [take.model_copy(update=changes)]
 
-    def _heard(self, take: Take) -> bool:
-        if take.shout and self.settings.shout_before_touch and take.reached is not None:
-            return take.shout.t <= take.reached + TIMING_SLACK_SECONDS
-        return take.shout is not None
-
     def _bearing(self, pixel: Point) -> float:
         return bearing(pixel, (self._centre[0] * self._size[0], self._centre[1] * self._size[1]))
+
+    def _seat_bearing(self, seat: Seat) -> float:
+        if not isinstance(seat, tuple):
+            return seat
+        return self._bearing((seat[0] * self._size[0], seat[1] * self._size[1]))
 
     def _bearings(self) -> dict[int, float]:
         """The direction of each player from the cards. With no seats given, people sit behind their piles."""
         playing = self.settings.playing
-        if self.seats:
-            pixels = [(x * self._size[0], y * self._size[1]) for x, y in self.seats]
-            return {player: self._bearing(pixel) for player, pixel in enumerate(pixels) if player in playing}
-        if len(self._piles.places) < len(playing):
+        if self._seats:
+            return {player: self._seat_bearing(seat) for player, seat in self._seats.items()}
+        if not self._piles.places.keys() >= set(playing):
             return {}
         return {player: self._bearing(self._piles.places[player]) for player in playing}
 
@@ -123,5 +138,5 @@ class Translator:
     ) -> int | None:
         place = centre(corners)
         clues = [self._bearing(place)] if arm is None else [self._bearing(place), arm]
-        seats = self._bearings() if self.seats and not self.settings.rules.alone else {}
+        seats = self._bearings() if self._seats and not self.settings.rules.alone else {}
         return self._piles.number(key, place, clues, seats, played)

@@ -3,21 +3,49 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from enum import StrEnum
 from typing import Self, TypeVar
 
 from gawp.rules._calls import Call, Instruction, match_name
 from gawp.rules._cards import Card
 from gawp.rules._matches import find_matches
-from gawp.rules._moves import Face, Sighting, Take, as_cards
+from gawp.rules._moves import BoardMove, Face, Take, as_cards
 from gawp.rules._settings import Settings
 from gawp.rules._verdicts import Reason, judge
 
 _Item = TypeVar("_Item")
+_UNREAD = "I could not read every card"
+
+
+class Bar(StrEnum):
+    """Why a player may not shout or take. Each follows the player's name."""
+
+    LEFT = "has left the game"
+    SITTING_OUT = "is sitting out"
+    OUT = "is out"
+    NO_PILE = "has no pile"
 
 
 @dataclass(frozen=True, slots=True)
-class Ruling:
+class Prize:
+    """Cards that people awarded over the referee's head. They may have gone back to the table meanwhile."""
+
+    take: Take
+    player: int
+    lying: bool = False  # they have, and are yet to be collected
+
+    @classmethod
+    def of(cls, take: Take, player: int) -> Self | None:
+        return cls(take, player) if take.cards and (take.ruled or take.corrected) else None
+
+    def among(self, faces: Sequence[Face]) -> tuple[Face, ...]:
+        """Its cards if they are all there, whether read as before or as corrected."""
+        return next((cards for cards in (self.take.seen, self.take.cards) if includes(faces, cards)), ())
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
     """Whether taken cards match. None means that people must say."""
 
     valid: bool | None
@@ -26,16 +54,16 @@ class Ruling:
     reasons: tuple[Reason, ...] = ()
 
 
-def rule_on(faces: tuple[Face, ...], size: int, sure: bool) -> Ruling:
+def rule_on(faces: tuple[Face, ...], size: int, sure: bool) -> Judgement:
     if not sure:
-        return Ruling(None, "I did not see the cards well enough", faces)
+        return Judgement(None, _UNREAD if None in faces else "I did not see the cards well enough", faces)
     if len(faces) != size:
-        return Ruling(False, f"a {match_name(size)} is {size} cards, not {len(faces)}", faces)
+        return Judgement(False, f"a {match_name(size)} is {size} cards, not {len(faces)}", faces)
     cards = [Card(face) for face in faces if face]
     if len(cards) < size:
-        return Ruling(None, "I could not read every card", faces)
+        return Judgement(None, _UNREAD, faces)
     verdict = judge(cards)
-    return Ruling(verdict.valid, verdict.why, tuple(faces[at] for at in verdict.order), verdict.reasons)
+    return Judgement(verdict.valid, verdict.why, tuple(faces[at] for at in verdict.order), verdict.reasons)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,6 +74,12 @@ class Board(ABC):
     showing: tuple[Face, ...]  # the cards that can be matched; in a pile game, one entry for each pile
     returned: bool = False  # every card of the last take has been seen put back
     begun: bool = False  # the first cards are out, so the clock runs
+    emptied: bool = False  # people have said or shown that the deck has run out
+    prize: Prize | None = None
+
+    @property
+    def deck_known(self) -> bool:
+        return self.emptied or self.settings.deck_counted
 
     @property
     def matches(self) -> Sequence[tuple[int, ...]]:
@@ -62,14 +96,24 @@ class Board(ABC):
 
     @property
     @abstractmethod
-    def finished(self) -> bool: ...
+    def cards_in_game(self) -> int:
+        """How many the deck has turned out to have, as far as is known."""
+
+    @property
+    @abstractmethod
+    def played_out(self) -> bool:
+        """Nothing is left to win, if the count of the deck is right."""
+
+    @property
+    def finished(self) -> bool:
+        return self.deck_known and self.played_out
 
     @property
     @abstractmethod
     def instruction(self) -> Instruction: ...
 
     @abstractmethod
-    def see(self, move: Sighting) -> tuple[Self, list[Call]]: ...
+    def see(self, move: BoardMove) -> tuple[Self, list[Call]]: ...
 
     @abstractmethod
     def award(self, take: Take, player: int) -> Self:
@@ -79,19 +123,43 @@ class Board(ABC):
     def refuse(self, take: Take) -> Self:
         """The cards are to go back."""
 
+    @abstractmethod
+    def recounted(self, player: int, count: int) -> Self:
+        """The player really holds this many cards."""
+
+    def under(self, settings: Settings) -> Self:
+        """The same cards, with another deck size or other players."""
+        return replace(self, settings=settings)
+
+    def reopened(self) -> Self:
+        """It was not played out, so the deck cannot have been empty."""
+        guess = self.settings.model_copy(update={"deck_counted": False})
+        return replace(self, settings=guess, emptied=False)
+
+    def released(self) -> Self:
+        """No cards wait for a ruling any more."""
+        return self
+
+    def collected_by(self, take: Take) -> int | None:
+        """Whose cards these are already, if this take only picks up a prize."""
+        prize = self.prize
+        if prize and prize.lying and not take.ruled and len(prize.among(take.cards)) == len(take.cards) > 0:
+            return prize.player
+        return None
+
     def settled(self) -> tuple[Self, list[Call]]:
         """Whatever follows by itself once no ruling is awaited, such as a new round."""
         return self, []
 
-    def hold(self, take: Take) -> Self:
-        """The cards wait for a ruling."""
+    def hold(self, take: Take, won: bool) -> Self:
+        """The cards wait for a ruling. If `won`, the only question is by whom."""
         return self.refuse(take)
 
     def fine(self, player: int) -> Self:
         """The player pays the penalty, in a game that has one."""
         return self
 
-    def rule(self, take: Take, player: int | None, at_shout: tuple[Face, ...]) -> Ruling:
+    def rule(self, take: Take, player: int | None, at_shout: tuple[Face, ...]) -> Judgement:
         """Judge a take. `at_shout` is what was showing when it was claimed."""
         return rule_on(take.cards, self.settings.rules.match_size, take.sure)
 
@@ -99,13 +167,18 @@ class Board(ABC):
         """Who alone can have made this take."""
         return 0 if self.settings.rules.alone else None
 
-    def barred(self, player: int) -> str | None:
-        """Why this player may not shout or take."""
-        return None if player in self.settings.playing else "is sitting out"
+    def barred(self, player: int) -> Bar | None:
+        if player in self.settings.playing:
+            return None
+        return Bar.SITTING_OUT if player in self.settings.present else Bar.LEFT
 
     def holding(self, player: int) -> tuple[int, int]:
         """How many cards the player has in hand, and in face-up piles."""
         return 0, 0
+
+    def at_stake(self, pile: int) -> int:
+        """How many cards a missed take would have lifted from this pile."""
+        return 0
 
     def ignores(self, take: Take) -> bool:
         """Whether these cards were lifted only to be tidied or shuffled."""
@@ -127,6 +200,19 @@ class Board(ABC):
 
 def with_item(items: tuple[_Item, ...], index: int, item: _Item) -> tuple[_Item, ...]:
     return (*items[:index], item, *items[index + 1 :])
+
+
+def padded(items: tuple[_Item, ...], length: int, filler: _Item) -> tuple[_Item, ...]:
+    return items + (filler,) * (length - len(items))
+
+
+def includes(cards: Iterable[Face], some: Iterable[Face]) -> bool:
+    return Counter(some) <= Counter(cards)
+
+
+def beyond(cards: Iterable[Face], others: Iterable[Face]) -> tuple[Face, ...]:
+    """The cards that are not among the others, counting copies."""
+    return tuple((Counter(cards) - Counter(others)).elements())
 
 
 def without(cards: Sequence[Face], taken: Iterable[Face]) -> tuple[Face, ...]:

@@ -8,14 +8,15 @@ from gawp.rules._moves import Face
 from gawp.rules._verdicts import Reason
 
 VerdictKind: TypeAlias = Literal[
-    "right", "wrong", "unsure", "unshouted", "locked_out", "no_take", "penalty", "waived"
+    "right", "wrong", "unsure", "unshouted", "locked_out", "no_take", "penalty", "waived", "void"
 ]
 Kind: TypeAlias = (
     VerdictKind | Literal["shout", "hint", "answer", "no_match", "covered", "round", "out", "over", "note"]
 )
 Action: TypeAlias = Literal[
-    "deal", "extra", "put_back", "redeal", "turn", "gather", "rule", "agree", "play", "none"
-]
+    "deal", "extra", "put_back", "collect", "redeal", "turn", "gather",
+    "rule", "agree", "confirm", "blind", "play", "none",
+]  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,8 @@ class Call:
     cards: tuple[Face, ...] = ()  # winner first
     reasons: tuple[Reason, ...] = ()
     change: int = 0  # cards that the player won or lost
-    asks: Literal["verdict", "player", "penalty"] | None = None
+    asks: Literal["verdict", "player", "contested", "penalty"] | None = None
+    claimants: tuple[int, ...] = ()  # the players between whom a question lies, if known
     quiet: bool = False  # not worth saying aloud
     reaction: float | None = None  # seconds from the match showing to its claim
     missed: str | None = None  # a card of a match that everybody let pass
@@ -55,6 +57,7 @@ class Instruction:
     count: int = 0
     player: int | None = None
     pile: int | None = None
+    may_be_empty: bool = False  # by the count the deck has run out, but only people can say so
 
 
 def count_cards(count: int) -> str:
@@ -65,5 +68,10 @@ def match_name(size: int) -> str:
     return "three" if size == 3 else "pair"
 
 
-def list_words(words: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+def minutes(seconds: float) -> tuple[int, int]:
+    """Whole minutes and seconds, as a running clock shows them."""
+    return divmod(int(seconds), 60)
+
+
+def list_words(words: Sequence[str], last: str = "and") -> str:
+    return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

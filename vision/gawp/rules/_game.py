@@ -12,12 +12,25 @@ class Game:
     """Moves come with rising ids. To undo one, make the game again without it."""
 
     def __init__(self, settings: Settings, moves: Iterable[tuple[int, Move]] = ()) -> None:
-        self.settings = settings
+        self.first_settings = settings
         self.time = 0.0
         self._moves: dict[int, Move] = {}  # with their amendments folded in, so that a replay is one pass
         for move_id, move in moves:
             self._record(move_id, move)
         self._replay()
+
+    @property
+    def settings(self) -> Settings:
+        """As they stand now."""
+        return self.state.settings
+
+    @property
+    def questions(self) -> list[Call]:
+        """Every take that awaits a ruling, and while the game lasts each player's latest penalty on offer."""
+        shouts = (call for call in self.verdicts.values() if call.kind in ("no_take", "penalty", "waived"))
+        offers = [call for call in {call.player: call for call in shouts}.values() if call.asks]
+        takes = [self.verdicts[call.id] for call in self.state.questions]
+        return sorted([*takes, *(() if self.over else offers)], key=lambda call: call.id)
 
     @property
     def due(self) -> float | None:
@@ -33,10 +46,18 @@ class Game:
         self._record(move_id, move)
         if not isinstance(move, Amend):
             return self._step(move_id, move)
-        ending = [call for call in self.remarks if call.kind == "over"]
+        ending = self._ending
         self._replay()
         amended = [self.verdicts[move.target]] if move.target in self.verdicts else []
-        return amended + [call for call in self.remarks if call.kind == "over" and call not in ending]
+        return amended + [call for call in self._ending if call not in ending]
+
+    def would_change(self, move: Move) -> bool:
+        """Whether the cards would stand otherwise after this move."""
+        return step(self.state, -1, move)[0].board != self.state.board
+
+    @property
+    def _ending(self) -> list[Call]:
+        return [call for call in self.remarks if call.kind == "over"][-1:] if self.over else []
 
     def _record(self, move_id: int, move: Move) -> None:
         self.time = max(self.time, move.t)
@@ -46,7 +67,7 @@ class Game:
             self._moves[move.target] = move.applied_to(self._moves[move.target])
 
     def _replay(self) -> None:
-        self.state = start(self.settings)
+        self.state = start(self.first_settings)
         self.verdicts: dict[int, Call] = {}  # the last word on each take, and on each shout with no take
         self.remarks: list[Call] = []  # every other call
         for move_id, move in self._moves.items():

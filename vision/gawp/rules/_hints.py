@@ -41,9 +41,14 @@ class Hint:
         }[self.step]
 
 
-def answer_any(board: Board) -> Call:
+CANNOT_SEE = "I cannot see the table."
+
+
+def answer_any(board: Board, blind: bool) -> Call:
     """Says whether there is a match, and no more. Never "no" while a card is unread."""
     name = match_name(board.settings.rules.match_size)
+    if blind:
+        return Call("answer", CANNOT_SEE)
     if board.matches:
         return Call("answer", f"Yes, there is a {name}.")
     if None in board.showing:

@@ -10,14 +10,15 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints, TypeAdapte
 
 from gawp._errors import GawpError
 from gawp.rules._cards import Card
-from gawp.rules._settings import MAX_DECK, MAX_PLAYERS
+from gawp.rules._settings import MAX_DECK, MAX_NAMES, MAX_PLAYERS, MIN_DECK, PlayerName
 
 NO_PILE = ""  # in place of a top card
 
 Face: TypeAlias = str | None  # colours, or None for a card that was not read
 _Face: TypeAlias = Annotated[str, StringConstraints(pattern="^[RYB]{3}$")] | None
 _Faces: TypeAlias = Annotated[tuple[_Face, ...], Field(max_length=MAX_DECK)]
-_Index: TypeAlias = Annotated[int, Field(ge=0, lt=MAX_PLAYERS)]
+_Index: TypeAlias = Annotated[int, Field(ge=0, lt=MAX_NAMES)]
+_Fraction: TypeAlias = Annotated[float, Field(ge=0, le=1)]  # of the picture
 
 
 def as_cards(faces: Iterable[Face]) -> list[Card | None]:
@@ -53,6 +54,19 @@ class Shout(_Move):
     valid: bool | None = None
 
 
+class Burst(_Move):
+    """A loud sound that was not recognised. It serves as the shout for a take, and is otherwise nothing."""
+
+    kind: Literal["burst"] = "burst"
+
+
+class Reaching(_Move):
+    """While a shout holds the floor: whether a hand is at the cards."""
+
+    kind: Literal["reaching"] = "reaching"
+    on: bool
+
+
 class Take(_Move):
     """Cards were lifted. In a pile game, `cards` are the tops of the `piles` that they came from."""
 
@@ -62,10 +76,25 @@ class Take(_Move):
     piles: tuple[_Index, ...] = Field(default=(), max_length=MAX_PLAYERS)
     reached: float | None = None  # when the first card was touched
     sure: bool = True  # False: the camera may have the wrong cards
-    heard: bool = False  # a loud burst went with it, though no shout was recognised
+    contested: bool = False  # two players each got part of it
+    claimants: tuple[_Index, ...] = Field(default=(), max_length=MAX_PLAYERS)  # whose it may be
+    heard: bool = False  # it needs no shout, since the taker had no way to be heard
+    added: bool = False  # the camera missed it, and people entered it some time later
     corrected: bool = False  # people have said what the cards were
+    read_as: _Faces = ()  # the camera's `cards`, once they are corrected
     assigned: bool = False  # people have said whose it is
     valid: bool | None = None  # people's verdict
+    void: bool = False  # people have said that the cards go back at no cost
+
+    @property
+    def ruled(self) -> bool:
+        """Whether people have vouched for it, so that it needs no shout."""
+        return self.assigned or self.valid is not None
+
+    @property
+    def seen(self) -> tuple[Face, ...]:
+        """The cards as the camera knows them."""
+        return self.read_as or self.cards
 
 
 class Turn(_Move):
@@ -88,6 +117,53 @@ class DeckEmpty(_Move):
     kind: Literal["deck_empty"] = "deck_empty"
 
 
+class DeckSize(_Move):
+    """People say how many cards the whole deck has."""
+
+    kind: Literal["deck_size"] = "deck_size"
+    size: int = Field(ge=MIN_DECK, le=MAX_DECK)
+
+
+class Recount(_Move):
+    """People count the cards that each player really holds. None leaves a player's count as it is."""
+
+    kind: Literal["recount"] = "recount"
+    counts: tuple[Annotated[int, Field(ge=0, le=MAX_DECK)] | None, ...] = Field(max_length=MAX_NAMES)
+    carried_over: bool = False  # nobody counted: these are the scores that an earlier Gawp gave
+
+
+class Join(_Move):
+    """Somebody joins the game, or comes back to it. `player` is theirs for good, whatever is undone."""
+
+    kind: Literal["join"] = "join"
+    player: _Index
+    name: PlayerName
+
+
+class Leave(_Move):
+    kind: Literal["leave"] = "leave"
+    player: _Index
+
+
+class Reseat(_Move):
+    """A player moves to `seat`, which leaves everyone in this clockwise `order`."""
+
+    kind: Literal["reseat"] = "reseat"
+    player: _Index
+    seat: tuple[_Fraction, _Fraction]
+    order: tuple[_Index, ...] = Field(default=(), max_length=MAX_NAMES)
+
+
+class Correct(_Move):
+    """People name a card that lies on the table. The game learns of it from the layout that follows."""
+
+    kind: Literal["correct"] = "correct"
+    place: tuple[float, float]  # its centre, in pixels
+    was: _Face
+    card: _Face
+    again: bool = False  # `was` was people's word too
+
+
 class Pause(_Move):
     kind: Literal["pause"] = "pause"
 
@@ -100,6 +176,12 @@ class Finish(_Move):
     """People end the game as it stands."""
 
     kind: Literal["finish"] = "finish"
+
+
+class Reopen(_Move):
+    """The game was not over after all."""
+
+    kind: Literal["reopen"] = "reopen"
 
 
 class AskAny(_Move):
@@ -117,6 +199,13 @@ class Listening(_Move):
     on: bool
 
 
+class Sight(_Move):
+    """The camera lost the table, or has it again."""
+
+    kind: Literal["sight"] = "sight"
+    on: bool
+
+
 class Tick(_Move):
     """Time has passed."""
 
@@ -131,15 +220,17 @@ class Amend(_Move):
     cards: _Faces | None = None
     player: _Index | None = None
     valid: bool | None = None
+    void: bool = False  # any later amendment takes this back
 
     def applied_to(self, move: "Move") -> "Move":
-        changes: dict[str, object] = {}
+        changes: dict[str, object] = {"void": self.void}
         if self.cards is not None:
             changes |= {
                 "cards": self.cards,
                 "card": next(iter(self.cards), None),
                 "sure": True,
                 "corrected": True,
+                "read_as": move.seen if isinstance(move, Take) else (),
                 "valid": None,
             }
         if self.player is not None:
@@ -150,12 +241,12 @@ class Amend(_Move):
         return move.model_copy(update={name: value for name, value in changes.items() if name in fields})
 
 
-Sighting: TypeAlias = Layout | NoMatch | Turn | Gather | DeckEmpty  # the moves that say where cards are
+BoardMove: TypeAlias = Layout | NoMatch | Turn | Gather | DeckEmpty  # says where cards are
+RosterMove: TypeAlias = Join | Leave | Reseat
 Move: TypeAlias = (
-    Sighting | Shout | Take | Pause | Resume | Finish | AskAny | AskHint | Listening | Tick | Amend
-)
-
-UNDOABLE = frozenset({"take", "amend", "deck_empty", "finish"})  # what a plain Undo looks for
+    BoardMove | RosterMove | Shout | Burst | Reaching | Take | Amend | Correct | Recount | DeckSize
+    | Pause | Resume | Finish | Reopen | AskAny | AskHint | Listening | Sight | Tick
+)  # fmt: skip
 
 _MOVES: TypeAdapter[Move] = TypeAdapter(Annotated[Move, Field(discriminator="kind")])
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from gawp.rules._board import Board, Ruling, with_item, without
+from gawp.rules._board import Board, Judgement, Prize, with_item, without
 from gawp.rules._moves import NO_PILE, Face, Layout, Take, Turn
 
 Stack = tuple[Face, ...]  # bottom card first
@@ -48,22 +48,35 @@ class Piles(Board):
             return None
         showing = with_item(self.showing, move.pile, move.card)
         expected = self.expected - {(move.pile, move.card)}
-        return replace(self, showing=showing, expected=expected, returned=not expected)
+        prize = self.prize and replace(self.prize, lying=True)
+        return replace(self, showing=showing, expected=expected, returned=not expected, prize=prize)
+
+    def _awarded(self, take: Take, player: int) -> Self:
+        """If people overruled the referee, the cards may have been put back before they did."""
+        prize = Prize.of(take, player)
+        expected = frozenset(zip(take.piles, take.seen, strict=False) if prize else ())
+        return replace(self, prize=prize, expected=expected)
 
     def _lifted_piles(self, take: Take) -> tuple[int, ...]:
         """The piles named by the take, or else, for a take that people entered, the first pair showing."""
         named = tuple(pile for pile in dict.fromkeys(take.piles) if pile < len(self.piles))
         return named or next(iter(self.matches), ())
 
-    def rule(self, take: Take, player: int | None, at_shout: tuple[Face, ...]) -> Ruling:
+    def rule(self, take: Take, player: int | None, at_shout: tuple[Face, ...]) -> Judgement:
         """On an untidy pile, the edge of a lower card can pass for the top card's outer rectangle."""
-        ruling = self._rule_as_seen(take, player, at_shout)
-        if take.piles and not take.corrected and [why.holds for why in ruling.reasons] == [False, True, True]:
-            return replace(ruling, valid=None, why="I may have misread an outer rectangle")
-        return ruling
+        judgement = self._rule_as_seen(take, player, at_shout)
+        if (
+            take.piles
+            and not take.corrected
+            and [why.holds for why in judgement.reasons] == [False, True, True]
+        ):
+            return replace(judgement, valid=None, why="I may have misread an outer rectangle")
+        return judgement
 
-    def _rule_as_seen(self, take: Take, player: int | None, at_shout: tuple[Face, ...]) -> Ruling:
+    def _rule_as_seen(self, take: Take, player: int | None, at_shout: tuple[Face, ...]) -> Judgement:
         return super().rule(take, player, at_shout)
 
     def refuse(self, take: Take) -> Self:
-        return replace(self, expected=frozenset(zip(take.piles, take.cards, strict=False)), returned=False)
+        return replace(
+            self, expected=frozenset(zip(take.piles, take.cards, strict=False)), returned=False, prize=None
+        )

@@ -15,6 +15,8 @@ GameName: TypeAlias = Literal[
     "solitaire_2",
 ]
 MAX_PLAYERS = 8
+MAX_NAMES = 2 * MAX_PLAYERS  # in one game, counting those who have left it
+MIN_DECK = 6
 MAX_DECK = 270  # ten copies of each face
 
 _HINTS = ("hint_after", "hint_step")
@@ -73,18 +75,20 @@ GAMES: dict[GameName, Rules] = {
     ),
 }
 
-_Name: TypeAlias = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=60)]
+PlayerName: TypeAlias = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=60)]
 
 
 class Settings(BaseModel):
-    """Everything that is fixed when a game starts. Players are listed clockwise."""
+    """The terms of a game. Players are listed clockwise, and those who join later come last."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     game: GameName = "basic"
-    players: tuple[_Name, ...] = Field(max_length=MAX_PLAYERS)
+    players: tuple[PlayerName, ...] = Field(max_length=MAX_PLAYERS)
     dealer: int = Field(default=0, ge=0)
-    deck_size: int = Field(default=81, ge=6, le=MAX_DECK)
+    deck_size: int = Field(default=81, ge=MIN_DECK, le=MAX_DECK)
+    deck_counted: bool = True  # False: `deck_size` is a guess, so only people can say that the deck is empty
+    seating: tuple[int, ...] = ()  # who is at the table, clockwise, once that differs from `players`
     shouts_in_use: bool = False
 
     hint_after: float | None = Field(default=20, ge=1, le=600, title="Seconds before the first hint")
@@ -136,16 +140,23 @@ class Settings(BaseModel):
         return GAMES[self.game]
 
     @property
+    def present(self) -> tuple[int, ...]:
+        """The players at the table, clockwise."""
+        return self.seating or tuple(range(len(self.players)))
+
+    @property
     def playing(self) -> tuple[int, ...]:
         """The players who take part, clockwise from the dealer's left."""
-        count = len(self.players)
-        order = tuple((self.dealer + step) % count for step in range(1, count + 1))
+        present = self.present
+        first = present.index(self.dealer) + 1 if self.dealer in present else 0
+        order = present[first:] + present[:first]
         return order if self.dealer_plays or self.rules.alone else order[:-1]
 
 
 def next_game(settings: Settings) -> Settings:
     """The same game with the deal passed to the right, which is anticlockwise."""
-    return settings.model_copy(update={"dealer": (settings.dealer - 1) % len(settings.players)})
+    present = settings.present
+    return settings.model_copy(update={"dealer": present[present.index(settings.dealer) - 1]})
 
 
 def describe(game: GameName) -> list[dict[str, Any]]:

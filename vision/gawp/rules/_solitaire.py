@@ -5,11 +5,14 @@ from typing import Self
 
 from gawp.rules._calls import Call, Instruction
 from gawp.rules._matches import has_match
-from gawp.rules._moves import NO_PILE, DeckEmpty, Gather, Layout, NoMatch, Sighting, Take, Turn, as_cards
+from gawp.rules._moves import NO_PILE, BoardMove, DeckEmpty, Gather, Layout, NoMatch, Take, Turn, as_cards
 from gawp.rules._piles import Piles, Stack, draw
 from gawp.rules._settings import Settings
 
 ROW = 4  # piles
+_GUESSED_WITHIN = (
+    10  # cards: piles gathered with no more than this still expected show that the hand is empty
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,7 +21,7 @@ class Solitaire(Piles):
 
     hand: Stack
     paired: int = 0  # cards lifted out
-    lost: int = 0
+    gathered: bool = False  # the first time through the hand is over
     next_pile: int = 0
     conceded: bool = False  # the player has done with these tops
 
@@ -35,6 +38,13 @@ class Solitaire(Piles):
     @property
     def cards_left(self) -> int:
         return len(self.hand)
+
+    @property
+    def cards_in_game(self) -> int:
+        return self.paired + len(self._remaining)
+
+    def at_stake(self, pile: int) -> int:
+        return 1
 
     def holding(self, player: int) -> tuple[int, int]:
         return len(self.hand), sum(map(len, self.piles))
@@ -63,15 +73,18 @@ class Solitaire(Piles):
         return not self.hand and (self.conceded or not self.matches)
 
     @property
-    def finished(self) -> bool:
+    def played_out(self) -> bool:
         if not self.settings.gather_piles and self._hand_done:
             return True
         return self.paired_out if self.settings.stop_when_no_pair else len(self._remaining) < 2
 
     @property
     def instruction(self) -> Instruction:
+        if self.played_out:
+            return Instruction("confirm", "Is your hand empty? If not, deal on.", may_be_empty=True)
         if self._hand_done:
-            return Instruction("gather", "Gather the piles, shuffle and go on.", player=0)
+            gather = "Gather" if self.deck_known else "When your hand is empty, gather"
+            return Instruction("gather", f"{gather} the piles, shuffle and go on.", player=0)
         if not self.hand:
             return Instruction("play")
         text = (
@@ -79,7 +92,7 @@ class Solitaire(Piles):
         )
         return Instruction("turn", text, 1, 0, self.next_pile)
 
-    def see(self, move: Sighting) -> tuple[Self, list[Call]]:
+    def see(self, move: BoardMove) -> tuple[Self, list[Call]]:
         match move:
             case Layout():
                 return self._with_tops(move), []
@@ -87,26 +100,30 @@ class Solitaire(Piles):
                 board = self._came_back(move)
                 return (board, []) if board else self._dealt(move)
             case Gather() | NoMatch(agreed=True) if not self.settings.gather_piles:
-                return replace(self, conceded=not self.hand), []
-            case Gather():
-                fresh = self.start(self.settings)
-                return replace(
-                    fresh, hand=self._remaining, paired=self.paired, lost=self.lost, begun=self.begun
-                ), []
+                return replace(self, conceded=not self.hand, emptied=self.emptied or not self.hand), []
+            case Gather() if self.begun:
+                return self._gathered(), []
             case DeckEmpty() if self.begun:
-                return replace(self, hand=(), lost=self.lost + len(self.hand)), []
+                return replace(self, hand=(), emptied=True), []
         return self, []
+
+    def _gathered(self) -> Self:
+        board = self
+        if not self.deck_known and not self.gathered and len(self.hand) <= _GUESSED_WITHIN:
+            board = replace(self, hand=(), emptied=True)
+        fresh = replace(self.start(self.settings), begun=True, gathered=True)
+        return replace(fresh, hand=board._remaining, paired=self.paired, emptied=board.emptied)
 
     def _dealt(self, move: Turn) -> tuple[Self, list[Call]]:
         if self._hand_done and self.settings.gather_piles and self.showing.count(NO_PILE) == ROW:
-            return self.see(Gather(t=move.t))[0]._dealt(move)
+            return self._gathered()._dealt(move)
         board = self._with_pile(move.pile, (*self.piles[move.pile], move.card))
         board = replace(
             board,
             hand=draw(self.hand, move.card),
-            lost=self.lost - (not self.hand),  # the deck had more cards than was thought
             next_pile=(move.pile + 1) % ROW,
             expected=frozenset(),
+            prize=None,
             begun=True,
         )
         covered = next((pair for pair in self.matches if move.pile in pair), None)
@@ -122,4 +139,21 @@ class Solitaire(Piles):
                 board = replace(board._with_pile(pile, board.piles[pile][:-1]), paired=board.paired + 1)
         if board.paired == self.paired + 1 and board.hand:  # the other card never reached its pile
             board = replace(board, hand=draw(board.hand, None), paired=board.paired + 1)
-        return replace(board, expected=frozenset())
+        if take.added:  # Its cards may lie under others by now, or never have been seen.
+            board = replace(board.recounted(player, self.paired + 2), showing=self.showing)
+        return board._awarded(take, player)
+
+    def recounted(self, player: int, count: int) -> Self:
+        """Nobody says which cards the difference is, so that it is settled by the next time through."""
+        hand = self.hand + (None,) * (self.paired - count)
+        for _ in range(min(count - self.paired, len(hand))):
+            hand = draw(hand, None)
+        return replace(self, paired=count, hand=hand)
+
+    def under(self, settings: Settings) -> Self:
+        more = 0 if self.emptied else settings.deck_size - self.cards_in_game
+        hand = self.hand + (None,) * more if more >= 0 else (None,) * (len(self.hand) + more)
+        return replace(self, settings=settings, hand=hand)
+
+    def reopened(self) -> Self:
+        return replace(super().reopened(), conceded=False)

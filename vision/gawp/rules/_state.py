@@ -10,12 +10,15 @@ from gawp.rules._hints import THE_MATCH, Hint
 from gawp.rules._moves import Face, Take
 from gawp.rules._settings import Settings
 
-# A take is announced only once the hand has gone again, which is up to this long after it arrived.
-CARRY_SECONDS = 2.5
+# Sound and picture are timed apart, and a hand hides a card just before it touches it.
+TIMING_SLACK_SECONDS = 0.4
+# How long a shout holds the floor beyond the time to reach, by whether a hand is at the cards. A take is
+# announced only once the hand has gone again. If the camera has not said, a usual take is allowed for.
+_GRACE_SECONDS = {False: TIMING_SLACK_SECONDS, None: 2.5, True: 5.0}
 
 
 @dataclass(frozen=True, slots=True)
-class Claim:
+class OpenShout:
     """A shout that no take has answered yet."""
 
     id: int
@@ -40,12 +43,15 @@ class State:
     started: float | None = None
     ended: float | None = None
     cut_short: bool = False
-    claims: tuple[Claim, ...] = ()
+    blind: bool = False
+    shouts: tuple[OpenShout, ...] = ()
+    bursts: tuple[float, ...] = ()  # since the last take, and recent enough to serve the next
+    reaching: bool | None = None  # a hand is at the cards, as last told during a shout
     last_take: float | None = None
     last_win: float | None = None
     unshouted: tuple[int, Take] | None = None  # the last take, if a shout heard late may yet save it
-    doubted: Call | None = None  # the last take, if people have been asked whether it matched
-    open_takes: int = 0  # that wait for a ruling
+    questions: tuple[Call, ...] = ()  # the takes that wait for a ruling
+    doubted: Call | None = None  # the last take, if putting its cards back would answer its question
     since: Mapping[Face, float] = field(default_factory=dict)  # when each face now showing appeared
     scored_at: Mapping[int, float] = field(default_factory=dict)  # when each player last won cards
     hint: Hint | None = None
@@ -66,13 +72,18 @@ class State:
         return max(0.0, (self.now if self.ended is None else self.ended) - self.started)
 
     @property
-    def lock(self) -> Claim | None:
+    def lock(self) -> OpenShout | None:
         """The shout that keeps everybody else off the cards."""
-        standing = [claim for claim in self.claims if claim.player is not None and not claim.lapsed]
+        standing = [shout for shout in self.shouts if shout.player is not None and not shout.lapsed]
         return standing[-1] if standing else None
 
-    def lapses_at(self, claim: Claim) -> float:
-        return claim.at + self.settings.reach_seconds + CARRY_SECONDS
+    def lapses_at(self, shout: OpenShout) -> float:
+        return shout.at + self.settings.reach_seconds + _GRACE_SECONDS[self.reaching]
+
+    def keeps_floor(self, shout: OpenShout, at: float) -> bool:
+        """Whether a shout made at that time comes too late, and is only noted."""
+        watched = self.reaching is not None
+        return at <= (self.lapses_at(shout) if watched else shout.at + self.settings.reach_seconds)
 
     def available_since(self, faces: tuple[Face, ...]) -> float:
         """From when these cards were there for the taking."""
@@ -88,7 +99,7 @@ class State:
     @property
     def hint_due(self) -> float | None:
         delay = self.settings.hint_after
-        if delay is None or self.started is None or self.lock:
+        if delay is None or self.started is None or self.lock or self.blind:
             return None
         if self.hint:
             return self.hint.at + self.settings.hint_step if self.hint.step < THE_MATCH else None
@@ -98,12 +109,17 @@ class State:
     @property
     def due(self) -> float | None:
         """When, on the moves' clock, something will next happen by itself."""
-        times = [self.lapses_at(claim) for claim in self.claims if not claim.lapsed] + [self.hint_due]
+        times = [self.lapses_at(shout) for shout in self.shouts if not shout.lapsed] + [self.hint_due]
         due = min((time for time in times if time is not None), default=None)
         return due + self.paused_for if due is not None and self.in_play else None
 
     @property
     def winners(self) -> list[int]:
+        """Nobody, while a question is open."""
+        return [] if self.questions else self.leaders
+
+    @property
+    def leaders(self) -> list[int]:
         scores = self.board.scores
         best = max(scores[player] for player in self.settings.playing)
         level = sorted(player for player in self.settings.playing if scores[player] == best)

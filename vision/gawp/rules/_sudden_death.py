@@ -1,13 +1,14 @@
 """Sudden Death and its extension: each player turns cards onto their own pile, and a pair wins piles."""
 
-from dataclasses import dataclass, replace
-from itertools import permutations
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from itertools import cycle, permutations
 from typing import Self
 
-from gawp.rules._board import Ruling, rule_on, with_item
+from gawp.rules._board import Bar, Judgement, padded, rule_on, with_item
 from gawp.rules._calls import Call, Instruction
 from gawp.rules._cards import beaten_by
-from gawp.rules._moves import NO_PILE, DeckEmpty, Face, Gather, Layout, NoMatch, Sighting, Take, Turn
+from gawp.rules._moves import NO_PILE, BoardMove, DeckEmpty, Face, Gather, Layout, NoMatch, Take, Turn
 from gawp.rules._piles import Piles, Stack, draw
 from gawp.rules._settings import Settings
 
@@ -27,20 +28,41 @@ class SuddenDeath(Piles):
     in_step: bool = False  # the last thing that happened was a turn, so the order of play can be trusted
     assumed: int | None = None  # who is thought to have turned a card unseen, just before the last turn
     conceded: bool = False  # people have said that nothing more is to be won from these tops
+    vanished: Mapping[int, int] = field(default_factory=dict)  # by pile: its size when it went with no take
 
     @classmethod
     def start(cls, settings: Settings) -> Self:
-        count, playing = len(settings.players), settings.playing
-        each, spare = divmod(settings.deck_size, len(playing))
-        sizes = {player: each + (place < spare) for place, player in enumerate(playing)}
-        hands = tuple((None,) * sizes.get(player, 0) for player in range(count))
-        return cls(
-            settings=settings,
-            showing=(NO_PILE,) * count,
-            piles=((),) * count,
-            hands=hands,
-            last_turner=settings.dealer,
+        nothing: tuple[Stack, ...] = ((),) * len(settings.players)
+        showing = (NO_PILE,) * len(nothing)
+        board = cls(
+            settings=settings, showing=showing, piles=nothing, hands=nothing, last_turner=settings.dealer
         )
+        return board._dealt_out()
+
+    def _dealt_out(self) -> Self:
+        """Whatever of the deck is not on a pile is in the hands, shared in the order of play."""
+        order = self._order_after(self.last_turner)
+        each, spare = divmod(max(0, self.settings.deck_size - sum(map(len, self.piles))), len(order))
+        sizes = {player: each + (place < spare) for place, player in enumerate(order)}
+        return replace(self, hands=tuple((None,) * sizes.get(player, 0) for player in range(len(self.piles))))
+
+    def under(self, settings: Settings) -> Self:
+        count = len(settings.players)
+        showing = padded(self.showing, count, NO_PILE)
+        board = replace(
+            self,
+            settings=settings,
+            showing=tuple(top if pile in settings.playing else NO_PILE for pile, top in enumerate(showing)),
+            piles=padded(self.piles, count, ()),
+            hands=padded(self.hands, count, ()),
+            last_turner=self.last_turner if self.begun else settings.dealer,
+            in_step=False,
+        )
+        resized = settings.deck_size != self.settings.deck_size and self.round == 1 and not self.emptied
+        return board._dealt_out() if resized or not self.begun else board
+
+    def reopened(self) -> Self:
+        return replace(super().reopened(), conceded=False)
 
     @property
     def _extended(self) -> bool:
@@ -52,7 +74,14 @@ class SuddenDeath(Piles):
 
     @property
     def cards_left(self) -> int:
-        return sum(map(len, self.hands))
+        return sum(len(self.hands[player]) for player in self.settings.playing)
+
+    @property
+    def cards_in_game(self) -> int:
+        return sum(self.scores)
+
+    def at_stake(self, pile: int) -> int:
+        return self.vanished.get(pile, len(self.piles[pile]))
 
     def holding(self, player: int) -> tuple[int, int]:
         return len(self.hands[player]), len(self.piles[player])
@@ -60,42 +89,49 @@ class SuddenDeath(Piles):
     def ignores(self, take: Take) -> bool:
         others = [pile for pile in take.piles if pile != take.player and pile < len(self.piles)]
         nothing_won = len(take.piles) == len(take.cards) > 0 and not any(self.piles[pile] for pile in others)
-        return self.shuffling or nothing_won
+        return not take.assigned and (self.shuffling or nothing_won)
 
     @property
     def _round_over(self) -> bool:
         return not self.cards_left and (self.conceded or not self.pair_showing)
 
     @property
+    def _holders(self) -> list[int]:
+        return [player for player in self.settings.playing if self.hands[player] or self.piles[player]]
+
+    @property
     def _pair_possible(self) -> bool:
         """A pair needs cards of two players."""
-        owned = [{*hand, *pile} for hand, pile in zip(self.hands, self.piles, strict=True) if hand or pile]
+        owned = [{*self.hands[player], *self.piles[player]} for player in self._holders]
         return any(
             None in mine or any(face and beaten_by(face) in theirs for face in mine)
             for mine, theirs in permutations(owned, 2)
         )
 
     @property
-    def finished(self) -> bool:
+    def played_out(self) -> bool:
         if not self._extended:
             return self._round_over
-        return sum(map(bool, self.scores)) == 1 or (
-            self.settings.stop_when_no_pair and not self._pair_possible
-        )
+        return len(self._holders) <= 1 or (self.settings.stop_when_no_pair and not self._pair_possible)
+
+    def _order_after(self, player: int) -> tuple[int, ...]:
+        playing = self.settings.playing
+        first = playing.index(player) + 1 if player in playing else 0
+        return playing[first:] + playing[:first]
 
     def _after(self, player: int) -> int | None:
         """The next player clockwise who has a card to turn."""
-        count = len(self.hands)
-        order = ((player + step) % count for step in range(1, count + 1))
-        return next((other for other in order if self.hands[other]), None)
+        return next((other for other in self._order_after(player) if self.hands[other]), None)
 
     @property
     def instruction(self) -> Instruction:
         turner = self._after(self.last_turner)
+        if not self.deck_known and (self.played_out or (turner is None and not self.matches)):
+            return Instruction("confirm", "Is every card turned? If not, play on.", may_be_empty=True)
         if turner is None and None in self.showing:
             return Instruction("agree", "I can't read every pile. Does everyone agree that no pair is left?")
         if turner is None:
-            return Instruction("play", "Every card is turned. Last chance!")
+            return Instruction("play", "Every card is turned. Last chance!" if self.deck_known else "")
         turns = f"{self.settings.players[turner]} turns a card."
         if self.shuffling:
             return Instruction("gather", f"Shuffle your piles, face down. Then {turns}", player=turner)
@@ -103,36 +139,61 @@ class SuddenDeath(Piles):
             return Instruction("deal", f"Deal out the whole deck, face down. Then {turns}", player=turner)
         return Instruction("turn", turns, 1, turner, turner)
 
-    def barred(self, player: int) -> str | None:
+    def barred(self, player: int) -> Bar | None:
         if player in self.settings.playing:
-            if self._extended and self.settings.out_when_empty and not self.scores[player]:
-                return "is out"
+            may_be_out = self._extended and self.settings.out_when_empty and self.deck_known
+            if may_be_out and not self.scores[player]:
+                return Bar.OUT
             if not self.settings.shout_without_pile and not self.piles[player]:
-                return "has no pile"
+                return Bar.NO_PILE
         return super().barred(player)
 
-    def see(self, move: Sighting) -> tuple[Self, list[Call]]:
+    def see(self, move: BoardMove) -> tuple[Self, list[Call]]:
         match move:
             case Layout() if not self.shuffling:
-                return self._with_tops(move), []
+                return self._laid_out(move), []
             case Turn() if move.pile in self.settings.playing:
                 return self._came_back(move) or self._turned(move), []
             case NoMatch(agreed=True) if not self.cards_left:
-                return replace(self, conceded=True), []
+                return replace(self, conceded=True, emptied=True), []
             case DeckEmpty() if not self.shuffling:
-                piles = tuple(hand + pile for hand, pile in zip(self.hands, self.piles, strict=True))
-                return replace(self, piles=piles, hands=((),) * len(piles), conceded=not self.cards_left), []
+                return self._emptied(), []
             case Gather() if (
                 self.begun and not self.shuffling and self.cards_left < len(self.settings.playing)
             ):
-                return replace(self.see(DeckEmpty(t=move.t))[0], conceded=True), []
+                return replace(self._emptied(), conceded=True), []
         return self, []
 
+    def _laid_out(self, move: Layout) -> Self:
+        board, vanished = self._with_tops(move), dict(self.vanished)
+        for pile, top in enumerate(board.showing):
+            if top == NO_PILE != self.showing[pile]:
+                vanished[pile] = len(self.piles[pile])
+            elif top and vanished.get(pile) == len(self.piles[pile]):
+                del vanished[pile]
+        showing = (
+            top if pile in self.settings.playing else NO_PILE for pile, top in enumerate(board.showing)
+        )
+        return replace(board, showing=tuple(showing), vanished=vanished)
+
+    def _emptied(self) -> Self:
+        """Cards still counted in a hand were turned unseen, or else the deck is smaller than was guessed."""
+        hands = list(self.hands)
+        if not self.deck_known and self.round == 1:
+            for player in cycle(self._order_after(self.last_turner)):
+                if not hands[player]:
+                    break
+                hands[player] = hands[player][1:]
+        piles = tuple(hand + pile for hand, pile in zip(hands, self.piles, strict=True))
+        conceded = self.deck_known and not self.cards_left
+        return replace(self, piles=piles, hands=((),) * len(piles), conceded=conceded, emptied=True)
+
     def settled(self) -> tuple[Self, list[Call]]:
-        if not (self._extended and self._round_over) or self.finished:
+        if not (self._extended and self.deck_known and self._round_over) or self.finished:
             return self, []
         fresh = self.start(self.settings)
-        board = replace(fresh, hands=self.piles, round=self.round + 1, shuffling=True, begun=True)
+        hands = tuple(hand + pile for hand, pile in zip(self.hands, self.piles, strict=True))
+        board = replace(fresh, hands=hands, round=self.round + 1, shuffling=True, begun=True, emptied=True)
         return replace(board, last_turner=self.last_turner), [Call("round", f"Round {board.round}.")]
 
     def _turned(self, move: Turn) -> Self:
@@ -150,6 +211,7 @@ class SuddenDeath(Piles):
             last_turner=player,
             assumed=None if player == self.last_turner else skipped,
             expected=frozenset(),
+            prize=None,
             begun=True,
             in_step=skipped is not None or player == self._after(self.last_turner),
             shuffling=False,
@@ -167,7 +229,8 @@ class SuddenDeath(Piles):
         source = (
             player if self.hands[player] else max(self.settings.playing, key=lambda p: len(self.hands[p]))
         )
-        if not self.hands[source] or (source != player and self.round > 1):
+        beyond_guess = not self.deck_known and not self.hands[source]
+        if not beyond_guess and (not self.hands[source] or (source != player and self.round > 1)):
             return replace(self, showing=with_item(self.showing, player, face))
         hands = with_item(self.hands, source, draw(self.hands[source], face))
         return replace(self._with_pile(player, (*self.piles[player], face)), hands=hands)
@@ -178,7 +241,18 @@ class SuddenDeath(Piles):
         owners = [player for player, top in enumerate(self.showing) if _are_pair(top, take.cards[0])]
         return owners[0] if len(owners) == 1 else None
 
-    def _rule_as_seen(self, take: Take, player: int | None, at_shout: tuple[Face, ...]) -> Ruling:
+    def _as_won_by(self, take: Take, player: int | None) -> Take:
+        """If the one pile seen to go is the winner's own, they won the pile that it pairs with."""
+        if (
+            take.piles == (player,)
+            and len(take.cards) == 1
+            and (other := self.likely_taker(take)) is not None
+        ):
+            return take.model_copy(update={"piles": (other,), "cards": (self.showing[other],)})
+        return take
+
+    def _rule_as_seen(self, take: Take, player: int | None, at_shout: tuple[Face, ...]) -> Judgement:
+        take = self._as_won_by(take, player)
         lifted = dict(zip(take.piles, take.cards, strict=False))
         if len(take.cards) != len(lifted) or max(lifted, default=0) >= len(self.piles):
             return rule_on(take.cards, 2, take.sure)  # people have named the cards
@@ -186,8 +260,8 @@ class SuddenDeath(Piles):
             player = next(
                 (owner for owner, top in enumerate(self.showing) if _are_pair(top, take.cards[0])), None
             )
-        ruling = self._rule_on_tops(lifted, player, self.showing, take.sure)
-        if ruling.valid is False:
+        judgement = self._rule_on_tops(lifted, player, self.showing, take.sure)
+        if judgement.valid is False:
             # The next card may have landed between the shout and the grab.
             earlier = self._rule_on_tops(
                 {pile: at_shout[pile] for pile in lifted}, player, at_shout, take.sure
@@ -196,13 +270,13 @@ class SuddenDeath(Piles):
                 return earlier
             if self.likely_taker(take) is not None and not take.assigned:
                 return replace(
-                    ruling, valid=None, why="that pile pairs with another player's card", reasons=()
+                    judgement, valid=None, why="that pile pairs with another player's card", reasons=()
                 )
-        return ruling
+        return judgement
 
     def _rule_on_tops(
         self, lifted: dict[int, Face], player: int | None, tops: tuple[Face, ...], sure: bool
-    ) -> Ruling:
+    ) -> Judgement:
         faces = dict(lifted)
         if player is not None and tops[player] != NO_PILE:
             if len(lifted) > 2:
@@ -210,31 +284,51 @@ class SuddenDeath(Piles):
             elif len(lifted) == 1:
                 faces.setdefault(player, tops[player])
         if player is not None and len(faces) == 1:  # their first card may have gone unseen
-            return Ruling(None, "I saw no card on the taker's own pile", (*faces.values(), None))
-        ruling = rule_on(tuple(face or None for face in faces.values()), 2, sure)
-        if ruling.valid is False and self.settings.pairs_per_shout == "all" and player is not None:
+            return Judgement(None, "I saw no card on the taker's own pile", (*faces.values(), None))
+        judgement = rule_on(tuple(face or None for face in faces.values()), 2, sure)
+        if judgement.valid is False and self.settings.pairs_per_shout == "all" and player is not None:
             rivals = [*faces.values(), tops[player]]
             pairs = [[(face, other) for other in rivals if _are_pair(face, other)] for face in faces.values()]
             if pairs and all(pairs):
                 return rule_on(pairs[0][0], 2, sure)
-        return ruling
+        return judgement
 
     def award(self, take: Take, player: int) -> Self:
-        losers = [pile for pile in self._lifted_piles(take) if pile != player]
+        losers = [pile for pile in self._lifted_piles(self._as_won_by(take, player)) if pile != player]
         own, board = self.piles[player], self
-        won = tuple(card for pile in losers for card in self.piles[pile])
-        for pile in losers:
-            board = board._with_pile(pile, ())
+        won: Stack = ()
+        for pile in losers:  # A missed take leaves the cards that were turned since.
+            count = self.at_stake(pile) if take.added else len(self.piles[pile])
+            won += self.piles[pile][:count]
+            board = board._with_pile(pile, self.piles[pile][count:])
         board = board._with_pile(player, own + won if self.settings.won_cards == "over" else won + own)
-        return replace(board, expected=frozenset(), in_step=False, assumed=None)
+        vanished = {pile: count for pile, count in self.vanished.items() if pile not in (*losers, player)}
+        return replace(board._awarded(take, player), vanished=vanished, in_step=False, assumed=None)
+
+    def recounted(self, player: int, count: int) -> Self:
+        """The turns tell what is in the hand, so the difference lies at the bottom of the pile."""
+        hand, pile = self.hands[player], self.piles[player]
+        more = count - len(hand) - len(pile)
+        if more > 0 and (self.shuffling or not self.begun):
+            hand += (None,) * more
+        elif more > 0:
+            pile = (None,) * more + pile
+        elif more < 0:
+            hand, pile = hand[:count], pile[-more:]
+        return replace(
+            self,
+            hands=with_item(self.hands, player, hand),
+            piles=with_item(self.piles, player, pile),
+            showing=self.showing if pile else with_item(self.showing, player, NO_PILE),
+            vanished={other: size for other, size in self.vanished.items() if other != player},
+        )
 
     def refuse(self, take: Take) -> Self:
         return replace(super().refuse(take), in_step=False, assumed=None)
 
     def fine(self, player: int) -> Self:
-        playing, count = self.settings.playing, self.settings.wrong_shout_cards
-        others = (playing * 2)[playing.index(player) + 1 :]
-        neighbour = next((other for other in others if not self.barred(other)), player)
+        count = self.settings.wrong_shout_cards
+        neighbour = next((other for other in self._order_after(player) if not self.barred(other)), player)
         if not count or neighbour == player:
             return self
         paid, kept = self.piles[player][:count], self.piles[player][count:]

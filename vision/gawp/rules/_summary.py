@@ -10,6 +10,8 @@ from gawp.rules._settings import Settings
 from gawp.rules._solitaire import Solitaire
 from gawp.rules._steps import result_text
 
+_WHOLE_DECK = 0.95  # of the cards: a few may be lost or go unseen
+
 
 def count_covered(game: Game) -> int:
     return sum(call.kind == "covered" for call in game.remarks)
@@ -36,6 +38,7 @@ def _summarise_player(game: Game, player: int) -> dict[str, Any]:
     return {
         "name": game.settings.players[player],
         "score": game.state.board.scores[player],
+        "present": player in game.settings.present,
         "right": sum(call.kind == "right" for call in own),
         "wrong": sum(call.kind == "wrong" for call in own),
         "fastest": round(min(reactions), 1) if reactions else None,
@@ -72,8 +75,21 @@ def record_terms(settings: Settings) -> str:
 
 
 def record_seconds(game: Game) -> float | None:
-    """The time of a solitaire game that was played out to its end."""
-    board = game.state.board
-    played_out = board.paired_out if isinstance(board, Solitaire) else not game.state.cut_short
-    counts = game.settings.rules.alone and game.over and played_out and board.scores[0] > 0
+    """The time of a whole game of solitaire."""
+    counts = game.settings.rules.alone and game.over and not why_no_record(game)
     return round(game.state.seconds, 1) if counts else None
+
+
+def why_no_record(game: Game) -> str | None:
+    """What keeps a game of solitaire that is over from the best times."""
+    board, deck = game.state.board, game.settings.deck_size
+    played_out = (
+        board.deck_known and board.paired_out if isinstance(board, Solitaire) else not game.state.cut_short
+    )
+    if not played_out or not board.scores[0] or game.state.questions:
+        return "It was not played to its end."
+    uncounted = board.scores[0] - sum(call.change for call in game.verdicts.values())
+    played = board.cards_in_game - max(0, uncounted)
+    if played < deck * _WHOLE_DECK:
+        return f"I saw {played} of the deck's {deck} cards played."
+    return None

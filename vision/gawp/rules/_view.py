@@ -3,13 +3,12 @@
 from dataclasses import asdict
 from typing import Any
 
-from gawp.rules._calls import Call, Instruction
+from gawp.rules._board import Bar
+from gawp.rules._calls import Instruction
 from gawp.rules._game import Game
+from gawp.rules._hints import CANNOT_SEE
 from gawp.rules._state import State
 from gawp.rules._summary import count_covered, summarise
-
-# An unanswered penalty leaves the screen after this long; it can still be confirmed from the history.
-_OFFER_SECONDS = 20.0
 
 
 def view(game: Game) -> dict[str, Any]:
@@ -25,6 +24,9 @@ def view(game: Game) -> dict[str, Any]:
         "clock": _clock(game),
         "players": [_player(state, player) for player in range(len(settings.players))],
         "cards_left": state.board.cards_left,
+        "deck_size": settings.deck_size,
+        "deck_known": state.board.deck_known,
+        "stakes": [state.board.at_stake(pile) for pile in range(len(state.board.showing))],
         "table": list(state.board.showing),
         "lock": lock
         and {"player": lock.player, "until": lock.at + settings.reach_seconds + state.paused_for},
@@ -32,7 +34,7 @@ def view(game: Game) -> dict[str, Any]:
         "hint": _hint(state),
         "beat": settings.beat_seconds if settings.game == "solitaire_2" else None,
         "covered": count_covered(game),
-        "questions": [call.to_json() for call in _questions(game)],
+        "questions": [call.to_json() for call in game.questions],
         "calls": [call.to_json() for call in game.verdicts.values() if not call.quiet],
         "summary": summarise(game) if game.over else None,
     }
@@ -51,18 +53,24 @@ def _player(state: State, player: int) -> dict[str, Any]:
         "name": state.settings.players[player],
         "score": state.board.scores[player],
         "dealer": player == state.settings.dealer,
-        "playing": state.board.barred(player) in (None, "has no pile"),
+        "playing": state.board.barred(player) in (None, Bar.NO_PILE),
+        "present": player in state.settings.present,
         "hand": hand,
         "pile": pile,
     }
 
 
 def _instruction(state: State) -> Instruction:
+    board = state.board
     if not state.in_play:
         return Instruction("none")
-    if state.open_takes and (state.board.finished or not state.board.cards_left):
+    if state.questions and (
+        board.played_out or (board.deck_known and not board.cards_left and not board.matches)
+    ):
         return Instruction("rule", "A take is waiting for your ruling.")
-    return state.board.instruction
+    if state.blind and board.begun:
+        return Instruction("blind", CANNOT_SEE)
+    return board.instruction
 
 
 def _hint(state: State) -> dict[str, Any] | None:
@@ -71,11 +79,3 @@ def _hint(state: State) -> dict[str, Any] | None:
         return None
     cards = [state.board.showing.index(face) for face in hint.shown]
     return {"step": hint.step, "text": hint.text, "pattern": hint.pattern, "cards": cards}
-
-
-def _questions(game: Game) -> list[Call]:
-    """Every take that awaits a ruling, and the latest penalty on offer."""
-    asking = [call for call in game.verdicts.values() if call.asks]
-    offers = [call for call in asking if call.asks == "penalty" and game.time - call.t < _OFFER_SECONDS]
-    offers.sort(key=lambda call: not call.quiet)
-    return [call for call in asking if call.asks != "penalty"] + ([] if game.over else offers[-1:])

@@ -27,7 +27,7 @@ class Entry(Generic[State, Event]):
 
 
 class Journal(Generic[State, Event]):
-    """Resumes the log's last game. The state changes only once the change is on disk.
+    """Resumes a game of the log, by default its last. The state changes only once the change is on disk.
 
     `apply` must be pure. It refuses an event by raising GawpError.
     """
@@ -39,10 +39,11 @@ class Journal(Generic[State, Event]):
         start: State,
         apply: Callable[[State, Event], State],
         summarise: Callable[[State], Summary | None],
+        game: int | None = None,
     ) -> None:
         self._log, self._events, self._start = log, events, start
         self._apply, self._summarise = apply, summarise
-        self.game = log.last_game()
+        self.game = log.last_game() if game is None else game
         self.entries = [] if self.game is None else self._replay(start, self._read(self.game))
 
     @property

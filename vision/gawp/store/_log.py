@@ -3,21 +3,25 @@
 import json
 import sqlite3
 import time
-from collections.abc import Iterator
+import weakref
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, FiniteFloat, ValidationError
 
 from gawp._errors import GawpError
 from gawp.store._home import data_home
 
-FORMAT_VERSION = 1
+# Format 2 has the tables of format 1, and more kinds of event. A file becomes 2 when an event is added to it.
+FORMAT_VERSION = 2
 APPLICATION_ID = int.from_bytes(b"GAWP")
 # How long to wait for another program that is using the file, such as `gawp games` or a backup.
 BUSY_SECONDS = 2.0
+# Seconds since 1970 that every system can turn into a date: Windows refuses the first day and the year 3001.
+_DATES = (86_400.0, 32_500_000_000.0)
 
 SCHEMA = f"""
 BEGIN;
@@ -38,9 +42,10 @@ class Summary(BaseModel, frozen=True):
     """How a game stands. It is saved with every event, so that listing games needs none of their rules."""
 
     game: str
-    scores: dict[str, int | float]
+    scores: dict[str, int | FiniteFloat]
     winners: tuple[str, ...] = ()
     finished: bool = False
+    questions: int = 0  # still open
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,9 +73,24 @@ def games_folder() -> Path:
 class Log:
     """An open log. Whatever a method has returned from is on disk."""
 
-    def __init__(self, path: Path, database: sqlite3.Connection) -> None:
-        self.path = path
-        self._database = database
+    def __init__(
+        self,
+        path: Path,
+        database: sqlite3.Connection,
+        writable: bool = True,
+        clock: Callable[[], float] | None = None,
+    ) -> None:
+        self.path, self.writable = path, writable
+        self._database, self._clock = database, clock
+
+    @classmethod
+    def in_memory(cls, clock: Callable[[], float] | None = None) -> Self:
+        """A log that is not kept. `clock` dates its rows, in place of the time of day."""
+        database = sqlite3.connect(":memory:", check_same_thread=False)
+        database.executescript(SCHEMA)
+        log = cls(Path("memory"), database, clock=clock)
+        weakref.finalize(log, database.close)
+        return log
 
     @classmethod
     @contextmanager
@@ -82,6 +102,8 @@ class Log:
                 path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
                 _lock(stack.enter_context(_connect(path.with_suffix(".lock"))), kind)
                 database = stack.enter_context(_connect(path))
+                database.execute("PRAGMA fullfsync = ON")  # On macOS a plain sync leaves data in the drive.
+                database.execute("PRAGMA secure_delete = ON")
                 if not _holds_a_log(database, path):
                     database.executescript(SCHEMA)
                 # A trial write, so that a read-only file is found before play.
@@ -89,30 +111,58 @@ class Log:
             yield cls(path, database)
 
     @classmethod
-    def past_games(cls, path: Path) -> list[PastGame]:
-        """The games in a log, oldest first. It may be in use."""
-        query = """SELECT games.id, started, max(at), summary FROM games JOIN events ON game = games.id
-                   WHERE summary IS NOT NULL GROUP BY games.id ORDER BY games.id"""
-        with _explained(path), _connect(path) as database:
-            rows = database.execute(query).fetchall() if _holds_a_log(database, path) else []
-            return [
-                PastGame(game, began, last, Summary.model_validate_json(text))
-                for game, began, last, text in rows
-            ]
+    @contextmanager
+    def read(cls, path: Path) -> Iterator[Self]:
+        """Open only to look. It may be in use."""
+        with ExitStack() as stack:
+            with _explained(path):
+                database = stack.enter_context(_connect(path)) if path.is_file() else None
+                if database is None or not _holds_a_log(database, path):
+                    database = stack.enter_context(closing(sqlite3.connect(":memory:")))
+                    database.executescript(SCHEMA)
+                database.execute("PRAGMA query_only = ON")
+            yield cls(path, database, writable=False)
+
+    @classmethod
+    def past_games(cls, path: Path, on_fault: Callable[[str], object] | None = None) -> list[PastGame]:
+        """The games in a log, oldest first. One that cannot be read is left out, and `on_fault` is told."""
+        with cls.read(path) as log:
+            numbers = log._query("SELECT id FROM games WHERE summary IS NOT NULL ORDER BY id")
+            games = {number: log.past_game(number) for (number,) in numbers}
+        for number, game in games.items():
+            if game is None and on_fault:
+                on_fault(f"{path}: game {number} is damaged, and is left out.")
+        return sorted(filter(None, games.values()), key=lambda game: game.started)
+
+    def past_game(self, game: int) -> PastGame | None:
+        """None if it cannot be read. A bad date is replaced by that of the game's nearest sound row."""
+        query = """SELECT started, CAST(summary AS BLOB), min(at), max(at) FROM games
+                   LEFT JOIN events ON game = games.id AND at BETWEEN ? AND ? WHERE games.id = ?"""
+        started, summary, first, last = self._query(query, *_DATES, game)[0]
+        started = _date(started) or first
+        try:
+            return (
+                PastGame(game, started, last or started, Summary.model_validate_json(summary))
+                if started
+                else None
+            )
+        except ValidationError:
+            return None
 
     def last_game(self) -> int | None:
-        game: int | None = self._query("SELECT max(id) FROM games")[0][0]
-        return game
+        """None if there is none, or it was erased."""
+        query = "SELECT game FROM events WHERE game = (SELECT max(id) FROM games) LIMIT 1"
+        return next((game for (game,) in self._query(query)), None)
 
     def rows(self, game: int) -> list[Row]:
         query = "SELECT id, at, replaces, data FROM events WHERE game = ? ORDER BY id"
-        return [Row(*row) for row in self._query(query, game)]
+        return [Row(row, _date(at), replaces, data) for row, at, replaces, data in self._query(query, game)]
 
     def append(
         self, game: int | None, data: str | None, summary: Summary | None, replaces: int | None = None
     ) -> tuple[int, Row]:
         """Add a row to a game, or to a new game if `game` is None. Returns the game and the row."""
-        now = time.time()
+        now = (self._clock or time.time)()
         summary_json = summary and summary.model_dump_json()
         with _explained(self.path), self._database as database:
             if game is None:
@@ -120,7 +170,28 @@ class Log:
             database.execute("UPDATE games SET summary = ? WHERE id = ?", (summary_json, game))
             insert = "INSERT INTO events (game, at, replaces, data) VALUES (?, ?, ?, ?)"
             row_id = _inserted(database.execute(insert, (game, now, replaces, data)))
+            database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
         return game, Row(row_id, now, replaces, data)
+
+    def copy_game(self, source: "Log", game: int, later: float) -> int:
+        """Add all of another log's game or none, dated that many seconds later. Returns its number here."""
+        ((started, summary),) = source._query("SELECT started, summary FROM games WHERE id = ?", game)
+        rows = source._query("SELECT id, at, replaces, data FROM events WHERE game = ? ORDER BY id", game)
+        ids: dict[int, int] = {}
+        with _explained(self.path), self._database as database:
+            insert = "INSERT INTO games (started, summary) VALUES (?, ?)"
+            copy = _inserted(database.execute(insert, (started + later, summary)))
+            insert = "INSERT INTO events (game, at, replaces, data) VALUES (?, ?, ?, ?)"
+            for old, at, replaces, data in rows:
+                ids[old] = _inserted(database.execute(insert, (copy, at + later, ids.get(replaces), data)))
+            database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+        return copy
+
+    def erase(self, game: int) -> None:
+        """Only its number stays, so that no later game is given it."""
+        with _explained(self.path), self._database as database:
+            database.execute("DELETE FROM events WHERE game = ?", (game,))
+            database.execute("UPDATE games SET started = 0, summary = NULL WHERE id = ?", (game,))
 
     def recall(self, key: str) -> Any:
         """A setting that outlives games, or None."""
@@ -144,6 +215,11 @@ def damaged(path: Path, cause: object) -> GawpError:
 def _connect(path: Path) -> closing[sqlite3.Connection]:
     # The log is opened on the main thread and then used by the server's loop, wherever that runs.
     return closing(sqlite3.connect(path, timeout=BUSY_SECONDS, check_same_thread=False))
+
+
+def _date(value: object) -> float:
+    """0 for what is no date."""
+    return float(value) if isinstance(value, int | float) and _DATES[0] <= value <= _DATES[1] else 0.0
 
 
 def _inserted(cursor: sqlite3.Cursor) -> int:

@@ -77,7 +77,7 @@ class Session:
     def change(self, setup: Setup) -> None:
         self.room.log.remember(_SETUP_KEY, setup.model_dump(mode="json"))
         before, self.setup = self.setup, setup
-        self._translator.seats = setup.seats_of(self._translator.settings.players)
+        self._translator.seat(self._translator.settings, setup.seats_of(self._translator.settings.players))
         if setup.area != before.area:
             self.lookout.order(lambda referee: referee.set_area(setup.area))
 
@@ -234,7 +234,7 @@ class Session:
             self.see([shout])
             self.room.refresh()
         else:  # It counts only if a take follows.
-            self.lookout.order(lambda referee: referee.hear(shout, sure=False))
+            self.play(moves.Burst(t=shout.t))
 
     def _see_take(self, take: Take, move: moves.Take) -> None:
         if not self.in_play:

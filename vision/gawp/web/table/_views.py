@@ -9,7 +9,6 @@ from gawp.play._scoresheet import Scoresheet
 from gawp.referee._view import View
 from gawp.rules._calls import Instruction, count_cards
 from gawp.rules._game import Game
-from gawp.rules._moves import UNDOABLE
 from gawp.rules._settings import GAMES, describe
 from gawp.rules._view import view
 from gawp.web._room import Client
@@ -139,7 +138,7 @@ def _game(sheet: Scoresheet, _revision: int) -> dict[str, Any]:
         "alone": game.settings.rules.alone,
         "piles": game.settings.rules.piles,
         "history": _history(sheet, game),
-        "best_times": sheet.best_times(),
+        "best_times": [time.model_dump() for time in sheet.best_times()],
     }
 
 
@@ -147,8 +146,9 @@ def _history(sheet: Scoresheet, game: Game) -> list[dict[str, Any]]:
     """Every move that people may want to undo or bring back, oldest first."""
     return [
         {"id": number, "move": line.move, "evidence": line.evidence, "undone": undone}
-        for number, line, undone in sheet.lines()
-        if line.move.kind in UNDOABLE
+        for line in sheet.lines()
+        for number, undone in [(line.number, line.undone)]
+        if line.move.kind in ("take", "amend", "deck_empty", "finish")
         or (line.move.kind == "no_match" and line.move.agreed)
         or (
             line.move.kind == "shout"

@@ -1,0 +1,63 @@
+"""The fastest whole games of solitaire. They are kept apart, so that listing them replays no game."""
+
+from pydantic import BaseModel, TypeAdapter, ValidationError
+
+from gawp.rules._game import Game
+from gawp.rules._summary import record_seconds, record_terms
+from gawp.store._log import Log
+
+_SHOWN = 5  # rows
+_KEPT = 50  # so that one moves up when another is removed
+_REMOVED_KEY = "removed times 1"  # the number is the version of its format
+
+
+class BestTime(BaseModel, frozen=True):
+    game: int
+    name: str
+    seconds: float
+
+
+_TIMES = TypeAdapter(list[BestTime])
+_NUMBERS = TypeAdapter(list[int])
+
+
+class BestTimes:
+    def __init__(self, log: Log) -> None:
+        self._log = log
+
+    def beside(self, game: Game, number: int) -> list[BestTime]:
+        """Those played on the same terms as this game, which may be among them."""
+        return self._all(game, number)[:_SHOWN] if game.settings.rules.alone else []
+
+    def keep(self, game: Game, number: int) -> None:
+        """For when a game is put away: until then a ruling may change its time."""
+        if game.settings.rules.alone:
+            times = self._all(game, number)[:_KEPT]
+            self._log.remember(_key(game), _TIMES.dump_python(times))
+
+    def remove(self, number: int) -> None:
+        self._log.remember(_REMOVED_KEY, sorted({*self._removed(), number}))
+
+    def _all(self, game: Game, number: int) -> list[BestTime]:
+        try:
+            times = [
+                time
+                for time in _TIMES.validate_python(self._log.recall(_key(game)) or [])
+                if time.game != number
+            ]
+        except ValidationError:
+            times = []
+        if (seconds := record_seconds(game)) is not None:
+            times.append(BestTime(game=number, name=game.settings.players[0], seconds=seconds))
+        removed = self._removed()
+        return sorted((time for time in times if time.game not in removed), key=lambda time: time.seconds)
+
+    def _removed(self) -> list[int]:
+        try:
+            return _NUMBERS.validate_python(self._log.recall(_REMOVED_KEY) or [])
+        except ValidationError:
+            return []
+
+
+def _key(game: Game) -> str:
+    return f"best times: {record_terms(game.settings)}"

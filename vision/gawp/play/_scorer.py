@@ -1,0 +1,200 @@
+"""The one scorer: what the referee saw and what people say become moves on a scoresheet."""
+
+import math
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
+from typing import Self
+
+from gawp._errors import GawpError
+from gawp.play._rulings import checked
+from gawp.play._scoresheet import Played, Scoresheet
+from gawp.play._seats import Seat
+from gawp.play._translation import Translator
+from gawp.referee._events import Event, Shout, Take
+from gawp.rules import _moves as moves
+from gawp.rules._calls import Call
+from gawp.rules._game import Game
+from gawp.rules._settings import Settings
+
+# With no hand in the way, the referee announces a changed table well within this long of a take.
+_ANNOUNCED_SECONDS = 3.0
+# A video that is read again may give the same take this much sooner or later.
+_REPEAT_SECONDS = 2.0
+
+
+class Scorer:
+    """Each method returns what is to be announced. Times are the referee's.
+
+    The referee says each thing once, and a pause or a ruling can leave the game without it. So the scorer
+    remembers what the table shows, and tells the game again whenever the two differ.
+    """
+
+    def __init__(self, sheet: Scoresheet, seats: Sequence[Seat | None] = ()) -> None:
+        """`seats` serve only a game that has none on record."""
+        self.sheet = sheet
+        self.position: float | None = None  # how far into the game's video the referee has read
+        self.unheard: Callable[[moves.Take], bool] = lambda _: False  # the taker had no way to be heard
+        self.save_fault: str | None = None
+        self.unsaved: deque[Played] = deque()  # On a full disk moves wait here, unannounced.
+        self._first_seats = seats
+        self.look_afresh()
+
+    @classmethod
+    def begin(cls, settings: Settings, seats: Sequence[Seat | None] = ()) -> Self:
+        """A new game that is saved nowhere, unless by `sheet.save_to`."""
+        sheet = Scoresheet.unsaved()
+        sheet.begin(settings, seats)
+        return cls(sheet)
+
+    @property
+    def game(self) -> Game:
+        if self.sheet.game is None:
+            raise GawpError("No game is being played.")
+        return self.sheet.game
+
+    @property
+    def knows_table(self) -> bool:
+        return self._layout is not None
+
+    def look_afresh(self, cards: tuple[moves.Face, ...] | None = None) -> None:
+        """Events will come from another referee, or from one that has these cards in view."""
+        self.seats = self.sheet.seats(self._first_seats)
+        self._translator = Translator(self.game.settings, self.seats)
+        self._layout = None if cards is None else moves.Layout(t=0, cards=cards)
+        self._no_match = False
+        self._outdated_at: float | None = None  # when cards last moved, if no layout has come since
+        self._agreed = -1  # the revision of the sheet that was last held against the table
+        positions = (line.position for line in self.sheet.lines() if line.position is not None)
+        self.resumes_at = max(positions, default=0.0)  # seconds into its video
+
+    def see(
+        self, events: Iterable[Event], evidence: Callable[[Take], str | None] | None = None
+    ) -> list[Call]:
+        """`evidence` stores a take's pictures, and gives their key."""
+        calls = []
+        for event in events:
+            for move in self._translator.moves(event):
+                self._note(move)
+                if self.game.over or self._seen_before(move):
+                    continue
+                if not (isinstance(move, moves.Take) and isinstance(event, Take)):
+                    calls += self._enter(move)
+                elif self.game.state.in_play:
+                    move = move.model_copy(update={"heard": self.unheard(move)})
+                    calls += self._enter(move, evidence(event) if evidence else None)
+        return calls
+
+    def hear(self, shout: Shout, sure: bool = True) -> list[Call]:
+        """One that is not `sure` is any loud sound, which counts only if a take follows."""
+        if not self.game.state.in_play:
+            return []
+        return self.see([shout]) if sure else self._enter(moves.Burst(t=shout.t))
+
+    def tick(
+        self, t: float, busy: bool = False, seeing: bool = True, listening: bool | None = None
+    ) -> list[Call]:
+        """Time has passed. `busy`: a hand is at the cards. `listening`: shouts can be heard."""
+        calls = self._save()
+        if self.game.over or self.unsaved:
+            return calls
+        state = self.game.state
+        if state.blind == seeing:
+            calls += self._enter(moves.Sight(t=t, on=seeing))
+        if listening is not None and listening != state.listening:
+            calls += self._enter(moves.Listening(t=t, on=listening))
+        if any(not shout.lapsed for shout in state.shouts) and state.reaching != busy:
+            calls += self._enter(moves.Reaching(t=t, on=busy))
+        if self._outdated_at is not None and busy:
+            self._outdated_at = t
+        if seeing:
+            calls += self._restate(t)
+        if self.game.due is not None and self.game.due <= t:
+            calls += self._enter(moves.Tick(t=t))
+        return calls
+
+    def rule(self, move: moves.Move) -> list[Call]:
+        """People's word. What cannot be done raises a GawpError that says why."""
+        calls = self._enter(checked(self.sheet, self.seats, move))
+        return calls + self._after_ruling(move.t)
+
+    def undo(self, t: float, number: int, undone: bool = True) -> list[Call]:
+        """Or bring back, with `undone` False."""
+        self.sheet.set_undone(number, undone)
+        return self._after_ruling(t)
+
+    def finish(self, t: float) -> list[Call]:
+        """Nothing more will be seen: the game ends as it stands."""
+        return [] if self.game.over else self._enter(moves.Finish(t=t))
+
+    def _after_ruling(self, t: float) -> list[Call]:
+        self.seats = self.sheet.seats(self._first_seats)
+        self._translator.seat(self.game.settings, self.seats)
+        return [] if self.game.state.blind else self._restate(t)
+
+    def _note(self, move: moves.Move) -> None:
+        match move:
+            case moves.Layout():
+                same = self._layout is not None and sorted(self._layout.cards, key=str) == sorted(
+                    move.cards, key=str
+                )
+                self._layout, self._outdated_at = move, None
+                self._no_match &= same
+            case moves.NoMatch():
+                self._no_match = True
+            case moves.Take() | moves.Turn() | moves.Gather():
+                self._outdated_at, self._no_match = move.t, False
+        self._agreed = -1
+
+    def _restate(self, t: float) -> list[Call]:
+        waiting = self._outdated_at is not None and t - self._outdated_at < _ANNOUNCED_SECONDS
+        if self._layout is None or waiting or self._agreed == self.sheet.revision or self._catching_up:
+            return []
+        facts: list[moves.Move] = [moves.Layout(t=t, cards=self._layout.cards)]
+        facts += [moves.NoMatch(t=t)] * self._no_match
+        calls = [call for fact in facts if self.game.would_change(fact) for call in self._enter(fact)]
+        self._agreed = self.sheet.revision
+        return calls
+
+    @property
+    def _catching_up(self) -> bool:
+        return self.position is not None and self.position < self.resumes_at
+
+    def _seen_before(self, move: moves.Move) -> bool:
+        """A resumed video is read from a little way back, so that the referee knows the table."""
+        if self.position is None or not self.resumes_at or self.position > self.resumes_at + _REPEAT_SECONDS:
+            return False
+        if not isinstance(move, moves.Take | moves.Turn) or self.position < self.resumes_at - _REPEAT_SECONDS:
+            return self._catching_up
+        return any(
+            line.position is not None
+            and math.isclose(line.position, self.position, abs_tol=_REPEAT_SECONDS)
+            and _same_deed(line.move, move)
+            for line in self.sheet.lines()
+        )
+
+    def _enter(self, move: moves.Move, evidence: str | None = None) -> list[Call]:
+        self.unsaved.append(Played(move=move, evidence=evidence, position=self.position))
+        return self._save()
+
+    def _save(self) -> list[Call]:
+        calls: list[Call] = []
+        while self.unsaved:
+            try:
+                calls += self.sheet.play(self.unsaved[0])
+            except GawpError as error:
+                self.save_fault = str(error)
+                return calls
+            self.unsaved.popleft()
+        self.save_fault = None
+        return calls
+
+
+def _same_deed(one: moves.Move, other: moves.Move) -> bool:
+    if isinstance(one, moves.Take) and isinstance(other, moves.Take):
+        return bool(set(one.cards) & set(other.cards))
+    return (
+        isinstance(one, moves.Turn)
+        and isinstance(other, moves.Turn)
+        and one.pile == other.pile
+        and one.card == other.card
+    )
