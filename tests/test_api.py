@@ -1,13 +1,37 @@
+import json
+import re
+import shutil
 import subprocess
 import sys
+from importlib.metadata import version
+from itertools import takewhile
+from pathlib import Path
+from xml.etree import ElementTree
 
 import cv2
 import numpy as np
+import PIL.Image
 import pytest
 
 import gawp
+from gawp.capture._video import open_source
+from gawp.capture._writing import VideoWriter
+from gawp.cli._app import run
 from gawp.cli._scan import EXAMPLE
+from gawp.web.table._demo import VIDEO
 from synthetic.photos.example import FACES
+
+MANUAL = (Path(__file__).parents[1] / "docs" / "api.md").read_text("utf-8")
+
+
+@pytest.fixture(scope="module")
+def one_take(tmp_path_factory):
+    """The demo as far as its first take: the player at the left takes RYY and YBB."""
+    path = tmp_path_factory.mktemp("api") / "game.mp4"
+    with open_source(str(VIDEO)) as demo, VideoWriter(path, preset="ultrafast") as video:
+        for frame in takewhile(lambda frame: frame.t < 7, demo):
+            video.write(frame.t, cv2.resize(frame.image, (800, 450), interpolation=cv2.INTER_AREA))
+    return path
 
 
 def test_the_rules_work_without_loading_opencv():
@@ -15,6 +39,100 @@ def test_the_rules_work_without_loading_opencv():
         "import sys, gawp; print(gawp.find_pairs([gawp.Card('YBR'), gawp.Card('RYB')]), 'cv2' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[(1, 0)] False"
+
+
+def test_every_public_name_exists_and_asking_for_them_loads_no_arrays():
+    code = "import sys; from gawp import *; print(Take.__name__, 'numpy' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "Take False"
+    assert gawp.__version__ == version("gawp")
+    assert set(gawp.__all__) <= set(dir(gawp))
+    assert not hasattr(gawp, "Umpire")
+
+
+def test_the_manuals_examples_do_what_it_says(one_take, tmp_path, monkeypatch, capsys):
+    shutil.copy(EXAMPLE, tmp_path / "table.jpg")
+    shutil.copy(one_take, tmp_path / "game.mp4")
+    monkeypatch.chdir(tmp_path)
+    claims = 0
+    for example in re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL):
+        names = {}
+        exec(example, names)
+        for expression, result in re.findall(r"^(\S.*?)  # (.*)$", example, re.MULTILINE):
+            assert repr(eval(expression, names)) == result
+            claims += 1
+    printed = capsys.readouterr().out
+    assert claims
+    assert "1 beats 12" in printed
+    assert "left took RYY YBB rightly" in printed
+    assert "'event': 'take'" in printed
+    assert cv2.imread("annotated.jpg").shape == cv2.imread("table.jpg").shape
+
+
+def test_watch_a_referee_and_the_command_agree_even_if_the_caller_reuses_its_frame(one_take, capsys):
+    watched = list(gawp.watch(one_take, missed_after=1))
+    assert {gawp.TableSettled, gawp.Missed, gawp.Take} <= {type(event) for event in watched}
+
+    referee, fed, reused = gawp.Referee(missed_after=1), [], np.empty((450, 800, 3), np.uint8)
+    with open_source(str(one_take)) as video:
+        for frame in video:
+            reused[:] = frame.image
+            fed += referee.update(frame.t, reused)
+            reused[:] = 0
+    assert fed + referee.finish() == watched
+
+    assert run(["watch", str(one_take), "--missed-after", "1", "--json"]) == 0
+    lines = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+    assert [{key: line[key] for key in line.keys() - {"evidence"}} for line in lines] == [
+        event.to_json() for event in watched
+    ]
+
+
+def test_what_a_referee_cannot_use_is_refused_at_once(tmp_path):
+    with pytest.raises(gawp.GawpError, match=r"absent\.mp4"):
+        gawp.watch(tmp_path / "absent.mp4")
+    for setting in ({"missed_after": -1}, {"area": (0, 0, 640, 480)}, {"area": (0, 0, 1)}):
+        with pytest.raises(ValueError, match=next(iter(setting))):
+            gawp.Referee(**setting)
+    referee = gawp.Referee()
+    with pytest.raises(TypeError, match="None at the end"):
+        referee.update(0, None)
+    with pytest.raises(gawp.GawpError, match="BGR"):
+        referee.update(0, np.zeros((9, 9), np.uint8))
+    with pytest.raises(gawp.GawpError, match="nan"):
+        referee.update(float("nan"), np.zeros((9, 9, 3), np.uint8))
+    assert referee.finish() == []
+
+
+def test_bytes_and_pil_images_are_read_like_their_file(tmp_path):
+    sideways, exif = tmp_path / "sideways.jpg", PIL.Image.Exif()
+    exif[0x0112] = 6
+    with PIL.Image.open(EXAMPLE) as upright:
+        upright.transpose(PIL.Image.Transpose.ROTATE_90).save(sideways, exif=exif, quality=95)
+        photos = [EXAMPLE.read_bytes(), upright.convert("RGBA"), PIL.Image.open(sideways)]
+    for photo in photos:
+        assert tuple(seen.colours for seen in gawp.scan(photo).cards) == FACES
+    with pytest.raises(gawp.GawpError, match="the bytes"):
+        gawp.scan(b"no photo")
+
+
+def test_annotate_draws_on_a_copy_of_the_right_picture():
+    image, table = cv2.imread(str(EXAMPLE)), gawp.scan(EXAMPLE)
+    drawn = gawp.annotate(image, table)
+    assert drawn.shape == image.shape
+    assert (drawn != image).any()
+    assert (image == cv2.imread(str(EXAMPLE))).all()
+    assert (gawp.annotate(image, table, threes=True) != drawn).any()
+    with pytest.raises(gawp.GawpError, match="was read from one of"):
+        gawp.annotate(np.rot90(image), table)
+
+
+def test_a_table_shows_itself_in_a_notebook():
+    corners = ((0, 0), (60, 0), (60, 90), (0, 90))
+    cards = [gawp.Card("RYB"), gawp.Card("YBR"), None]
+    seen = tuple(gawp.SeenCard(number, card, corners, 1) for number, card in enumerate(cards, 1))
+    page = ElementTree.fromstring(gawp.Table(99, 99, seen, (gawp.TableWarning("", "<b> & c"),))._repr_html_())
+    assert [title.text for title in page.iter("title")] == ["1: RYB", "2: YBR", "3: unread"]
+    assert [line.text for line in page.iter("p")] == ["3 cards. Pairs: 1 beats 2.", "<b> & c"]
 
 
 def test_a_path_and_an_array_give_the_same_table():

@@ -1,6 +1,6 @@
 """A referee for the card game Gawp. The names in `__all__` are the whole public API."""
 
-import os
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from gawp._errors import GawpError
@@ -8,27 +8,24 @@ from gawp.reading._table import SeenCard, Table, TableWarning
 from gawp.rules._cards import Card
 from gawp.rules._matches import find_pairs, find_threes
 
+__all__ = [
+    "Card", "Event", "GawpError", "Missed", "NoMatch", "Notice", "Referee", "SeenCard", "Table",
+    "TableSettled", "TableWarning", "Take", "annotate", "find_pairs", "find_threes", "scan", "watch",
+]  # fmt: skip
+
 if TYPE_CHECKING:
-    from gawp._arrays import Image
+    from gawp._api import Event, Missed, NoMatch, Notice, Referee, TableSettled, Take, annotate, scan, watch
 
-__all__ = ["Card", "GawpError", "SeenCard", "Table", "TableWarning", "find_pairs", "find_threes", "scan"]
+    __version__: str
+else:
 
+    def __getattr__(name: str) -> object:
+        """The rest is loaded when first asked for, so that the rules can be used without OpenCV."""
+        if name == "__version__":
+            return import_module("importlib.metadata").version("gawp")
+        if name in __all__:
+            return getattr(import_module("gawp._api"), name)
+        raise AttributeError(f"module 'gawp' has no attribute {name!r}")
 
-def scan(photo: "str | os.PathLike[str] | Image", *, profile: str | os.PathLike[str] | None = None) -> Table:
-    """Read every card in a photo: a path, or a height × width × 3 array of uint8 in OpenCV's BGR order.
-
-    `profile` is the name or the file of a profile made by `gawp calibrate`.
-    Raises GawpError, with the cause, for a photo or a profile that cannot be used.
-    """
-    # Imported here so that the rules can be used without loading OpenCV.
-    import numpy as np
-
-    from gawp._scan import scan_photo
-    from gawp.capture._photos import load_photo, photo_from_array
-    from gawp.store._profiles import load_profile
-
-    if not isinstance(photo, str | os.PathLike | np.ndarray):
-        hint = " (cv2.imread gives None for a file that it cannot read)" if photo is None else ""
-        raise TypeError(f"scan takes a path or a BGR array, not {type(photo).__name__}{hint}")
-    look = load_profile(None if profile is None else os.fspath(profile))
-    return scan_photo(photo_from_array(photo) if isinstance(photo, np.ndarray) else load_photo(photo), look)
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]
