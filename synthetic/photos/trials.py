@@ -13,9 +13,10 @@ from typing import Literal
 
 from numpy.random import Generator, default_rng
 
+from gawp.store._files import write_whole
 from synthetic.photos.camera import random_lamp, random_light
 from synthetic.photos.decks import random_deck
-from synthetic.photos.tables import Render, Scene, render
+from synthetic.photos.tables import Scene, render
 
 Kind = Callable[[Scene, Generator], Scene]
 
@@ -82,18 +83,15 @@ KINDS: dict[str, Kind] = {
 }
 
 
-def trial(kind: str, index: int, series: int = 2) -> Render:
+def write(folder: Path, kind: str, count: int, series: int = 2) -> None:
     """Training's seeds are of series 1, and those that calibrate the reader's confidence of series 3."""
-    rng = default_rng([series, index, *kind.encode()])
-    return render(KINDS[kind](_ordinary(rng), rng), rng)
-
-
-def write(folder: Path, kind: str, count: int) -> None:
-    (folder / kind).mkdir(parents=True, exist_ok=True)
     for index in range(count):
-        picture = trial(kind, index)
-        (folder / kind / f"{index:03}.jpg").write_bytes(picture.jpeg)
-        (folder / kind / f"{index:03}.json").write_text(json.dumps(picture.sidecar()))
+        photo = folder / kind / f"{index:03}.jpg"
+        if not photo.exists():
+            rng = default_rng([series, index, *kind.encode()])
+            picture = render(KINDS[kind](_ordinary(rng), rng), rng)
+            write_whole(photo.with_suffix(".json"), json.dumps(picture.sidecar()).encode())
+            write_whole(photo, picture.jpeg)
 
 
 if __name__ == "__main__":
