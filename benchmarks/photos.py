@@ -18,7 +18,7 @@ STAGES = {
     "gawp.capture._photos": "decoding",
     "gawp.reading._finder": "proposing places",
     "gawp.reading._inspector": "inspecting each place",
-    "gawp.reading._company": "table plane and strays",
+    "gawp.reading._vetting": "table plane and strays",
     "gawp.reading._learning": "learning the deck",
     "gawp.reading._faces": "naming the inks",
     "gawp.reading._reader": "reading order and warnings",

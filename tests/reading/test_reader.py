@@ -6,7 +6,8 @@ import cv2
 import numpy as np
 import pytest
 
-from gawp.reading._reader import read_table, reread
+from gawp.reading._debug import stage_pictures
+from gawp.reading._reader import read_in_full, read_table, reread
 from gawp.rules._cards import FACES
 from synthetic.photos.camera import Light
 from synthetic.photos.decks import Deck, random_deck
@@ -127,14 +128,8 @@ def test_rereading_follows_a_nudged_card_and_reports_an_empty_place():
     assert reread(nudged, [], None) == []
 
 
-def test_debugging_writes_a_picture_of_each_stage(tmp_path):
-    read_table(cv2.imread(str(PHOTOS / "plain.jpg")), debug=tmp_path)
-    stages = sorted(tmp_path.iterdir())
-    assert [path.stem for path in stages] == [
-        "1-proposed",
-        "2-inspected",
-        "3-kept",
-        "4-table-plane",
-        "5-rings",
-    ]
-    assert all(cv2.imread(str(path)).std() > 10 for path in stages)
+def test_debugging_draws_a_picture_of_each_stage():
+    image = cv2.imread(str(PHOTOS / "plain.jpg"))
+    stages = stage_pictures(image, read_in_full(image))
+    assert list(stages) == ["1-proposed", "2-inspected", "3-kept", "4-table-plane", "5-rings"]
+    assert all(picture.std() > 10 for picture in stages.values())

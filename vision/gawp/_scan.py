@@ -3,14 +3,21 @@
 from dataclasses import replace
 from pathlib import Path
 
-from gawp.capture._photos import Photo
+from gawp.capture._photos import Photo, encode_jpeg
+from gawp.reading._debug import stage_pictures
 from gawp.reading._look import Look
-from gawp.reading._reader import read_table
+from gawp.reading._reader import read_in_full
 from gawp.reading._table import Corners, Table
+from gawp.store._files import write_whole
 
 
 def scan_photo(photo: Photo, profile: Look | None = None, debug: Path | None = None) -> Table:
-    table = read_table(photo.image, profile, debug)
+    """`debug` is a folder for a picture of each stage."""
+    reading = read_in_full(photo.image, profile)
+    if debug:
+        for name, picture in stage_pictures(photo.image, reading).items():
+            write_whole(debug / f"{name}.jpg", encode_jpeg(picture))
+    table = reading.table
     across, down = photo.width / table.width, photo.height / table.height
 
     def enlarged(corners: Corners) -> Corners:

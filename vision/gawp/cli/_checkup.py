@@ -11,7 +11,7 @@ from gawp._scan import scan_photo
 from gawp.artwork._overlay import annotate
 from gawp.capture._cameras import list_cameras
 from gawp.capture._formats import is_photo
-from gawp.capture._frames import Notice
+from gawp.capture._frames import SourceAlert
 from gawp.capture._microphone import Microphone, microphone_advice
 from gawp.capture._photos import Photo, encode_jpeg, load_photo, photo_from_array
 from gawp.capture._video import is_file, open_source
@@ -61,9 +61,9 @@ def _look(name: str) -> Generator[Finding, None, Photo]:
         photo = load_photo(name)
         yield Finding("Picture", "good", f"{name}: {photo.width} × {photo.height}.")
         return photo
-    notices: list[Notice] = []
+    alerts: list[SourceAlert] = []
     times, image = [], None
-    with open_source(name, notices.append, _PATIENCE) as source:
+    with open_source(name, alerts.append, _PATIENCE) as source:
         for frame in source:
             times.append(frame.t)
             image = frame.image
@@ -72,7 +72,7 @@ def _look(name: str) -> Generator[Finding, None, Photo]:
     if image is None:
         raise GawpError(f"{source.description}, but no picture came from it")
     yield Finding("Picture", "good", f"{source.description}.")
-    yield from (Finding("Picture", "fix", notice.message) for notice in notices if notice.code != "back")
+    yield from (Finding("Picture", "fix", alert.message) for alert in alerts if alert.code != "back")
     if len(times) > 1:
         yield judge_rate((len(times) - 1) / (times[-1] - times[0]))
     return photo_from_array(image)

@@ -2,12 +2,11 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
 
 from gawp import scan
 from gawp._errors import GawpError
 from gawp.cli._output import counted, one_line, print_json
-from gawp.reading._table import SeenCard, Table, TableWarning
+from gawp.reading._table import LIGHT_FAULTS, SeenCard, Table, TableWarning
 from gawp.rules._cards import Card, CardError
 from gawp.rules._verdicts import judge
 
@@ -31,7 +30,7 @@ def settle(words: Sequence[str], as_json: bool = False, profile: str | None = No
     if len(cards) == len(disputed) >= 2 and not maybe_more:
         names = [f"card {seen.id} ({seen.colours})" for seen in disputed]
         return _announce(cards, names, table.warnings, as_json)
-    why = f"{one_line(photo)}: {_why_unreadable(disputed)}"
+    why = f"{one_line(photo)}: {_why_unreadable(disputed, table.warnings)}"
     record = {"valid": None, "cards": [seen.colours for seen in disputed], "why": why}
     _print(record, [f"No verdict on {why}."], table.warnings, as_json)
     return UNREADABLE
@@ -73,7 +72,9 @@ def _disputed(table: Table, ids: Sequence[int], photo: str) -> Sequence[SeenCard
     return [by_id[id_] for id_ in ids]
 
 
-def _why_unreadable(disputed: Sequence[SeenCard]) -> str:
+def _why_unreadable(disputed: Sequence[SeenCard], warnings: Sequence[TableWarning]) -> str:
+    if not disputed and any(warning.code in LIGHT_FAULTS for warning in warnings):
+        return "I cannot tell red, yellow and blue apart"
     if unread := [f"card {seen.id}" for seen in disputed if seen.card is None]:
         return "I cannot read " + " or ".join(unread)
     return ("I see no cards", "I see only one card", "there may be a third card; add 1 2 to judge these two")[
@@ -103,6 +104,6 @@ def _print(
     record: Mapping[str, object], lines: Sequence[str], warnings: Sequence[TableWarning], as_json: bool
 ) -> None:
     if as_json:
-        print_json({**record, "warnings": [asdict(warning) for warning in warnings]})
+        print_json({**record, "warnings": [warning.to_json() for warning in warnings]})
     else:
         print(*lines, *(f"Warning: {warning.message}" for warning in warnings), sep="\n")

@@ -8,7 +8,7 @@ import numpy as np
 
 from gawp._arrays import Image
 from gawp.cli._output import counted
-from gawp.reading._table import Conditions, Table
+from gawp.reading._table import LIGHT_FAULTS, Conditions, Table
 
 # These are stricter than the limits at which the reader warns, since play adds hands, shadows and motion.
 _BRIGHT_ENOUGH = 90  # grey level of the brighter inks, or with no cards of the brightest things
@@ -36,7 +36,7 @@ def judge_picture(image: Image, table: Table) -> Iterator[Finding]:
             "Cards", read == len(table.cards), f"{read} of {counted(len(table.cards), 'card')} read"
         )
     for warning in table.warnings:
-        yield Finding("Cards", "fix", warning.message)
+        yield Finding("Colour" if warning.code in LIGHT_FAULTS else "Cards", "fix", warning.message)
 
 
 def judge_rate(fps: float) -> Finding:

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from gawp.artwork._palette import INK_COLOURS
 from gawp.cli._output import counted, one_line
-from gawp.reading._table import SeenCard, Table
+from gawp.reading._table import LIGHT_FAULTS, SeenCard, Table
 from gawp.rules._cards import INK_NAMES
 
 _INK_STYLES = {ink: f"on #{bytes(rgb).hex()}" for ink, rgb in INK_COLOURS.items()}
@@ -22,7 +22,8 @@ def show_table(table: Table, threes: bool = False, title: str = "") -> None:
     """Print the layout, its pairs or threes, and any warnings."""
     console = _Console(highlight=False, soft_wrap=True)
     heading = f"{one_line(title)}: " if title else ""
-    lines = [Text(heading + counted(len(table.cards), "card"), style="bold")]
+    refused = not table.cards and any(warning.code in LIGHT_FAULTS for warning in table.warnings)
+    lines = [Text(heading + ("not read" if refused else counted(len(table.cards), "card")), style="bold")]
     coloured = console.color_system is not None and not console.no_color
     per_line = max(1, console.width // (len(_FACE[0]) + len(_GAP)))
     for row in _rows(table.cards):

@@ -8,12 +8,12 @@ import numpy as np
 
 from gawp._arrays import Array, Image
 from gawp._statistics import median, quantile
-from gawp.reading._company import Company
 from gawp.reading._faces import Faces
 from gawp.reading._finder import MOST_CARDS
 from gawp.reading._geometry import thickness
-from gawp.reading._inspector import Sightings
-from gawp.reading._table import Conditions, TableWarning
+from gawp.reading._inspector import Candidates
+from gawp.reading._table import COLOURED_LIGHT, NO_COLOUR, Conditions, TableWarning
+from gawp.reading._vetting import Vetted
 
 
 class _Advice(NamedTuple):
@@ -38,6 +38,16 @@ _ADVICE = {
     "blur": _Advice(
         "Hold the camera still, wipe the lens and let it focus.", "Blur hides {}.", "The picture is blurred."
     ),
+    COLOURED_LIGHT: _Advice(
+        "Use a white lamp, or daylight.",
+        "The light is too strongly coloured to read {}.",
+        "The light is too strongly coloured to tell red, yellow and blue apart.",
+    ),
+    NO_COLOUR: _Advice(
+        "Use a colour picture. If the camera has switched to night vision, turn on a light.",
+        "",
+        "The picture has no colour, as from an infrared camera or a black-and-white photo.",
+    ),
     "unclear": _Advice("Try more even light, or run `gawp calibrate` for this deck.", "I am not sure of {}."),
 }
 
@@ -51,7 +61,7 @@ _GLARING = 0.3  # opacity
 _PARTLY_COVERED = 0.4  # share of a ring
 
 
-def measure_conditions(seen: Sightings, tilt: float) -> Conditions:
+def measure_conditions(seen: Candidates, tilt: float) -> Conditions:
     return Conditions(
         tilt=tilt,
         card_pixels=float(quantile(thickness(seen.quads), 0.2)),
@@ -61,16 +71,18 @@ def measure_conditions(seen: Sightings, tilt: float) -> Conditions:
     )
 
 
-def warn(company: Company, faces: Faces, conditions: Conditions, size: Array) -> tuple[TableWarning, ...]:
-    """`company.cards` are in reading order; `size` is the picture's width and height."""
-    seen = company.cards
+def warn(
+    vetted: Vetted, faces: Faces, conditions: Conditions, size: Array, coloured_lamp: bool
+) -> tuple[TableWarning, ...]:
+    """`vetted.cards` are in reading order; `size` is the picture's width and height."""
+    seen = vetted.cards
     unread: defaultdict[str, list[int]] = defaultdict(list)
     for index, card in enumerate(faces.cards):
         if card is None:
-            unread[_cause(seen[np.array([index])], conditions.tilt, size)].append(index + 1)
+            cause = _cause(seen[np.array([index])], conditions.tilt, size)
+            unread[cause or (COLOURED_LIGHT if coloured_lamp else "unclear")].append(index + 1)
     warnings = [
-        TableWarning(code, f"{_ADVICE[code].of_cards.format(name_cards(ids))} {_ADVICE[code].cure}")
-        for code, ids in unread.items()
+        _of_cards(code, f"{_ADVICE[code].of_cards} {_ADVICE[code].cure}", ids) for code, ids in unread.items()
     ]
     severe = _failing(
         conditions.brightness, conditions.tilt, conditions.card_pixels, conditions.blur, level=1
@@ -78,12 +90,12 @@ def warn(company: Company, faces: Faces, conditions: Conditions, size: Array) ->
     warnings += [_whole_picture(code) for code in severe if code not in unread]
     if len(seen) >= _CROWD:
         warnings.append(TableWarning("too_many", "There are too many cards to be sure of all. Show fewer."))
-    if len(company.holes):
-        message = f"The grid has a gap beside {_beside(company.holes, seen.quads)}."
-        warnings.append(TableWarning("gap", f"{message} If a card lies there, clear it of glare and hands."))
-    elif len(company.suspects):
-        message = f"There may be another card beside {_beside(company.suspects, seen.quads)}."
-        warnings.append(TableWarning("possible_card", f"{message} If so, move it into clear view."))
+    if len(vetted.holes):
+        message = "The grid has a gap beside {}. If a card lies there, clear it of glare and hands."
+        warnings.append(_of_cards("gap", message, _beside(vetted.holes, seen.quads)))
+    elif len(vetted.suspects):
+        message = "There may be another card beside {}. If so, move it into clear view."
+        warnings.append(_of_cards("possible_card", message, _beside(vetted.suspects, seen.quads)))
     return tuple(warnings)
 
 
@@ -93,13 +105,22 @@ def warn_of_no_cards(image: Image) -> tuple[TableWarning, ...]:
     return (TableWarning("no_cards", message), *[_whole_picture("too_dark")] * bool(dark))
 
 
-def _cause(card: Sightings, tilt: float, size: Array) -> str:
+def warn_of_light(code: str) -> TableWarning:
+    """Why nothing at all is read."""
+    return TableWarning(code, f"{_ADVICE[code].of_picture} {_ADVICE[code].cure}")
+
+
+def _of_cards(code: str, message: str, ids: Sequence[int]) -> TableWarning:
+    return TableWarning(code, message.format(name_cards(ids)), tuple(ids))
+
+
+def _cause(card: Candidates, tilt: float, size: Array) -> str | None:
     if card.glare[0] > _GLARING:
         return "glare"
     if card.covered[0] > _PARTLY_COVERED:
         return "cut_off" if ((card.quads < 0) | (card.quads > size)).any() else "covered"
     return next(
-        iter(_failing(card.colours.max(), tilt, thickness(card.quads)[0], card.blur[0], level=0)), "unclear"
+        iter(_failing(card.colours.max(), tilt, thickness(card.quads)[0], card.blur[0], level=0)), None
     )
 
 
@@ -117,9 +138,9 @@ def _whole_picture(code: str) -> TableWarning:
     return TableWarning(code, f"{_ADVICE[code].of_picture} Cards may be missed. {_ADVICE[code].cure}")
 
 
-def _beside(places: Array, cards: Array) -> str:
+def _beside(places: Array, cards: Array) -> list[int]:
     distances = np.linalg.norm(places.mean(axis=1)[:, None] - cards.mean(axis=1), axis=2)
-    return name_cards(sorted({int(nearest) + 1 for nearest in distances.argmin(axis=1)}))
+    return sorted({int(nearest) + 1 for nearest in distances.argmin(axis=1)})
 
 
 def name_cards(ids: Sequence[int]) -> str:

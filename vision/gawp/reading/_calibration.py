@@ -8,9 +8,7 @@ import numpy as np
 
 from gawp._arrays import Array, Image
 from gawp._errors import GawpError
-from gawp.reading._inspector import inspect
 from gawp.reading._look import Look
-from gawp.reading._patches import Pyramid
 from gawp.reading._reader import Reading, read_in_full
 from gawp.rules._cards import INK_NAMES, INKS
 
@@ -63,25 +61,23 @@ def calibrate(images: Sequence[Image]) -> Calibration:
         raise GawpError("cannot calibrate: the source gave no picture")
     readings = [read_in_full(image) for image in images]
     faults = [_fault(reading) for reading in readings]
-    good = [
-        (image, reading) for image, reading, fault in zip(images, readings, faults, strict=True) if not fault
-    ]
+    good = [reading for reading, fault in zip(readings, faults, strict=True) if not fault]
     if not good:
         raise GawpError(f"cannot calibrate: {faults[len(faults) // 2]}")
-    colours, letters = map(np.concatenate, zip(*(_rings(*picture) for picture in good), strict=True))
-    samples = [colours[letters == ink] for ink in INKS]
+    colours, inks = map(np.concatenate, zip(*(reading.rings() for reading in good), strict=True))
+    samples = [colours[inks == ink] for ink in range(len(INKS))]
     lab, gaps = _compare_inks(samples)
     for gap in gaps:
         if gap.difference < _LEAST_DIFFERENCE or gap.separation < _LEAST_SEPARATION:
             raise GawpError(
                 f"cannot calibrate: {gap.names} look too alike here. Use whiter, more even light."
             )
-    looks = [reading.table._look for _, reading in good if reading.table._look]
+    looks = [reading.table._look for reading in good if reading.table._look]
     shapes = np.array([(look.middle, look.inner, look.aspect) for look in looks])
     middle, inner, aspect = np.median(shapes, axis=0).tolist()
     look = Look(middle=middle, inner=inner, aspect=aspect, recolour=any(look.recolour for look in looks))
     inks = np.array([np.median(sample, axis=0) for sample in samples])
-    return Calibration(look.with_inks(inks), max(reading.cards_read for _, reading in good), lab, gaps)
+    return Calibration(look.with_inks(inks), max(reading.cards_read for reading in good), lab, gaps)
 
 
 def _fault(reading: Reading) -> str | None:
@@ -98,13 +94,6 @@ def _fault(reading: Reading) -> str | None:
     if table._look is None or table._look.middle is None:
         return "no card shows all three rectangles apart. Add one that has all three colours."
     return None
-
-
-def _rings(image: Image, reading: Reading) -> tuple[Array, Array]:
-    """The colour and the ink of each ring that was read, measured afresh since the read may be recoloured."""
-    read = [seen for seen in reading.table.cards if seen.colours]
-    colours = inspect(Pyramid(image), np.array([seen.corners for seen in read])).colours
-    return colours.reshape(-1, 3), np.array([ink for seen in read for ink in seen.colours or ""])
 
 
 def _compare_inks(samples: Sequence[Array]) -> tuple[Array, tuple[InkGap, ...]]:

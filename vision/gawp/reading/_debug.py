@@ -1,18 +1,15 @@
 """A picture of each stage of a read, for `gawp scan --debug`."""
 
-from pathlib import Path
-
 import cv2
 import numpy as np
 
 from gawp._arrays import Array, Image
-from gawp.reading._company import Company
 from gawp.reading._faces import Faces
-from gawp.reading._geometry import project
-from gawp.reading._inspector import PRESENT, Sightings
+from gawp.reading._inspector import PRESENT
 from gawp.reading._patches import PATCH
+from gawp.reading._reader import Reading
 from gawp.reading._rings import ring_points
-from gawp.store._files import write_whole
+from gawp.reading._vetting import Vetted
 
 _GREEN, _ORANGE, _PINK, _WHITE = (80, 230, 80), (0, 150, 255), (255, 80, 255), (255, 255, 255)
 _PLAN_SIDE = 900  # pixels
@@ -20,28 +17,22 @@ _TILE = 4 * PATCH
 _TILES_ACROSS = 6
 
 
-def write_stages(
-    folder: Path,
-    image: Image,
-    proposals: Array,
-    inspected: Sightings,
-    company: Company | None,
-    faces: Faces | None,
-) -> None:
+def stage_pictures(image: Image, reading: Reading) -> dict[str, Image]:
+    """By name, in order. Stages that the reading did not reach are left out."""
+    inspected, vetted, faces = reading.inspected, reading.vetted, reading.faces
     present = inspected.presence > PRESENT
     checked = _outlined(
         _outlined(image, inspected.quads[~present], _ORANGE), inspected.quads[present], _GREEN
     )
     for quad, presence in zip(inspected.quads, inspected.presence, strict=True):
         _label(checked, f"{presence:.2f}", quad.mean(axis=0))
-    stages = {"1-proposed": _outlined(image, proposals, _PINK), "2-inspected": checked}
-    if company and faces:
-        kept = _outlined(_outlined(image, company.cards.quads, _GREEN), company.holes, _ORANGE)
-        stages["3-kept"] = _outlined(kept, company.suspects, _PINK)
-        stages["4-table-plane"] = _plan(image, company)
-        stages["5-rings"] = _ring_sheet(company, faces)
-    for name, picture in stages.items():
-        write_whole(folder / f"{name}.jpg", cv2.imencode(".jpg", picture)[1].tobytes())
+    stages = {"1-proposed": _outlined(image, reading.proposals, _PINK), "2-inspected": checked}
+    if vetted and faces:
+        kept = _outlined(_outlined(image, vetted.cards.quads, _GREEN), vetted.holes, _ORANGE)
+        stages["3-kept"] = _outlined(kept, vetted.suspects, _PINK)
+        stages["4-table-plane"] = _plan(image, vetted)
+        stages["5-rings"] = _ring_sheet(vetted, faces)
+    return stages
 
 
 def _outlined(image: Image, quads: Array, colour: tuple[int, int, int]) -> Image:
@@ -55,20 +46,20 @@ def _label(picture: Image, text: str, origin: Array) -> None:
     cv2.putText(picture, text, (x, y), cv2.FONT_HERSHEY_SIMPLEX, 0.55, _WHITE, 1, cv2.LINE_AA)
 
 
-def _plan(image: Image, company: Company) -> Image:
+def _plan(image: Image, vetted: Vetted) -> Image:
     """The table from above, where every card should be the same rectangle."""
-    flat = project(company.plane.to_table, company.cards.quads)
-    left, top = flat.min(axis=(0, 1)) - 0.5
+    flat = vetted.plane.flatten(vetted.cards.quads)
     zoom = _PLAN_SIDE / (np.ptp(flat, axis=(0, 1)).max() + 1)
-    frame = np.array([[zoom, 0, -zoom * left], [0, zoom, -zoom * top], [0, 0, 1]])
-    plan = cv2.warpPerspective(image, frame @ company.plane.to_table, (_PLAN_SIDE, _PLAN_SIDE))
-    _label(plan, f"{company.plane.tilt:.0f} degrees from overhead", np.array([10, 24]))
+    grid = np.indices((_PLAN_SIDE, _PLAN_SIDE)).T / zoom + flat.min(axis=(0, 1)) - 0.5
+    x, y = np.moveaxis(vetted.plane.unflatten(grid).astype(np.float32), 2, 0)
+    plan = cv2.remap(image, x, y, cv2.INTER_LINEAR)
+    _label(plan, f"{vetted.plane.tilt:.0f} degrees from overhead", np.array([10, 24]))
     return plan
 
 
-def _ring_sheet(company: Company, faces: Faces) -> Image:
+def _ring_sheet(vetted: Vetted, faces: Faces) -> Image:
     """Each card as the inspector saw it, with where its rings were sampled and the colours found there."""
-    seen = company.cards
+    seen = vetted.cards
     sheet = np.zeros((-(-len(seen) // _TILES_ACROSS) * _TILE, _TILES_ACROSS * _TILE, 3), np.uint8)
     for index, points in enumerate(ring_points(seen.boxes, seen.moves)):
         tile = cv2.resize(seen.patches[index], (_TILE, _TILE), interpolation=cv2.INTER_NEAREST)

@@ -1,25 +1,26 @@
 """Names each card's face from three witnesses: the inspector, the table's inks and its ring sizes.
 
 Each witness adds a bounded log-likelihood to each of the 27 faces. One that is sure can settle another's
-doubt, while two that are sure and disagree leave the card unread.
+doubt, while two that are sure and disagree leave the card unread. They are not independent,
+so the sum is only a score: `_confidence` makes a chance of it.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from gawp._arrays import Array
-from gawp.reading._inks import INK_SPREAD, ORDINARY_INKS, ink_distances
-from gawp.reading._inspector import HALF_HIDDEN, SURELY_PRESENT, Sightings
+from gawp.reading._confidence import SURE, Signs, confidence, read_signs
+from gawp.reading._inks import INK_SPREAD, ink_distances
+from gawp.reading._inspector import HALF_HIDDEN, Candidates
 from gawp.reading._learning import SIZE_SPREAD
 from gawp.reading._look import Look
 from gawp.reading._networks import softmax
 from gawp.rules._cards import FACES, INKS, Card
 
 _DOUBTED = 0.5  # the most confidence given to a card that is hidden, unsettled or of a foreign hue
-_SURE = 0.985  # chance of being right below which a card is left unread
-_FACE_INKS = np.array([[INKS.index(ink) for ink in face.colours] for face in FACES])
-_OUTER, _MIDDLE, _INNER = _FACE_INKS.T
+FACE_INKS = np.array([[INKS.index(ink) for ink in face.colours] for face in FACES])
+_OUTER, _MIDDLE, _INNER = FACE_INKS.T
 _INSPECTOR_SAY, _INK_SAY, _SIZE_SAY = 8.0, 5.0, 14.0  # the most that each may count against a face, in nats
 _TRUE_INK_ODDS = 2.0  # nats in favour of a place being a card when its hues are exactly the inks
 _MOSTLY_HIDDEN = 0.8  # share of a ring, past which its ink is not taken on trust
@@ -30,11 +31,22 @@ _SOME_GLARE = 0.12  # opacity
 
 @dataclass(frozen=True)
 class Faces:
-    cards: list[Card | None]
-    confidence: Array
+    best: Array  # index in FACES of each card's likeliest face
+    confidence: Array  # the chance that the place holds a card with that face
+    signs: Signs  # from which that chance was reckoned
+
+    @property
+    def cards(self) -> list[Card | None]:
+        return [
+            FACES[face] if sure else None
+            for face, sure in zip(self.best, self.confidence >= SURE, strict=True)
+        ]
+
+    def doubting(self, which: Array) -> "Faces":
+        return replace(self, confidence=np.minimum(self.confidence, np.where(which, _DOUBTED, 1)))
 
 
-def weigh_inks(seen: Sightings, look: Look) -> Sightings:
+def weigh_inks(seen: Candidates, look: Look) -> Candidates:
     """Revise each place's presence by whether its rings are in this deck's inks."""
     misfit = np.sort(_distances(seen.colours, look).min(axis=2))[:, 1]  # the median ring
     evidence = np.nan_to_num(np.maximum(_TRUE_INK_ODDS - (misfit / INK_SPREAD) ** 2, -_INK_SAY))
@@ -43,22 +55,26 @@ def weigh_inks(seen: Sightings, look: Look) -> Sightings:
 
 
 def _distances(colours: Array, look: Look) -> Array:
-    return ink_distances(colours, ORDINARY_INKS if look.recolour else look.ink_array())
+    inks, matrix = look.ink_array(), look.recolouring()
+    if matrix is not None:  # as the camera gave them, such inks are too close together to compare
+        colours, inks = (colours @ matrix.T).clip(0), (inks @ matrix.T).clip(0)
+    return ink_distances(colours, inks)
 
 
-def name_faces(seen: Sightings, look: Look) -> Faces:
+def name_faces(seen: Candidates, look: Look) -> Faces:
     distances = _distances(seen.colours, look)
     opinion = np.maximum(np.log(softmax(seen.ink_logits) + 1e-12), -_INSPECTOR_SAY)
-    scores = opinion[:, range(3), _FACE_INKS].sum(axis=2)
-    scores += seen.clear[:, None] * (_ink_evidence(distances) + _size_evidence(seen.change, look))
-    chances = softmax(scores)
-    foreign = (distances.min(axis=2) > _FOREIGN_HUE).any(axis=1) & seen.clear & (seen.glare < _SOME_GLARE)
-    foreign &= opinion.max(axis=2).sum(axis=1) < np.log(_BEYOND_DOUBT)
-    trusted = (seen.covered < _MOSTLY_HIDDEN) & (seen.presence > SURELY_PRESENT) & seen.settled
-    confidence = np.minimum(chances.max(axis=1), np.where(trusted & ~foreign, 1, _DOUBTED))
+    opinion = opinion[:, range(3), FACE_INKS].sum(axis=2)
+    chances = softmax(
+        opinion + seen.clear[:, None] * (_ink_evidence(distances) + _size_evidence(seen.change, look))
+    )
     best = chances.argmax(axis=1)
-    cards = [FACES[face] if chance >= _SURE else None for face, chance in zip(best, confidence, strict=True)]
-    return Faces(cards, confidence)
+    own = softmax(opinion)[np.arange(len(best)), best]
+    foreign = (distances.min(axis=2) > _FOREIGN_HUE).any(axis=1) & seen.clear & (seen.glare < _SOME_GLARE)
+    signs = read_signs(seen, chances.max(axis=1), own, rings_known=look.middle is not None)
+    # No render can say how often a reading is right when the card is of something never rendered.
+    unknown = (foreign & (own < _BEYOND_DOUBT)) | (seen.covered > _MOSTLY_HIDDEN) | ~seen.settled
+    return Faces(best, confidence(signs), signs).doubting(unknown)
 
 
 def _ink_evidence(distances: Array) -> Array:
@@ -66,7 +82,7 @@ def _ink_evidence(distances: Array) -> Array:
     if np.isnan(distances).any():
         return np.zeros((len(distances), len(FACES)))
     fit = -np.minimum((distances / INK_SPREAD) ** 2 / 2, _INK_SAY)
-    outer, middle, inner = (fit[:, ring, inks] for ring, inks in enumerate(_FACE_INKS.T))
+    outer, middle, inner = (fit[:, ring, inks] for ring, inks in enumerate(FACE_INKS.T))
     # The middle ring was sampled where the inspector put it, so it cannot tell RRY from RYY.
     either = np.maximum(fit[:, 1, _OUTER], fit[:, 1, _INNER])
     return np.asarray(outer + np.where((_MIDDLE == _OUTER) | (_MIDDLE == _INNER), either, middle) + inner)

@@ -54,7 +54,7 @@ def propose(pyramid: Pyramid, window: Array, scale: float) -> Array:
     small = cv2.copyMakeBorder(
         cv2.resize(part, (width, height)), 0, -height % _GRAIN, 0, -width % _GRAIN, cv2.BORDER_CONSTANT
     )
-    quads = _pool_votes(run_network("finder", as_batch(small[None]))[0])
+    quads = _pool_votes(run_network("finder", as_batch(small[None], pyramid.recolouring))[0])
     return np.asarray(((quads + 0.5) * size / (width, height) + (left, top)) * 2**halvings - 0.5)
 
 

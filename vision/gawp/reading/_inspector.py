@@ -6,7 +6,7 @@ import numpy as np
 
 from gawp._arrays import Array
 from gawp.reading._networks import run_network, sigmoid
-from gawp.reading._patches import UNIT_SQUARE, Pyramid, as_batch, card_to_picture, cut_patches
+from gawp.reading._patches import UNIT_SQUARE, Pyramid, as_batch, card_to_picture, cut_patches, without_margin
 from gawp.reading._rings import ring_colours
 
 OUTPUT_SIZES = (1, 8, 9, 12, 1, 3)  # presence, corners, inks, boxes, change, faults
@@ -25,7 +25,7 @@ HOPELESS = 0.02  # presence below which a place gets no further look
 
 
 @dataclass(frozen=True)
-class Sightings:
+class Candidates:
     """What the inspector made of some places. Every array has a row for each."""
 
     quads: Array  # 4 × 2, pixels
@@ -49,51 +49,60 @@ class Sightings:
         return self.drift < _MOST_DRIFT
 
     @property
+    def in_view(self) -> Array:
+        return self.covered < _IN_VIEW
+
+    @property
     def clear(self) -> Array:
         """Which places surely hold a card whose rings can all be measured."""
-        return (self.presence > SURELY_PRESENT) & (self.covered < _IN_VIEW)
+        return (self.presence > SURELY_PRESENT) & self.in_view
 
     def __len__(self) -> int:
         return len(self.quads)
 
-    def __getitem__(self, rows: Array) -> "Sightings":
-        return Sightings(*(column[rows] for column in vars(self).values()))
+    def __getitem__(self, rows: Array) -> "Candidates":
+        return Candidates(*(column[rows] for column in vars(self).values()))
 
-    def __add__(self, other: "Sightings") -> "Sightings":
-        return Sightings(*map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True)))
+    def __add__(self, other: "Candidates") -> "Candidates":
+        return Candidates(*map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True)))
 
-    def replacing(self, which: Array, others: "Sightings") -> "Sightings":
+    def replacing(self, which: Array, others: "Candidates") -> "Candidates":
         return (self + others)[np.where(which, len(self) + which.cumsum() - 1, np.arange(len(self)))]
 
-    def weighed(self, evidence: Array | float) -> "Sightings":
+    def keeping(self, which: Array) -> "Candidates":
+        """With the others marked as no cards."""
+        return replace(self, presence=self.presence * which)
+
+    def weighed(self, evidence: Array | float) -> "Candidates":
         """With each place's presence revised by a log-likelihood ratio."""
         chance = self.presence.clip(1e-6, 1 - 1e-6)
         return replace(self, presence=sigmoid(np.log(chance / (1 - chance)) + evidence))
 
 
-def inspect(pyramid: Pyramid, quads: Array) -> Sightings:
+def inspect(pyramid: Pyramid, quads: Array) -> Candidates:
     """Inspect each place, following its corners until they stop moving."""
-    seen = inspect_patches(quads, cut_patches(pyramid, quads))
+    seen = inspect_once(pyramid, quads)
     for _ in range(_MOST_PASSES - 1):
         moving = (seen.drift > _SETTLED) & (seen.presence > HOPELESS)
         if not moving.any():
             break
-        seen = seen.replacing(
-            moving, inspect_patches(seen.quads[moving], cut_patches(pyramid, seen.quads[moving]))
-        )
+        seen = seen.replacing(moving, inspect_once(pyramid, seen.quads[moving]))
     return seen
 
 
-def inspect_patches(quads: Array, patches: Array) -> Sightings:
-    """One pass, over patches that were cut at these corners."""
-    output = run_network("inspector", as_batch(patches)) if len(quads) else np.empty((0, sum(OUTPUT_SIZES)))
+def inspect_once(pyramid: Pyramid, quads: Array, margin: bool = True) -> Candidates:
+    """One pass. Without `margin`, the inspector is shown only what lies inside these corners."""
+    patches, output = cut_patches(pyramid, quads), np.empty((0, sum(OUTPUT_SIZES)))
+    if len(quads):
+        patches = patches if margin else without_margin(patches)
+        output = run_network("inspector", as_batch(patches, pyramid.recolouring))
     presence, moves, inks, boxes, change, faults = np.split(output, _OUTPUT_STARTS, axis=1)
     moves = (moves * OUTPUT_UNIT).clip(-0.3, 0.3).reshape(-1, 4, 2)
     warps = np.reshape([card_to_picture(quad) for quad in quads], (-1, 3, 3))
     moved = (UNIT_SQUARE + moves) @ warps[:, :, :2].swapaxes(1, 2) + warps[:, None, :, 2]
     covered, glare, blur = sigmoid(faults).T
     boxes = 0.5 + OUTPUT_UNIT * boxes.reshape(-1, 3, 4)
-    return Sightings(
+    return Candidates(
         quads=moved[..., :2] / np.maximum(moved[..., 2:], 0.1),
         presence=sigmoid(presence[:, 0]),
         ink_logits=inks.reshape(-1, 3, 3),

@@ -6,7 +6,7 @@ import numpy as np
 
 from gawp._arrays import Array
 from gawp._statistics import median
-from gawp.reading._geometry import as_quads, edges, project
+from gawp.reading._geometry import as_quads, edges
 from gawp.reading._plane import Plane, fit_plane
 from gawp.reading._table import Corners
 
@@ -26,7 +26,7 @@ def reading_order(places: Sequence[Corners]) -> list[int]:
 
 
 def order_on(plane: Plane, quads: Array) -> list[int]:
-    flat = project(_squared_up(plane, quads)[0], quads)
+    flat = _squared_up(plane, quads)[0]
     centres = flat.mean(axis=1)
     rows = _lines(centres[:, 1], float(median(np.ptp(flat[..., 1], axis=1))))
     return [int(index) for index in np.lexsort((centres[:, 0], rows))]
@@ -34,10 +34,9 @@ def order_on(plane: Plane, quads: Array) -> list[int]:
 
 def grid_holes(plane: Plane, quads: Array) -> Array:
     """The corners that a card would have in each empty place of the grid; none if there is no grid."""
-    to_grid, aligned = _squared_up(plane, quads)
+    flat, turn, aligned = _squared_up(plane, quads)
     if not aligned or len(quads) < _FEWEST_IN_GRID:
         return quads[:0]
-    flat = project(to_grid, quads)
     centres, size = flat.mean(axis=1), np.linalg.norm(edges(flat), axis=2).reshape(-1, 2, 2).mean(axis=1)
     upright = np.abs(edges(flat)[:, 0]).argmax(axis=1) == 0
     size = median(np.where(upright[:, None], size, size[:, ::-1]))
@@ -53,17 +52,19 @@ def grid_holes(plane: Plane, quads: Array) -> Array:
     # In an untidy grid a card may lie between two places, and leave no room in either.
     holes = [hole for hole in holes if (np.abs(centres - hole) / size).max(axis=1).min() > 0.8]
     outline = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * size / 2
-    return project(np.linalg.inv(to_grid), np.reshape(holes, (-1, 1, 2)) + outline)
+    return plane.unflatten((np.reshape(holes, (-1, 1, 2)) + outline) @ turn.T)
 
 
-def _squared_up(plane: Plane, quads: Array) -> tuple[Array, bool]:
-    """The homography to the table, turned so that rows are level, and whether the cards make rows at all."""
-    sides = edges(project(plane.to_table, quads))
+def _squared_up(plane: Plane, quads: Array) -> tuple[Array, Array, bool]:
+    """The quads on the table, turned so that rows are level; that turn; and whether they make rows."""
+    flat = plane.flatten(quads)
+    sides = edges(flat)
     direction = np.exp(4j * np.arctan2(sides[..., 1], sides[..., 0])).mean()  # the same every quarter turn
     aligned = bool(abs(direction) > _ALIGNED)
     angle = np.angle(direction) / 4 * aligned
     cos, sin = np.cos(angle), np.sin(angle)
-    return np.array([[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]]) @ plane.to_table, aligned
+    turn = np.array([[cos, -sin], [sin, cos]])
+    return flat @ turn, turn, aligned
 
 
 def _lines(positions: Array, card_side: float) -> Array:

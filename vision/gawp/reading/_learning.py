@@ -7,7 +7,7 @@ import numpy as np
 from gawp._arrays import Array
 from gawp._statistics import median
 from gawp.reading._inks import INK_SPREAD, ink_distances, ink_medians, three_clusters
-from gawp.reading._inspector import SMALLEST_CHANGE, Sightings
+from gawp.reading._inspector import SMALLEST_CHANGE, Candidates
 from gawp.reading._look import Look
 from gawp.reading._networks import softmax
 
@@ -17,13 +17,19 @@ _CONFIDENT = 0.9  # the inspector's chance for an ink
 _MOSTLY = 0.9  # share of the rings
 
 
-def learn_look(seen: Sightings, profile: Look | None = None) -> Look:
-    """The inks and ring sizes that these cards show, or else the profile's sizes if they fit."""
+def learn_look(seen: Candidates, odd_inks: Array | None, profile: Look | None = None) -> Look:
+    """The inks and ring sizes that these cards show, or else the profile's sizes if they fit.
+
+    `odd_inks` are those from which the picture was recoloured, if it was.
+    """
     clear = seen[seen.clear]
     colours, chances = clear.colours.reshape(-1, 3), softmax(clear.ink_logits)
     labels = np.where(chances.max(axis=2) > _CONFIDENT, chances.argmax(axis=2), -1)
     inks = three_clusters(colours)
-    look = Look().with_inks(ink_medians(colours, labels.ravel()) if inks is None else inks)
+    inks = ink_medians(colours, labels.ravel()) if inks is None else inks
+    if odd_inks is not None and np.isnan(inks).any():
+        inks = np.where(np.isnan(inks), odd_inks, inks)
+    look = Look(recolour=odd_inks is not None, lessons=profile.lessons if profile else ()).with_inks(inks)
     # Only where both boundaries show is there no doubt which rectangle is which.
     telling = clear[(np.diff(labels) != 0).all(axis=1) & (labels >= 0).all(axis=1)]
     if len(telling):
@@ -36,7 +42,7 @@ def learn_look(seen: Sightings, profile: Look | None = None) -> Look:
     return look
 
 
-def _inner_size(clear: Sightings, telling: Sightings, middle: float) -> float:
+def _inner_size(clear: Candidates, telling: Candidates, middle: float) -> float:
     """A first change of ink is measured more exactly than a box, so cards such as RRY are asked first."""
     smaller = clear.change[(clear.change > SMALLEST_CHANGE) & (clear.change < middle - _THINNEST_RING)]
     if len(smaller):
@@ -45,14 +51,14 @@ def _inner_size(clear: Sightings, telling: Sightings, middle: float) -> float:
     return float(median(sizes[:, 2] / sizes[:, 0]))
 
 
-def misleading_inks(seen: Sightings | None, profile: Look | None) -> Array | None:
-    """The deck's inks, if the inspector does not know them for red, yellow and blue.
+def misleading_inks(seen: Candidates, profile: Look | None, coloured_lamp: bool) -> Array | None:
+    """The deck's inks, if they can be found and the inspector may not know them for red, yellow and blue.
 
     The picture's own inks come first. A profile's count only if the cards are plainly printed in them, so one
     made in another room is passed over.
     """
     remembered = profile.ink_array() if profile and all(profile.inks) else None
-    clear = seen[seen.clear] if seen else None
+    clear = seen[seen.clear]
     if not clear:
         return remembered if profile and profile.recolour else None
     colours = clear.colours.reshape(-1, 3)
@@ -63,4 +69,4 @@ def misleading_inks(seen: Sightings | None, profile: Look | None) -> Array | Non
         inks = remembered
     nearest = ink_distances(colours, inks).argmin(axis=1)
     agreed = softmax(clear.ink_logits).reshape(-1, 3)[np.arange(len(nearest)), nearest] > _CONFIDENT
-    return inks if agreed.mean() < _MOSTLY else None
+    return inks if coloured_lamp or agreed.mean() < _MOSTLY else None

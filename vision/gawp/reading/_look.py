@@ -1,11 +1,16 @@
 """What the cards of one deck have in common."""
 
-from dataclasses import dataclass, replace
-from typing import TypeAlias
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
 from gawp._arrays import Array
+from gawp.reading._inks import recolouring
+
+if TYPE_CHECKING:
+    from gawp.reading._lessons import Lesson
+    from gawp.reading._plane import Plane
 
 Colour: TypeAlias = tuple[float, float, float]  # red, green, blue from 0 to 255, as the camera gave them
 
@@ -19,10 +24,16 @@ class Look:
     inner: float | None = None  # the same for the inner rectangle
     aspect: float | None = None  # the card's long side over its short side, on the table
     recolour: bool = False  # the inks are so unusual that pictures are recoloured before they are read
+    # These two are never saved.
+    lessons: "tuple[Lesson, ...]" = ()  # cards that people have corrected
+    plane: "Plane | None" = field(default=None, compare=False)  # of the table in the picture that was read
 
     def ink_array(self) -> Array:
         """ink × RGB, with NaN for an ink that is not known."""
         return np.array([ink or (np.nan,) * 3 for ink in self.inks], float)
+
+    def recolouring(self) -> Array | None:
+        return recolouring(self.ink_array()) if self.recolour else None
 
     def with_inks(self, inks: Array) -> "Look":
         return replace(self, inks=tuple(None if np.isnan(r) else (r, g, b) for r, g, b in inks.tolist()))

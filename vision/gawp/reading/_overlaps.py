@@ -4,7 +4,7 @@ import numpy as np
 
 from gawp._arrays import Array
 from gawp.reading._geometry import areas, shared_area
-from gawp.reading._inspector import HALF_HIDDEN, PRESENT, SURELY_PRESENT, UNCOVERED, Sightings
+from gawp.reading._inspector import HALF_HIDDEN, PRESENT, SURELY_PRESENT, UNCOVERED, Candidates
 
 _SAME_PLACE = 0.55  # intersection over union; a card half under another has 0.33
 _STACKED = 0.7  # the same, when one is seen to be covered and the other not
@@ -12,7 +12,7 @@ _NESTED = 0.85  # share of a place that lies inside a larger card, of which it i
 _LARGER = 1.5  # ratio of areas; a card is at least this much larger than its middle rectangle
 
 
-def distinct(seen: Sightings) -> Sightings:
+def distinct(seen: Candidates) -> Candidates:
     """The places that hold a card, each once."""
     seen = seen[seen.presence > PRESENT]
     quads, sizes = seen.quads, areas(seen.quads)
@@ -28,7 +28,7 @@ def distinct(seen: Sightings) -> Sightings:
     return seen[keep]
 
 
-def _loser(pair: Sightings, merit: Array) -> list[int]:
+def _loser(pair: Candidates, merit: Array) -> list[int]:
     """Which of two overlapping places must go, if they cannot both be cards."""
     sizes, shared = areas(pair.quads), shared_area(*pair.quads)
     small, large = np.argsort(sizes).tolist()

@@ -20,10 +20,13 @@ _FROM_PATCH[:2] /= CARD * _OVERSAMPLING
 
 
 class Pyramid:
-    """A picture and its halvings, each made when it is first needed."""
+    """A picture and its halvings, each made when it is first needed.
 
-    def __init__(self, image: Image) -> None:
-        self._levels = [image]
+    `recolouring` is a 3 × 3 matrix on RGB. Only the networks see its result: colours are measured without it.
+    """
+
+    def __init__(self, image: Image, recolouring: Array | None = None) -> None:
+        self._levels, self.recolouring = [image], recolouring
         self.height, self.width = image.shape[:2]
 
     def level(self, halvings: int) -> Image:
@@ -64,8 +67,11 @@ def without_margin(patches: Array) -> Array:
     return plain
 
 
-def as_batch(pictures: Array) -> Array:
+def as_batch(pictures: Array, recolouring: Array | None = None) -> Array:
     """Pictures as a network takes them: channels first, about zero, with the exposure evened out."""
+    if recolouring is not None:
+        column = pictures.reshape(-1, *pictures.shape[2:])
+        pictures = cv2.transform(column, recolouring[::-1, ::-1].copy()).reshape(pictures.shape)
     sample = pictures[:, ::3, ::3].reshape(len(pictures), -1).astype(np.float32)
     gain = 2 / np.maximum(sample.mean(axis=1) + 2 * sample.std(axis=1), _DARKEST)
     batch: Array = pictures.transpose(0, 3, 1, 2).astype(np.float32, order="C")

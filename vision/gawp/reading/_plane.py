@@ -1,4 +1,4 @@
-"""The table's plane, from the knowledge that every card on it is the same rectangle."""
+"""The table's plane and the lens's distortion, given that every card is the same rectangle."""
 
 from dataclasses import dataclass
 
@@ -10,8 +10,11 @@ from gawp.reading._geometry import edges, project
 
 _USUAL_FOCAL_LENGTH = 0.8  # picture diagonals: between a webcam's and a phone's
 _SHAPE_NOISE = 0.03  # relative error of a measured side or angle
-_PRIOR_SPREAD = np.array([2.0, 2.0, 0.4])  # radians of lean on each axis, and log of the focal length
-_PROBES = np.vstack([np.zeros(3), 1e-4 * np.eye(3)])  # for derivatives
+# Radians of lean on each axis, log of the focal length, and barrel distortion at the picture's corners.
+_PRIOR_SPREAD = np.array([2.0, 2.0, 0.4, 0.12])
+_PROBES = np.vstack([np.zeros(4), 1e-4 * np.eye(4)])  # for derivatives
+_MOST_SQUEEZE = 0.2  # a lens shows nothing at less than this share of its true distance from the middle
+_ENOUGH_TO_COMPARE = 4  # cards; fewer fix the plane only roughly
 _LONGEST_STEP = 0.35
 _CONVERGED = 0.01
 _MOST_STEPS = 10
@@ -19,26 +22,41 @@ _MOST_STEPS = 10
 
 @dataclass(frozen=True)
 class Plane:
-    to_table: Array  # homography from pixels to the table seen from above, in card widths
+    to_table: Array  # homography from undistorted pixels to the table seen from above, in card widths
+    centre: Array  # of the lens, in pixels
+    barrel: float  # k of the division model, in which r pixels from the centre are truly r / (1 - k r²)
+    firm: bool  # enough cards agree on it for others to be held to it
     tilt: float  # degrees from overhead at which the camera sees the cards
     aspect: float  # of the cards
 
+    def flatten(self, points: Array) -> Array:
+        """From the picture to the table."""
+        offsets = points - self.centre
+        squeeze = np.maximum(1 - self.barrel * np.square(offsets).sum(axis=-1, keepdims=True), _MOST_SQUEEZE)
+        return project(self.to_table, self.centre + offsets / squeeze)
+
+    def unflatten(self, points: Array) -> Array:
+        """From the table to the picture."""
+        offsets = project(np.linalg.inv(self.to_table), points) - self.centre
+        bulge = 1 + 4 * self.barrel * np.square(offsets).sum(axis=-1, keepdims=True)
+        return np.asarray(self.centre + 2 * offsets / (1 + np.sqrt(bulge.clip(0))))
+
     def misfit(self, quads: Array) -> Array:
         """How unlike a card each quad is on the table: the worst of its skew and its sides' log errors."""
-        axes = _axes(project(self.to_table, quads))
+        axes = _axes(self.flatten(quads))
         lengths = np.abs(axes) + 1e-9
         skew = (axes[:, 0] * axes[:, 1].conj()).real / lengths.prod(axis=1)
         return np.asarray(np.abs(np.c_[np.log(np.sort(lengths) / (1, self.aspect)), skew]).max(axis=1))
 
     def card_at(self, quads: Array) -> Array:
         """The corners of a true card with each quad's centre and direction."""
-        flat = project(self.to_table, quads)
+        flat = self.flatten(quads)
         axes = _axes(flat)
         length = axes[np.arange(len(axes)), np.abs(axes).argmax(axis=1)]
         outline = (np.array([-1, 1, 1, -1]) * self.aspect + np.array([-1j, -1j, 1j, 1j])) / 2
         corners = np.exp(1j * np.angle(length))[:, None] * outline
         corners = flat.mean(axis=1, keepdims=True) + np.stack([corners.real, corners.imag], axis=2)
-        return project(np.linalg.inv(self.to_table), corners)
+        return self.unflatten(corners)
 
 
 def _axes(quads: Array) -> Array:
@@ -48,12 +66,13 @@ def _axes(quads: Array) -> Array:
 
 
 def fit_plane(quads: Array, centre: Array, diagonal: float) -> Plane:
-    """Lean a pinhole camera until the quads (at least one) look like equal rectangles."""
+    """Lean a camera and bend its lens until the quads (at least one) look like equal rectangles."""
     normalise = np.array([[1, 0, -centre[0]], [0, 1, -centre[1]], [0, 0, diagonal * _USUAL_FOCAL_LENGTH]])
     rays = quads.reshape(-1, 2) @ normalise[:, :2].T + normalise[:, 2]
-    pose = np.zeros(3)
+    outward = np.square(rays[:, :2]).sum(axis=1) * (2 / diagonal) ** 2
+    pose = np.zeros(4)
     for _ in range(_MOST_STEPS):
-        errors = _shape_errors(rays @ _homographies(pose + _PROBES).swapaxes(1, 2))
+        errors = _shape_errors(_turned(rays, outward, pose + _PROBES))
         slopes = (errors[1:] - errors[0]) / _PROBES.max()
         # Weights fall with the error, so that a stray does not lean the table.
         spread = max(2.0, 3 * float(np.abs(errors[0]).mean()))
@@ -65,12 +84,22 @@ def fit_plane(quads: Array, centre: Array, diagonal: float) -> Plane:
         pose += step / max(1, np.abs(step).max() / _LONGEST_STEP)
         if np.abs(step).max() < _CONVERGED:
             break
-    camera = _homographies(pose[None])[0]
-    sides = np.linalg.norm(edges(project(camera @ normalise, quads)), axis=2)
+    camera, turned = _homographies(pose[None])[0], _turned(rays, outward, pose[None])[0]
+    sides = np.linalg.norm(edges((turned[:, :2] / turned[:, 2:]).reshape(-1, 4, 2)), axis=2)
     width, length = median(np.sort(sides[:, :2] + sides[:, 2:], axis=1)) / 2
-    sight = camera @ rays.mean(axis=0)
+    sight = turned.mean(axis=0)
     tilt = np.degrees(np.arctan2(np.hypot(*sight[:2]), sight[2]))
-    return Plane(np.diag([1, 1, width]) @ camera @ normalise, float(tilt), float(length / width))
+    to_table, barrel = np.diag([1, 1, width]) @ camera @ normalise, float(pose[3] * (2 / diagonal) ** 2)
+    return Plane(
+        to_table, centre, barrel, len(quads) >= _ENOUGH_TO_COMPARE, float(tilt), float(length / width)
+    )
+
+
+def _turned(rays: Array, outward: Array, poses: Array) -> Array:
+    """pose × ray × 3. `outward` is each ray's squared distance from the centre, in half diagonals."""
+    straight = np.repeat(rays[None], len(poses), axis=0)
+    straight[..., 2] *= np.maximum(1 - poses[:, 3:] * outward, _MOST_SQUEEZE)
+    return np.asarray(straight @ _homographies(poses).swapaxes(1, 2))
 
 
 def _homographies(poses: Array) -> Array:
@@ -80,7 +109,7 @@ def _homographies(poses: Array) -> Array:
     axis[:, 2, :2], axis[:, :2, 2] = poses[:, :2], -poses[:, :2]
     axis /= angle
     rotations: Array = np.eye(3) + np.sin(angle) * axis + (1 - np.cos(angle)) * axis @ axis
-    rotations[:, :, 2] *= np.exp(poses[:, 2:])
+    rotations[:, :, 2] *= np.exp(poses[:, 2:3])
     return rotations
 
 

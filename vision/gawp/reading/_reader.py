@@ -2,25 +2,28 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
-import cv2
 import numpy as np
 
 from gawp._arrays import Array, Image
-from gawp.reading._advice import measure_conditions, warn, warn_of_no_cards
-from gawp.reading._company import Company, gather
-from gawp.reading._debug import write_stages
-from gawp.reading._faces import Faces, name_faces, weigh_inks
-from gawp.reading._geometry import as_corners, as_quads
-from gawp.reading._inks import recolouring
-from gawp.reading._inspector import PRESENT, Sightings, inspect
+from gawp.reading._advice import measure_conditions, warn, warn_of_light, warn_of_no_cards
+from gawp.reading._faces import FACE_INKS, Faces, name_faces, weigh_inks
+from gawp.reading._geometry import as_corners, as_quads, thickness
+from gawp.reading._inks import ORDINARY_INKS, PLENTY, ink_medians, nameable, recolouring
+from gawp.reading._inspector import HOPELESS, PRESENT, Candidates, inspect
 from gawp.reading._layout import order_on
 from gawp.reading._learning import learn_look, misleading_inks
+from gawp.reading._lessons import apply_lessons
+from gawp.reading._light import COLOURED, ONE_COLOURED, colour_fault, lamp_colour
 from gawp.reading._look import Look
 from gawp.reading._patches import Pyramid
 from gawp.reading._search import search
-from gawp.reading._table import Corners, SeenCard, Table
+from gawp.reading._table import COLOURED_LIGHT, Corners, SeenCard, Table
+from gawp.reading._vetting import Vetted, held_to_size, resized, vet_all
+
+_NEARLY_AS_MANY = 0.7  # share of the cards read that recolouring must still read, since those may be wrong
+_RAREST_INK = 0.08  # share of a table's rings
+_SAME_PLACE = 0.3  # of a card's thickness
 
 
 @dataclass(frozen=True)
@@ -29,67 +32,122 @@ class Reading:
 
     table: Table
     proposals: Array
-    inspected: Sightings
-    company: Company | None = None
+    inspected: Candidates
+    vetted: Vetted | None = None
     faces: Faces | None = None
 
     @property
     def cards_read(self) -> int:
         return sum(seen.card is not None for seen in self.table.cards)
 
+    def rings(self) -> tuple[Array, Array]:
+        """The colour, and the index of the ink, of each ring of the cards that were read."""
+        if not self.vetted or not self.faces:
+            return np.empty((0, 3)), np.empty(0, int)
+        read = np.array([seen.card is not None for seen in self.table.cards])
+        return self.vetted.cards.colours[read].reshape(-1, 3), FACE_INKS[self.faces.best[read]].ravel()
 
-def read_table(image: Image, profile: Look | None = None, debug: Path | None = None) -> Table:
-    """Every card in a BGR picture. `debug` is a folder for a picture of each stage."""
-    reading = read_in_full(image, profile)
-    if debug:
-        write_stages(debug, image, reading.proposals, reading.inspected, reading.company, reading.faces)
-    return reading.table
+
+def read_table(image: Image, profile: Look | None = None) -> Table:
+    """Every card in a BGR picture."""
+    return read_in_full(image, profile).table
 
 
-def read_in_full(image: Image, profile: Look | None = None) -> Reading:
-    """Read the picture as it is, and again recoloured if its inks are unlike any that the networks know."""
-    plain = _read(image, profile, None)
-    inks = misleading_inks(plain.company.cards if plain.company else None, profile)
-    if inks is None:
+def read_in_full(image: Image, profile: Look | None = None, places: Array | None = None) -> Reading:
+    """Read the picture as it is, and again recoloured if the deck or the lamp gives it unusual inks.
+
+    With `places`, only cards at about those corners are read.
+    """
+    pyramid = Pyramid(image)
+    plain = _read(pyramid, profile, places)
+    if fault := colour_fault(pyramid, plain.inspected):
+        return _refused(plain, fault)
+    seen = plain.vetted.cards if plain.vetted else plain.inspected[plain.inspected.presence > PRESENT]
+    lamp = lamp_colour(pyramid, seen) if seen else np.ones(3)
+    coloured = bool((lamp < COLOURED).any())
+    inks = misleading_inks(seen, profile, coloured)
+    if inks is not None:
+        recoloured = _read(Pyramid(image, recolouring(inks)), profile, places, inks)
+        if recoloured.cards_read >= max(_NEARLY_AS_MANY * plain.cards_read, 1):
+            return recoloured
+    if not coloured:
         return plain
-    recoloured = _read(image, profile, inks)
-    return recoloured if recoloured.cards_read >= max(plain.cards_read, 1) else plain
+    inks = ORDINARY_INKS * np.maximum(lamp, ONE_COLOURED)
+    return _under_lamp(plain, _read(Pyramid(image, recolouring(inks)), profile, places, inks), lamp)
 
 
 def reread(image: Image, places: Sequence[Corners], look: Look | None) -> list[SeenCard | None]:
-    """The card that now lies at about each place, if any. Ids count the places from 1."""
-    look = look or Look()
-    seen = inspect(_pyramid(image, look.ink_array() if look.recolour else None), as_quads(places))
+    """The card that now lies at about each place, if any. Ids count the places from 1.
+
+    Places are taken to be the size of a card. What turns out otherwise is vetted as in a whole picture.
+    """
+    look, quads = look or Look(), as_quads(places)
+    pyramid = Pyramid(image, look.recolouring())
+    seen = inspect(pyramid, quads)
+    if look.plane and (odd := resized(quads, seen.quads) & (seen.presence > HOPELESS)).any():
+        seen = seen.replacing(odd, held_to_size(pyramid, look.plane, seen[odd]))
     seen = weigh_inks(seen, look)
-    cards = _seen_cards(seen, name_faces(seen, look))
+    cards = _seen_cards(seen, _name(seen, look))
     return [card if presence > PRESENT else None for card, presence in zip(cards, seen.presence, strict=True)]
 
 
-def _pyramid(image: Image, odd_inks: Array | None) -> Pyramid:
-    return Pyramid(image if odd_inks is None else cv2.transform(image, recolouring(odd_inks)))
+def _read(
+    pyramid: Pyramid, profile: Look | None, places: Array | None, odd_inks: Array | None = None
+) -> Reading:
+    proposals, inspected = search(pyramid) if places is None else (places, inspect(pyramid, places))
+    vetted = vet_all(pyramid, inspected, odd_inks)
+    if vetted is None:
+        table = Table(pyramid.width, pyramid.height, (), warn_of_no_cards(pyramid.level(0)))
+        return Reading(table, proposals, inspected)
+    vetted = replace(vetted, cards=vetted.cards[np.array(order_on(vetted.plane, vetted.cards.quads))])
+    look = replace(
+        learn_look(vetted.cards, odd_inks, profile), aspect=vetted.plane.aspect, plane=vetted.plane
+    )
+    blank = Reading(Table(pyramid.width, pyramid.height, (), (), look), proposals, inspected)
+    return _with_cards(blank, vetted, _name(vetted.cards, look), coloured_lamp=False)
 
 
-def _read(image: Image, profile: Look | None, odd_inks: Array | None) -> Reading:
-    height, width = image.shape[:2]
-    pyramid = _pyramid(image, odd_inks)
-    proposals, inspected = search(pyramid)
-    company = gather(pyramid, inspected)
-    if company is None:
-        return Reading(Table(width, height, (), warn_of_no_cards(image)), proposals, inspected)
-    seen = company.cards[np.array(order_on(company.plane, company.cards.quads))]
-    company = replace(company, cards=seen)
-    look = replace(learn_look(seen, profile), aspect=company.plane.aspect)
-    if odd_inks is not None:
-        look = replace(look.with_inks(odd_inks), recolour=True)
-    faces = name_faces(seen, look)
-    conditions = measure_conditions(seen, company.plane.tilt)
-    warnings = warn(company, faces, conditions, np.array([width, height]))
-    table = Table(width, height, _seen_cards(seen, faces), warnings, look, conditions)
-    return Reading(table, proposals, inspected, company, faces)
+def _under_lamp(plain: Reading, balanced: Reading, lamp: Array) -> Reading:
+    """What can be trusted when the picture's own inks were not found, and the lamp's colour is a guess."""
+    colours, inks = balanced.rings()
+    if np.bincount(inks, minlength=3).min() > _RAREST_INK * len(inks) and nameable(
+        ink_medians(colours, inks)
+    ):
+        return balanced
+    if not plain.vetted or not plain.faces:
+        return _refused(plain, COLOURED_LIGHT) if balanced.vetted else plain
+    if 3 * len(plain.table.cards) >= PLENTY or lamp.min() < ONE_COLOURED:
+        return _refused(plain, COLOURED_LIGHT)
+    # A few cards may simply lack an ink. They are named if the lamp, real or not, makes no difference.
+    quads, agreed = plain.vetted.cards.quads, np.zeros(len(plain.table.cards), bool)
+    if balanced.vetted and balanced.faces:
+        apart = np.linalg.norm(quads.mean(axis=1)[:, None] - balanced.vetted.cards.quads.mean(axis=1), axis=2)
+        same = (apart < _SAME_PLACE * thickness(quads)[:, None]) & (
+            plain.faces.best[:, None] == balanced.faces.best
+        )
+        agreed = same.any(axis=1)
+    return _with_cards(plain, plain.vetted, plain.faces.doubting(~agreed), coloured_lamp=not agreed.all())
 
 
-def _seen_cards(seen: Sightings, faces: Faces) -> tuple[SeenCard, ...]:
+def _refused(reading: Reading, code: str) -> Reading:
+    table = Table(reading.table.width, reading.table.height, (), (warn_of_light(code),))
+    return Reading(table, reading.proposals, reading.inspected)
+
+
+def _name(seen: Candidates, look: Look) -> Faces:
+    return apply_lessons(name_faces(seen, look), seen, look.lessons)
+
+
+def _with_cards(reading: Reading, vetted: Vetted, faces: Faces, coloured_lamp: bool) -> Reading:
+    table, conditions = reading.table, measure_conditions(vetted.cards, vetted.plane.tilt)
+    warnings = warn(vetted, faces, conditions, np.array([table.width, table.height]), coloured_lamp)
+    table = replace(table, cards=_seen_cards(vetted.cards, faces), warnings=warnings, _conditions=conditions)
+    return replace(reading, table=table, vetted=vetted, faces=faces)
+
+
+def _seen_cards(seen: Candidates, faces: Faces) -> tuple[SeenCard, ...]:
+    named = zip(faces.cards, seen.quads, faces.confidence.tolist(), seen.covered.tolist(), strict=True)
     return tuple(
-        SeenCard(index + 1, faces.cards[index], as_corners(quad), float(faces.confidence[index]))
-        for index, quad in enumerate(seen.quads)
+        SeenCard(number, card, as_corners(quad), chance, covered)
+        for number, (card, quad, chance, covered) in enumerate(named, 1)
     )

@@ -11,7 +11,7 @@ _ROUND = np.vstack([_ROUND, _ROUND[:, ::-1]])
 
 
 def ring_points(boxes: Array, moves: Array) -> Array:
-    """count × ring × point × 2: places in each patch. The arguments are as in `Sightings`."""
+    """count × ring × point × 2: places in each patch. The arguments are as in `Candidates`."""
     centre = np.tile((boxes[:, 2, :2] + boxes[:, 2, 2:]) / 2, 2)
     tracks = (boxes + np.concatenate([boxes[:, 1:], centre[:, None]], axis=1)) / 2
     points = tracks[:, :, None, :2] + _ROUND * (tracks[:, :, None, 2:] - tracks[:, :, None, :2])

@@ -4,11 +4,11 @@ import numpy as np
 
 from gawp._arrays import Array
 from gawp._statistics import median, quantile
-from gawp.reading._company import patterned
 from gawp.reading._finder import propose
 from gawp.reading._geometry import thickness
-from gawp.reading._inspector import HOPELESS, UNCOVERED, Sightings, inspect
+from gawp.reading._inspector import HOPELESS, UNCOVERED, Candidates, inspect
 from gawp.reading._patches import Pyramid
+from gawp.reading._vetting import patterned
 
 # Sizes of the picture as the finder sees it, in pixels, as the root of the area.
 _GLANCE = 240  # enough for a layout that fills the picture, at under half the cost
@@ -47,7 +47,7 @@ class _Search:
         return np.asarray(self.seen.quads[patterned(self.seen)])
 
 
-def search(pyramid: Pyramid) -> tuple[Array, Sightings]:
+def search(pyramid: Pyramid) -> tuple[Array, Candidates]:
     """Every place that the finder proposed, and what the inspector made of each."""
     found = _Search(pyramid)
     if not _glance_suffices(found):
@@ -88,7 +88,7 @@ def _look_in_full(found: _Search) -> None:
         found.inspect(found.propose(_COMFORTABLE / max(thinnest, 1), window))
 
 
-def _plain(seen: Sightings) -> Array:
+def _plain(seen: Candidates) -> Array:
     """Which places hold a card that a second look could tell no more of."""
     return np.asarray((seen.presence > _BEYOND_DOUBT) & (seen.covered < UNCOVERED) & seen.settled)
 

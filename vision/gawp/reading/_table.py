@@ -9,6 +9,9 @@ from gawp.rules._matches import find_pairs, find_threes
 if TYPE_CHECKING:  # `import gawp` stays free of NumPy
     from gawp.reading._look import Look
 
+# Codes of the warnings that the inks cannot be named in this light. With one, a table may hold no cards.
+LIGHT_FAULTS = NO_COLOUR, COLOURED_LIGHT = "no_colour", "coloured_light"
+
 Corners: TypeAlias = tuple[tuple[float, float], ...]  # four (x, y), clockwise round the card's edge
 
 
@@ -20,6 +23,7 @@ class SeenCard:
     card: Card | None
     corners: Corners
     confidence: float
+    _covered: float = field(default=0.0, repr=False, compare=False)  # share of the ring most hidden
 
     @property
     def colours(self) -> str | None:
@@ -40,6 +44,10 @@ class TableWarning:
 
     code: str
     message: str
+    _cards: tuple[int, ...] = field(default=(), repr=False, compare=False)  # the ids that the message names
+
+    def to_json(self) -> dict[str, str]:
+        return {"code": self.code, "message": self.message}
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,7 +93,7 @@ class Table:
             "cards": [seen.to_json() for seen in self.cards],
             "pairs": [list(pair) for pair in self.pairs],
             "threes": [list(three) for three in self.threes],
-            "warnings": [{"code": warning.code, "message": warning.message} for warning in self.warnings],
+            "warnings": [warning.to_json() for warning in self.warnings],
         }
 
     def _repr_html_(self) -> str:

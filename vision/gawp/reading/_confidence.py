@@ -1,0 +1,52 @@
+"""Turns the signs of a good reading into the chance that it is right.
+
+A reading is right if a card lies within its corners and has that face. Each has a logistic model, fitted by
+`python -m training` to renders that the networks never saw, and kept beside the weights.
+"""
+
+import json
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from gawp._arrays import Array
+from gawp.reading._inspector import SMALLEST_CHANGE, Candidates
+from gawp.reading._networks import sigmoid, weights_folder
+
+SURE = 0.97  # chance of being right below which a card is left unread
+FILE = "confidence.json"
+_LONGEST_ODDS = 1e-5  # the networks' chances mean no more beyond this
+
+Signs = dict[str, dict[str, Array]]  # for "place" and for "face", each sign's value for each card
+
+
+def read_signs(seen: Candidates, joint: Array, own: Array, rings_known: bool) -> Signs:
+    """`joint` is the three witnesses' chance for the best face, and `own` the inspector's alone."""
+    always, solid = np.ones(len(seen)), seen.change < SMALLEST_CHANGE
+    both = {
+        "always": always,
+        "presence": _log_odds(seen.presence),
+        "covered": seen.covered,
+        "drift": 10 * seen.drift,
+    }
+    witnesses = {"joint": _log_odds(joint), "inspector": _log_odds(own), "rings_known": always * rings_known}
+    return {"place": both | {"solid": solid}, "face": both | witnesses | {"glare": seen.glare}}
+
+
+def confidence(signs: Signs) -> Array:
+    place, face = (
+        sigmoid(np.array(list(weights.values())) @ np.array([signs[part][name] for name in weights]))
+        for part, weights in load_models(weights_folder()).items()
+    )
+    return np.asarray(place * face)
+
+
+@cache
+def load_models(folder: Path) -> dict[str, dict[str, float]]:
+    return dict(json.loads((folder / FILE).read_bytes()))
+
+
+def _log_odds(chance: Array) -> Array:
+    chance = chance.astype(float).clip(_LONGEST_ODDS, 1 - _LONGEST_ODDS)
+    return np.asarray(np.log(chance / (1 - chance)))
