@@ -60,8 +60,13 @@ def test_spreadsheet_saves(load, encoding, delimiter):
         '# Ours, "really\n\n' + "".join(f"{kind.title()} , {text}  \r\n\r\n" for kind, text in ROWS),
         "".join(f'{kind}, "{text}"\n' for kind, text in ROWS),
         "".join(f"{kind.upper()}: {text}\n" for kind, text in ROWS),
+        as_csv([("kind", "text", ""), *[(*row, "by Ana" * (n % 2)) for n, row in enumerate(ROWS)]]),
+        as_csv([(*row, "", "too hard?" * (n == 40)) for n, row in enumerate(ROWS)], delimiter=";"),
+        as_csv([(*ROWS[0], "a note"), *ROWS[1:]], delimiter="\t"),
+        as_csv([("#", "kind", "text"), *[(n, *row) for n, row in enumerate(ROWS)]]),
+        as_csv([("# Ours, really", ""), ("#top", "Everyone asleep"), *ROWS]),
     ],
-    ids=range(11),
+    ids=range(16),
 )
 def test_other_ways_of_saving_and_typing(load, text):
     assert load(text) == DECK
@@ -73,6 +78,11 @@ def test_text_stays_text(load):
     assert cards[:3] == tuple(Card("bottom", text) for text in texts)
 
 
+def test_a_quoted_line_may_start_with_a_hash(load):
+    assert load('bottom,"must be\n#1"\n' + FILLER)[0].text == "must be #1"
+    assert load('text,kind\n"#1 fans",top\n' + "must hop,bottom\n" * 25)[0] == Card("top", "#1 fans")
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
@@ -81,9 +91,12 @@ def test_text_stays_text(load):
         ('bottom,"must\nhop"\nbottom,\n' + FILLER, "line 3: the card has no text"),
         (FILLER + "must hop\n", "line 26: 'must hop' is not a kind"),
         (FILLER + "bottom," + "x" * 121, "line 26: the card has 121 characters"),
+        (FILLER + "bottom," + "x" * 200_000, "line 26: the card has 200000 characters"),
+        (FILLER + "bottom,must hop,by Ana", "line 26: it has more cells"),
+        (FILLER + "bottom,\u200b", "line 26: the card has no text"),
         (FILLER + "bottom,must \x07", "line 26: the card has a character"),
         ('top,Everyone\nbottom,"must hop\n' + FILLER, 'line 2: text that starts with a "'),
-        ("kind,text,by\nbottom,must hop, twice,Ana\n", "line 2: it has more cells"),
+        ("kind,text,by\nbottom,must hop, twice,Ana\n" + FILLER, "line 2: it has more cells"),
         ("", "25 to 1000 cards, not 0"),
         (FILLER * 41, "25 to 1000 cards, not 1025"),
         (FILLER * 4000, "too large"),

@@ -95,7 +95,7 @@ def test_three_phones_play_to_champ(launch, open_page, tmp_path, capsys):
     button(ana, "Dispute").tap()
     for phone, vote in ((img, "Yes"), (ana, "No"), (one, "No")):
         button(phone, vote).tap()
-    expect(stage(host)).to_contain_text("(1 for, 2 against). Nobody moves.")
+    expect(stage(host)).to_contain_text("No majority against Ana (1 for, 2 against). Nobody moves.")
     expect_places(host, NAMES, ["Start"] * 3)
 
     # The server is killed in the middle of the next vote.
@@ -129,6 +129,80 @@ def test_three_phones_play_to_champ(launch, open_page, tmp_path, capsys):
     assert hands[0] <= seen_by_ana and not seen_by_ana & (hands[1] | hands[2])
     assert run(["games", "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["scores"] == dict(zip(NAMES, (7, -1, -2), strict=True))
+
+
+def test_a_phone_players_hand_stays_hidden_when_the_seat_is_lost(launch, open_page, tmp_path):
+    server, sent = launch("gotcha", "--deck", deck_of(tmp_path, "bottom")), []
+
+    def listen(page):
+        page.on("websocket", lambda socket: socket.on("framereceived", lambda text: sent.append(text)))
+
+    host = open_page(server.url, before=listen)
+    button(host, "Allow phones").click()
+    link = host.get_by_role("link", name="QR code").get_attribute("href")
+    ana = open_page(link, phone=True)
+    ana.get_by_label("Your name").press_sequentially("Ana\n")
+    expect(button(host, "Remove Ana")).to_be_visible()
+    host.get_by_label("Player’s name").press_sequentially("Ann\nAnna")
+    button(host, "Deal").click()
+    pawns = host.get_by_role("region", name="Buzzers").locator(".pawn")
+    expect(pawns).to_have_text(["A1", "A2", "A3"])
+    ana.get_by_role("button", name="Draw a card").tap()
+    expect(stage(ana)).to_contain_text("Play one card")
+    cards = hand_of(ana)
+
+    def expect_hidden():
+        expect(button(host, "Show my hand")).to_be_visible()
+        assert len(cards) == 3 and not any(card in frame for card in cards for frame in sent)
+
+    button(host, "Phones").click()
+    button(host, "Free the seat").click()
+    button(host, "Close").click()
+    expect_hidden()
+
+    # The phone gets a seat in play only with the laptop's yes.
+    button(ana, "Ana").tap()
+    number = ana.locator(".number").inner_text()
+    expect(host.get_by_role("status")).to_contain_text(f"{number} asks for Ana’s seat")
+    expect(ana.get_by_role("list", name="Your hand")).to_be_hidden()
+    button(host, "Yes, it is Ana’s").click()
+    assert hand_of(ana) == cards
+    expect(stage(host)).to_contain_text("Ana plays on a phone")
+
+    server.restart()  # which keeps phones out again
+    expect_hidden()
+
+    ana.close()
+    for name in ("Phones", "Allow phones", "Close", "Play on the laptop instead"):
+        button(host, name).click()
+    expect_hidden()
+    button(host, "Show my hand").click()
+    assert hand_of(host) == cards
+
+
+def test_typing_outlasts_anothers_save_and_a_double_click_removes_one_player(launch, open_page):
+    server = launch("gotcha")
+    host, other = open_page(server.url), open_page(server.url)
+    host.get_by_label("Player’s name").press_sequentially("Ana\nBen\nCy\n")
+    expect(host.get_by_text("Deck: built-in, 110 cards")).to_be_visible()
+    for page, text in ((host, "must wi"), (other, "must hum\n")):
+        button(page, "Your own cards").click()
+        page.get_by_role("textbox", name="Bottom 1").press_sequentially(text)
+    expect(host.get_by_text("Somebody has just written")).to_be_visible()
+    host.keyboard.type("nk\n")
+    for slot, text in (("Bottom 1", "must hum"), ("Bottom 2", "must wink")):
+        expect(host.get_by_role("textbox", name=slot)).to_have_value(text)
+    host.keyboard.press("Escape")
+
+    host.clock.install(time=0)
+    host.clock.pause_at(1000)
+    spot = button(host, "Remove Ana").bounding_box()
+    for _ in range(2):
+        host.mouse.click(spot["x"] + 20, spot["y"] + 20)
+        expect(button(host, "Remove Ana")).to_be_hidden()
+        host.clock.run_for(150)
+    host.get_by_label("Player’s name").press_sequentially("Dee\n")
+    expect(host.locator(".roster bdi")).to_have_text(["Ben", "Cy", "Dee"])
 
 
 @pytest.fixture
@@ -169,6 +243,9 @@ def test_four_play_on_one_screen_by_keyboard(one_screen):
     host.keyboard.press("1")
     expect(host.get_by_role("alert")).to_contain_text("no rule to break yet")
     host.evaluate("spoken[0].onend()")
+    press(host, "Undo reading")
+    button(host, "It has been read").click()
+    assert host.evaluate("spoken.length") == 1
     expect(host.locator("[aria-live]")).to_have_text("Ben 2 draws a card.")
 
     def dee_accuses_cy():

@@ -10,6 +10,7 @@ from gawp._errors import GawpError
 from gawp.gotcha._cards import Card
 from gawp.gotcha._moves import (
     Accuse,
+    Annul,
     Answer,
     Buzz,
     Deal,
@@ -19,6 +20,7 @@ from gawp.gotcha._moves import (
     Play,
     Read,
     ShuffleIn,
+    TakeOut,
     Vote,
     Withdraw,
 )
@@ -149,15 +151,60 @@ def test_a_wrong_buzz_costs_nothing():
 
 @pytest.mark.parametrize("players", ["ABC", "ABCD", "ABCDE", "ABCDEFGH"])
 def test_every_vote_needs_a_majority_of_all_players(players):
-    disputed = apply(accused(players), Answer("C", admits=False))
+    disputed = apply(accused(players, breakers="C"), Answer("C", admits=False))
     refused(accused(players), Vote("A", broken=True), "Nobody has disputed")
     for votes in product((True, False), repeat=len(players)):
         game = disputed
         for player, vote in zip(players, votes, strict=True):
-            game = apply(game, Vote(player, vote)) if game.call else game
+            game = apply(game, Vote(player, vote, about="C")) if game.call else game
         carried = votes.count(True) > votes.count(False)
-        assert (game.call, game.ruling.upheld) == (None, carried)
-        assert [game.pawns[player] for player in "ABC"] == ([2, -1, -1] if carried else [0, 0, 0])
+        assert (game.call, bool(game.settled.caught)) == (None, carried)
+        assert [game.pawns[player] for player in "ABC"] == ([2, 0, -1] if carried else [0, 0, 0])
+
+
+@pytest.mark.parametrize("pleas", list(product(("owns up", "guilty", "cleared"), repeat=2)))
+@pytest.mark.parametrize("answers_first", [True, False])
+def test_each_of_the_accused_is_judged_alone(pleas, answers_first):
+    plea_of = dict(zip("BC", pleas, strict=True))
+    answer = {player: [Answer(player, plea == "owns up")] for player, plea in plea_of.items()}
+    votes = {
+        player: [
+            Vote(voter, plea == "guilty", player)
+            for voter in {"guilty": "ABD", "cleared": "AD"}.get(plea, "")
+        ]
+        for player, plea in plea_of.items()
+    }
+    middle = answer["C"] + votes["B"] if answers_first else votes["B"] + answer["C"]
+    game = after(accused(), *answer["B"], *middle, *votes["C"])
+    back = {player: -(plea != "cleared") for player, plea in plea_of.items()}
+    assert (game.call, game.pawns) == (None, {"A": 2 * any(back.values()), **back, "D": 0})
+
+
+def test_a_vote_counts_only_for_the_player_whom_it_is_about():
+    refused(after(accused(), Answer("B", False), Answer("C", False)), Vote("A", True, "C"), "about B")
+
+
+def test_annulling_a_catch_can_make_an_earlier_champ_and_loses_nothing():
+    game = played(dealt(champ=4), BOTTOM, pair=0)
+    for buzzer, breaker in ("AD", "BA", "AD", "BD"):
+        game = after(game, Buzz(buzzer), Accuse(buzzer, 0, (breaker,)), Answer(breaker, admits=True))
+    game = apply(game, Excuse("C", "bottom 0"))
+    changed = apply(game, Annul(1))
+    assert (game.champ, changed.champ, changed.pawns["B"], changed.excused) == ("B", "A", 0, game.excused)
+    assert apply(changed, Annul(1, annulled=False)) == replace(game, settled=None)
+    refused(game, Annul(4), "no such catch")
+
+
+def test_a_card_taken_out_is_never_drawn_again():
+    game = dealt()
+    held = game.hands["B"][0]
+    game = apply(game, TakeOut(DECK[held]))
+    assert len(game.hands["B"]) == 2 and held not in (*game.hands["B"], *game.pile)
+    game = apply(played(dealt(), BOTTOM, pair=0), TakeOut(DECK[BOTTOM]))
+    assert game.pairs[0].bottom == BOTTOM
+    game = played(played(game, BOTTOM + 1, pair=0), BOTTOM + 2, pair=0)
+    game = apply(replace(game, pile=()), Draw("D"))
+    assert (game.hands["D"][-1], game.pile) == (BOTTOM + 1, ())
 
 
 def test_wrong_way_is_the_end_of_the_track_and_champ_ends_the_game():

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -18,10 +19,10 @@ DECK = tuple(Card("bottom", f"must say <{n}>") for n in range(30))
 
 
 class Table:
-    """A session, talked to as the pages do. "laptop" is the host, and any other name a phone."""
+    """A session, talked to as the pages do. "laptop" and "laptop 2" are the host's, and any other a phone."""
 
     def __init__(self, log, deck=DECK):
-        self.room = Session(log, deck).site.room
+        self.room, self._pages = Session(log, deck).site.room, {}
 
     def send(self, sender, kind, **fields):
         """Returns the error that the sender is shown, if any."""
@@ -29,6 +30,9 @@ class Table:
 
     def view(self, viewer):
         return asyncio.run(self._exchange(viewer, {"type": "ping"}))["view"]["view"]
+
+    def seen(self, kind):
+        return asyncio.run(self._exchange("laptop", {"type": "ping"}))["view"]["seen"][kind]
 
     def move(self, sender, kind, player=None, **fields):
         return self.send(sender, "move", move={"type": kind, "player": player or sender, **fields})
@@ -48,7 +52,8 @@ class Table:
         return [pawn["place"] for pawn in self.view("laptop")["game"]["pawns"]]
 
     async def _exchange(self, sender, message):
-        client, heard = Client(sender, sender == "laptop", self.room.seats), {}
+        client = self._pages.setdefault(sender, Client(sender, sender.startswith("laptop"), self.room.seats))
+        heard = {}
         with self.room.visit(client) as outbox:
             self.room.receive(client, json.dumps(message))
             self.room.receive(client, '{"type": "ping"}')
@@ -96,18 +101,52 @@ def test_nobody_plays_or_peeks_at_another_players_cards(table):
     assert "cannot move for" in table.move("Dee", "draw", "Ana")
     assert "plays on a phone" in table.move("laptop", "draw", "Ana")
     assert "already Ben’s" in table.send("Ben", "join", name="Cy")
-    assert "another phone" in table.send("Dee", "join", name="Ana")
     assert "has started" in table.send("Dee", "join", name="Dee")
     assert "Check move" in table.move("Ana", "deal")
-    for kind in ("deal", "lobby", "undo", "excuse", "options", "remove", "move_up"):
+    for kind in (
+        "deal",
+        "lobby",
+        "undo",
+        "excuse",
+        "options",
+        "remove",
+        "move_up",
+        "show_hand",
+        "answer_takeover",
+    ):
         assert "Only the laptop" in table.send("Ana", kind)
 
 
-def test_a_freed_seat_goes_to_a_new_phone_with_its_hand(table):
-    hand = table.view("Ana")["hand"]
+def test_the_laptop_is_sent_a_hand_only_on_the_page_that_asked_and_only_for_now(table):
+    def shown():
+        return [page for page in ("laptop", "laptop 2") if table.view(page)["hand"]]
+
+    table.move("Ana", "draw")
+    table.send("laptop", "show_hand")
+    assert shown() == []
     table.send("laptop", "free_seat", name="Ana")
-    table.send("spare", "join", name="Ana")
-    assert (table.view("spare")["hand"], table.view("Ana")["hand"]) == (hand, None)
+    assert shown() == []
+    table.send("laptop 2", "show_hand")
+    assert shown() == ["laptop 2"]
+    table.move("laptop 2", "play", "Ana", card=table.view("laptop 2")["hand"][0]["id"], pair=0)
+    table.send("laptop", "undo", id=table.view("laptop")["history"]["last"]["id"])
+    assert shown() == []
+
+
+@pytest.mark.parametrize("seat", ["Ana", "Cy"])
+@pytest.mark.parametrize("behind_the_lobby", [False, True])
+def test_a_seat_in_play_is_taken_over_only_with_the_laptops_yes(table, seat, behind_the_lobby):
+    table.send("laptop", "lobby", open=behind_the_lobby)
+    for phone in ("snoop", "spare"):
+        table.send(phone, "join", name=seat)
+    table.send("laptop", "lobby", open=False)
+    assert cards_seen(table, "snoop") == cards_seen(table, "spare") == set()
+    asked = [table.view(phone)["takeovers"][0] for phone in ("snoop", "spare")]
+    assert table.view("laptop")["takeovers"] == asked
+    for takeover, yes in ((asked[0], False), (asked[1], True), (asked[0], True)):
+        table.send("laptop", "answer_takeover", **takeover, yes=yes)
+    assert [len(cards_seen(table, phone)) for phone in ("snoop", "spare", seat)] == [0, 2, 0]
+    assert table.view("laptop")["takeovers"] == []
 
 
 def test_a_game_resumes_whole_even_if_the_deck_file_has_changed(table, log):
@@ -119,7 +158,7 @@ def test_a_game_resumes_whole_even_if_the_deck_file_has_changed(table, log):
         assert resumed.view(viewer) == table.view(viewer)
 
 
-def test_an_earlier_catch_can_be_undone_and_stays_undone(table):
+def test_an_earlier_catch_can_be_undone_and_brought_back(table):
     table.take_turn("Ana")
     table.catch("Ana", "Ben")
     table.catch("Cy", "Ben")
@@ -128,12 +167,20 @@ def test_an_earlier_catch_can_be_undone_and_stays_undone(table):
     assert (newest["text"], oldest["text"]) == ("Cy caught Ben.", "Ana caught Ben.")
     table.send("laptop", "undo", id=newest["id"])
     assert (table.places(), table.view("Ana")["game"]["current"]) == ([2, -1, 0], "Cy")
+    assert [catch["undone"] for catch in table.view("laptop")["history"]["catches"]] == [True, False]
+    table.send("laptop", "undo", id=newest["id"], undone=False)
+    assert table.places() == [2, -2, 2]
+    table.send("laptop", "excuse", excuse={"player": "Ben", "text": "must wink"})
     undone = []
     while last := table.view("laptop")["history"]["last"]:
         undone.append(last["type"])
         table.send("laptop", "undo", id=last["id"])
-        assert table.places() == ([2, -1, 0] if len(undone) <= 3 else [0, 0, 0])
-    assert undone == ["read", "play", "draw", "answer", "accuse", "buzz", "read", "play", "draw"]
+    assert undone == ["annul"] * 2 + ["read", "play", "draw"] + ["answer", "accuse", "buzz"] * 2 + [
+        "read",
+        "play",
+        "draw",
+    ]
+    assert (table.places(), table.view("Ben")["game"]["excused"]) == ([0, 0, 0], [["Ben", "must wink"]])
     assert "cannot be undone" in table.send("laptop", "undo", id=1)
 
 
@@ -153,6 +200,88 @@ def test_blanks_are_shuffled_in_at_once_and_kept_and_so_are_excuses(table, log):
     view = table.view("Ana")
     assert view["blanks"][3] == {"kind": "individual", "text": "must wink"}
     assert (view["game"]["pile"], view["game"]["excused"]) == (pile + 1, [["Ben", "must wink"]])
+
+
+def test_an_excuse_outlasts_a_game_that_its_player_sits_out(table):
+    table.send("laptop", "excuse", excuse={"player": "Ben", "text": "must hop"})
+    for leaves, joins, excused in (("Ben", "Dee", []), ("Dee", "Ben", [["Ben", "must hop"]])):
+        table.send("laptop", "lobby", open=True)
+        table.send("laptop", "remove", name=leaves)
+        table.send("laptop", "join", name=joins)
+        table.send("laptop", "deal")
+        assert table.view("laptop")["game"]["excused"] == excused
+
+
+def test_the_game_holds_each_blank_once_as_it_is_now_written(table):
+    def in_deck():
+        return table.view("laptop")["game"]["deck"]["cards"] - len(DECK)
+
+    table.send("laptop", "lobby", open=True)
+    table.send("laptop", "write_blank", slot=0, text="must wnik")
+    table.send("laptop", "lobby", open=False)
+    assert in_deck() == 1
+    for text, count in (("must wink", 1), (None, 0), ("must blink", 1), ("must blink", 1)):
+        table.send("laptop", "write_blank", slot=0, text=text)
+        assert in_deck() == count
+    drawn = set()
+    for turn in range(60):
+        sender, player = [("Ana", "Ana"), ("Ben", "Ben"), ("laptop", "Cy")][turn % 3]
+        table.take_turn(sender, player)
+        drawn.add(table.view("Ana")["game"]["pairs"][0]["rule"]["what"])
+    assert drawn - {card.text for card in DECK} == {"must blink"}
+
+
+def test_two_who_write_on_one_blank_at_once_both_keep_their_card(table):
+    for sender, text in (("Ana", "must a"), ("Ben", "must b"), ("laptop", "must c"), ("Ben", "must b")):
+        assert table.send(sender, "write_blank", slot=0, text=text, was="") is None
+    assert [blank["text"] for blank in table.view("Ana")["blanks"][:4]] == ["must a", "must b", "must c", ""]
+    assert "no blank of its kind" in table.send("Ana", "write_blank", slot=0, text="must d", was="")
+
+
+def test_doubled_requests_do_nothing_but_votes_cast_at_once_all_count(table):
+    table.take_turn("Ana")
+    table.catch("Ana", "Ben")
+    table.catch("Ana", "Cy")
+    seen = table.seen("undo")
+    for catch in table.view("laptop")["history"]["catches"]:
+        table.send("laptop", "undo", id=catch["id"], seen=seen)
+    assert table.places() == [2, -1, 0]
+    table.send("Ana", "buzz")
+    table.move("Ana", "accuse", rule=0, breakers=["Ben", "Cy"])
+    for player in ("Ben", "Cy"):
+        table.move("laptop", "answer", player, admits=False)
+    seen = table.seen("move")
+    for voter in ("Ana", "Ben", "Cy"):  # The third comes too late, and must not land in the vote on Cy.
+        table.send("laptop", "move", move={"type": "vote", "player": voter, "broken": True}, seen=seen)
+    call = table.view("Ana")["game"]["call"]
+    assert (call["disputing"], call["votes"], len(call["findings"])) == (["Cy"], {}, 1)
+
+
+def test_pawns_are_chosen_and_never_alike(table):
+    def colours():
+        return [player["colour"] for player in table.view("Ana")["players"]]
+
+    assert table.send("Ana", "pawn", name="Ana", colour=7) is None
+    assert "Somebody else" in table.send("Ben", "pawn", name="Ben", colour=7)
+    assert "not your pawn" in table.send("Ben", "pawn", name="Ana", colour=5)
+    assert colours() == [7, 1, 2]
+    table.send("laptop", "pawn", name="Cy", colour=7)
+    assert colours() == [2, 1, 7]
+
+
+def test_a_game_stored_by_version_1_replays_as_it_was_and_plays_on(tmp_path):
+    """It has votes on several accused at once, an undone catch, blanks and an excuse, and stops in a vote."""
+    shutil.copy(Path(__file__).with_name("released") / "gotcha.sqlite", tmp_path)
+    with Log.open("gotcha", tmp_path) as log:
+        table = Table(log)
+        game = table.view("Ana")["game"]
+        assert (table.places(), game["pile"], game["current"]) == ([-2, 1, -1, 2], 21, "Dee")
+        assert [card["text"] for card in table.view("Ana")["hand"]] == ["must say <24>", "must say <4>"]
+        assert (game["excused"], game["call"]["votes"]) == ([["Ben", "must wink"]], {"Ana": True})
+        assert len(table.view("laptop")["history"]["catches"]) == 2
+        for voter in ("Ben", "Cy"):
+            table.move("laptop", "vote", voter, broken=False)
+        assert table.places() == [0, 1, -1, 1]
 
 
 def test_setting_up(log):

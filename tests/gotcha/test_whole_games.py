@@ -32,10 +32,11 @@ def random_move(game, dice):
     breakers = tuple(dice.sample(game.players, dice.choice([1, 1, 2, 3])))
     accuse = moves.Accuse(player, game.turn - dice.randrange(6), breakers)
     common = [moves.Buzz(anyone), accuse, moves.Answer(anyone, dice.random() < 0.7)]
-    common.append(moves.Vote(anyone, dice.random() < 0.6))
+    common.append(moves.Vote(anyone, dice.random() < 0.6, dice.choice(game.players)))
     rare = [
         moves.Withdraw(player),
         moves.Draw(player),
+        moves.TakeOut(dice.choice(game.deck)),
         moves.Excuse(anyone, dice.choice(game.deck).text, dice.random() < 0.3),
         moves.ShuffleIn(Card("bottom", f"<{len(game.deck)}>")) if len(game.deck) < 36 else moves.Read(player),
     ]
@@ -64,7 +65,11 @@ def check_position(game):
     held = [card for hand in game.hands.values() for card in hand]
     on_board = [card for pair in game.pairs for card in (pair.top, pair.bottom) if card is not None]
     on_mats = [mat.card for mat in game.mats]
-    assert sorted([*held, *on_board, *on_mats, *game.pile, *game.covered]) == list(range(len(game.deck)))
+    assert not game.taken_out & {*held, *game.pile}
+    in_use = [
+        card for card in (*held, *on_board, *on_mats, *game.pile, *game.covered) if card not in game.taken_out
+    ]
+    assert sorted([*in_use, *game.taken_out]) == list(range(len(game.deck)))
     for player, hand in game.hands.items():
         assert len(hand) == (3 if (player, game.step) == (game.current, "play") else 2)
     assert max(Counter(mat.player for mat in game.mats).values(), default=0) <= 1
@@ -77,11 +82,11 @@ def check_position(game):
 def check_pawns(before, after):
     """Pawns move only as a buzz is upheld, and then by the book."""
     expected = dict(before.pawns)
-    if before.call and not after.call and after.ruling and after.ruling.upheld:
+    if before.call and not after.call and after.settled and after.settled.caught:
         buzzer = before.call.buzzer
         assert buzzer not in before.call.breakers
         expected[buzzer] = min(expected[buzzer] + 2, after.options.champ)
-        for breaker in before.call.breakers:
+        for breaker in after.settled.caught:
             expected[breaker] -= expected[breaker] > -after.options.wrong_way
     assert after.pawns == expected
 
@@ -121,5 +126,5 @@ def test_the_random_games_reach_the_corners_of_the_rules():
     assert any(not game.pile for game in games)
     assert any(game.just_covered and game.just_covered.only for game in games)
     assert any(game.call and game.call.rule and game.call.rule == game.just_covered for game in games)
-    assert any(game.ruling and not game.ruling.upheld for game in games)
+    assert any(game.settled and not game.settled.caught for game in games)
     assert any(min(game.pawns.values()) == -game.options.wrong_way for game in games)

@@ -33,6 +33,5 @@ def command(
         return
     cards = load_deck(deck or BUILT_IN_DECK)
     with Log.open("gotcha") as log:
-        serve(
-            Session(log, cards).site, port=port, default_port=DEFAULT_PORT, lan=lan, open_browser=not no_open
-        )
+        site = Session(log, cards, one_line(deck.name) if deck else "built-in").site
+        serve(site, port=port, default_port=DEFAULT_PORT, lan=lan, open_browser=not no_open)

@@ -6,6 +6,8 @@ from typing import Annotated, Literal, TypeAlias
 
 from pydantic import AfterValidator
 
+from gawp.web._room import is_visible
+
 Kind: TypeAlias = Literal["top", "bottom", "individual"]
 
 MAX_TEXT_LENGTH = 120  # characters: what a card on the board can show
@@ -23,7 +25,7 @@ class Card:
 def tidy_text(text: str) -> str:
     """A card's words on one line. Raises ValueError if they cannot go on a card."""
     tidy = " ".join(unicodedata.normalize("NFC", text).split())
-    if not tidy:
+    if not is_visible(tidy):
         raise ValueError("the card has no text")
     if len(tidy) > MAX_TEXT_LENGTH:
         raise ValueError(f"the card has {len(tidy)} characters, and the limit is {MAX_TEXT_LENGTH}")

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import get_args
 
@@ -22,6 +22,7 @@ KINDS: dict[str, Kind] = {kind: kind for kind in get_args(Kind)}
 KIND_HEADINGS = ("kind", "type")
 TEXT_HEADINGS = ("text", "card", "rule", "words")
 SEPARATORS = ",;\t|:"
+PUNCTUATION = ",;:"  # the separators that a card's own words may hold
 # How the files of word processors and spreadsheets begin, once read as text.
 DOCUMENT_STARTS = ("PK\x03\x04", "{\\rtf", "ÐÏ\x11", "%PDF")
 
@@ -34,7 +35,7 @@ class _BadLine(Exception):  # noqa: N818
 class _Columns:
     kind: int = 0
     text: int = 1
-    count: int = 2
+    count: int = field(default=2, compare=False)
 
 
 def load_deck(path: Path) -> tuple[Card, ...]:
@@ -61,11 +62,13 @@ def _cards(text: str) -> Iterator[Card]:
     separator = max(SEPARATORS, key=lambda separator: _kinds_set_off_by(separator, text))
     rows = list(_rows(text, separator))
     columns, start = _find_heading(rows)
+    # A spreadsheet gives every row as many cells as the longest. Somebody typing does not.
+    from_spreadsheet = len({len(cells) for _, cells in rows[start:]}) == 1
     for line, cells in rows[start:]:
         if _heading(cells) == columns:  # Two decks were pasted together.
             continue
         try:
-            yield _card(cells, columns, separator)
+            yield _card(_trimmed(cells), columns, separator, from_spreadsheet)
         except ValueError as error:
             raise _BadLine(line, error) from None
 
@@ -77,18 +80,33 @@ def _kinds_set_off_by(separator: str, text: str) -> int:
 
 def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     """Each row that is not empty or a comment, with the line on which it starts."""
-    lines = ("\n" if line.lstrip(' "').startswith("#") else line for line in io.StringIO(text, newline=None))
-    reader = csv.reader(lines, delimiter=separator, strict=True)
+
+    def lines() -> Iterator[str]:
+        """Comments go before the cells are split, since one may hold a stray quotation mark."""
+        for number, words in enumerate(io.StringIO(text, newline=None), 1):
+            comment = (
+                number == line and words.lstrip().startswith("#") and not _heading(words.split(separator))
+            )
+            yield "\n" if comment else words
+
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_FILE_BYTES))
+    reader = csv.reader(lines(), delimiter=separator, strict=True)
     line = 1
     try:
         for cells in reader:
-            while cells and not cells[-1].strip():
-                cells.pop()
-            if cells:
+            if _trimmed(cells) and not _is_quoted_comment(cells):
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error:
         raise _BadLine(line, 'text that starts with a " must end with one, and double any inside') from None
+
+
+def _is_quoted_comment(cells: list[str]) -> bool:
+    return _word(cells[0]).startswith("#") and not (_heading(cells) or KINDS.keys() & map(_word, cells))
+
+
+def _trimmed(cells: list[str]) -> list[str]:
+    return cells[: max((place for place, cell in enumerate(cells, 1) if cell.strip()), default=0)]
 
 
 def _word(cell: str) -> str:
@@ -100,7 +118,7 @@ def _heading(cells: list[str]) -> _Columns | None:
     with suppress(StopIteration):
         kind = next(words.index(word) for word in KIND_HEADINGS if word in words)
         text = next(words.index(word) for word in TEXT_HEADINGS if word in words)
-        return _Columns(kind, text, len(cells))
+        return _Columns(kind, text, len(_trimmed(cells)))
     return None
 
 
@@ -114,16 +132,27 @@ def _find_heading(rows: list[tuple[int, list[str]]]) -> tuple[_Columns, int]:
     return _Columns(), 0
 
 
-def _card(cells: list[str], columns: _Columns, separator: str) -> Card:
+def _card(cells: list[str], columns: _Columns, separator: str, from_spreadsheet: bool) -> Card:
     cells = cells + [""] * (columns.count - len(cells))
     kind = KINDS.get(_word(cells[columns.kind]))
     if kind is None:
         raise ValueError(f"{cells[columns.kind].strip()[:30]!r} is not a kind: use top, bottom or individual")
-    if len(cells) > columns.count and columns.text < columns.count - 1:
-        raise ValueError(f'it has more cells than the heading: put text that holds {separator!r} in "quotes"')
-    # Somebody typing in a text editor does not quote a card that holds a comma.
-    end = len(cells) if columns.text == columns.count - 1 else columns.text + 1
-    text = separator.join(cells[columns.text : end]).strip()
-    if re.fullmatch(r'"[^"]*"', text):
-        text = text[1:-1]
-    return Card(kind, tidy_text(text))
+    text, beyond = cells[columns.text], cells[columns.count :]
+    if separator in PUNCTUATION and separator not in text:  # Else it is whole, and what lies beyond is notes.
+        # Somebody typing in a text editor does not quote a card that holds a comma.
+        while beyond and columns.text == columns.count - 1 and _runs_on(text, beyond[0], from_spreadsheet):
+            text += separator + beyond.pop(0)
+        if beyond and not from_spreadsheet:
+            raise ValueError(
+                f'it has more cells than columns: put a card that holds {separator!r} in "quotes", '
+                "and give a column of notes a heading"
+            )
+    text = text.strip()
+    return Card(kind, tidy_text(text[1:-1] if re.fullmatch(r'"[^"]*"', text) else text))
+
+
+def _runs_on(text: str, cell: str, from_spreadsheet: bool) -> bool:
+    """Whether the separator between the two is punctuation, as in "hop, then skip" and "1,000"."""
+    if from_spreadsheet:
+        return cell.startswith(" ") and not text.startswith(" ")
+    return cell.startswith((" ", '"', "”", "’")) or (text[-1:] + cell[:1]).isdigit()

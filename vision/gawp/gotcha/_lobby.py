@@ -1,6 +1,7 @@
-"""What is settled between games, and kept for next time: the players, the options and the written blanks."""
+"""What is settled between games, and kept for next time: players, pawns, options and written blanks."""
 
-from typing import Literal, Self
+from collections.abc import Sequence
+from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, Field, ValidationError
 
@@ -12,11 +13,14 @@ from gawp.store._log import Log, damaged
 
 SETTING = "lobby"
 
+Colour = Annotated[int, Field(ge=0, lt=MAX_PLAYERS)]
+
 
 class Lobby(BaseModel, frozen=True):
     version: Literal[1] = 1
     open: bool = True
     players: tuple[str, ...] = ()
+    colours: dict[str, Colour] = {}  # of the pawns that players have chosen
     options: Options = Options()
     blanks: tuple[str, ...] = Field(("",) * len(BLANK_KINDS), min_length=len(BLANK_KINDS))
 
@@ -41,6 +45,22 @@ class Lobby(BaseModel, frozen=True):
         if len(self.players) == MAX_PLAYERS:
             raise GawpError(f"The table is full: Gotcha! takes {MAX_PLAYERS} players.")
         return (*self.players, name)
+
+    def colours_of(self, players: Sequence[str]) -> dict[str, int]:
+        """Each has the colour that they chose, unless another at this table had it first."""
+        chosen = {self.colours[name]: name for name in reversed(players) if name in self.colours}
+        colours = {name: colour for colour, name in chosen.items()}
+        spare = (colour for colour in range(MAX_PLAYERS) if colour not in chosen)
+        return {name: colours[name] if name in colours else next(spare) for name in players}
+
+    def slot_for(self, slot: int, was: str | None) -> int:
+        """Where to write a card begun over the words `was`. If those have changed, on a spare blank."""
+        if was in (None, self.blanks[slot]):
+            return slot
+        for spare, kind in enumerate(BLANK_KINDS):
+            if kind == BLANK_KINDS[slot] and not self.blanks[spare]:
+                return spare
+        raise GawpError("Somebody else has just written that card, and no blank of its kind is left.")
 
     def written_cards(self) -> list[Card]:
         return [Card(kind, text) for kind, text in zip(BLANK_KINDS, self.blanks, strict=False) if text]

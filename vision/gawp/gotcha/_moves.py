@@ -26,6 +26,7 @@ class Deal:
     seed: int
     options: Options = Options()
     excused: frozenset[tuple[str, str]] = frozenset()
+    deck_name: str = ""
     type: Literal["deal"] = "deal"
 
 
@@ -84,8 +85,11 @@ class Answer:
 
 @dataclass(frozen=True, slots=True)
 class Vote:
+    """On whether one of the accused broke the rule. Gawp 1.0 stored votes `about` None: on all at once."""
+
     player: str
     broken: bool
+    about: str | None = None
     type: Literal["vote"] = "vote"
 
 
@@ -107,5 +111,24 @@ class ShuffleIn:
     type: Literal["shuffle_in"] = "shuffle_in"
 
 
+@dataclass(frozen=True, slots=True)
+class TakeOut:
+    """A blank card, rubbed out or rewritten during the game."""
+
+    card: Card
+    type: Literal["take_out"] = "take_out"
+
+
+@dataclass(frozen=True, slots=True)
+class Annul:
+    """Undoes a catch, counted from 0, or brings it back."""
+
+    catch: int
+    annulled: bool = True
+    type: Literal["annul"] = "annul"
+
+
+# These stand beside the course of play: they are nobody's move, and hold even once there is a Champ.
+Aside: TypeAlias = Excuse | ShuffleIn | TakeOut
 PlayerMove: TypeAlias = Draw | Play | Read | Accuse | Withdraw | Answer | Vote
-Move: TypeAlias = Annotated[PlayerMove | Deal | Buzz | Excuse | ShuffleIn, Field(discriminator="type")]
+Move: TypeAlias = Annotated[PlayerMove | Deal | Buzz | Annul | Aside, Field(discriminator="type")]

@@ -8,7 +8,9 @@ from typing import Any
 from gawp._errors import GawpError
 from gawp.gotcha._moves import (
     Accuse,
+    Annul,
     Answer,
+    Aside,
     Buzz,
     Deal,
     Draw,
@@ -17,10 +19,11 @@ from gawp.gotcha._moves import (
     Play,
     Read,
     ShuffleIn,
+    TakeOut,
     Vote,
     Withdraw,
 )
-from gawp.gotcha._state import HAND_SIZE, MAX_PLAYERS, MIN_DECK_SIZE, MIN_PLAYERS, Call, Game, Mat, Ruling
+from gawp.gotcha._state import HAND_SIZE, MAX_PLAYERS, MIN_DECK_SIZE, MIN_PLAYERS, Call, Finding, Game, Mat
 
 BUZZER_GAINS = 2  # spaces, however many broke the rule
 BREAKER_LOSES = 1
@@ -31,8 +34,8 @@ def apply(game: Game, move: Move) -> Game:
     if isinstance(move, Deal):
         return _deal(move)
     _require(game.players, "The game has not started.")
-    _require(not game.champ, "The game is over.")
-    if not isinstance(move, ShuffleIn):
+    _require(not game.champ or isinstance(move, Aside | Annul), "The game is over.")
+    if not isinstance(move, ShuffleIn | TakeOut | Annul):
         _require(move.player in game.players, "That player is not in this game.")
     return _HANDLERS[type(move)](game, move)
 
@@ -57,8 +60,10 @@ def _deal(deal: Deal) -> Game:
     cards = _shuffled(range(len(deal.deck)), deal.seed, 0)
     dealt = HAND_SIZE * len(players)
     hands = {player: cards[seat : dealt : len(players)] for seat, player in enumerate(players)}
-    pawns = dict.fromkeys(players, 0)
-    return Game(players, deal.deck, deal.seed, deal.options, deal.excused, hands, pawns, pile=cards[dealt:])
+    game = Game(
+        players, deal.deck, deal.seed, deal.options, deal.excused, deal.deck_name, hands, cards[dealt:]
+    )
+    return _with_pawns(game)
 
 
 def _require_turn(game: Game, player: str, step: str) -> None:
@@ -69,10 +74,16 @@ def _require_turn(game: Game, player: str, step: str) -> None:
 
 def _draw(game: Game, move: Draw) -> Game:
     _require_turn(game, move.player, "draw")
+    return replace(_deal_one(game, move.player), step="play", settled=None)
+
+
+def _deal_one(game: Game, player: str) -> Game:
     if not game.pile:
-        game = replace(game, pile=_shuffled(game.covered, game.seed, game.turn), covered=())
-    hands = {**game.hands, move.player: (*game.hands[move.player], game.pile[0])}
-    return replace(game, hands=hands, pile=game.pile[1:], step="play", ruling=None)
+        covered = (card for card in game.covered if card not in game.taken_out)
+        game = replace(game, pile=_shuffled(covered, game.seed, game.turn), covered=())
+    return replace(
+        game, hands={**game.hands, player: (*game.hands[player], game.pile[0])}, pile=game.pile[1:]
+    )
 
 
 def _play(game: Game, move: Play) -> Game:
@@ -81,7 +92,7 @@ def _play(game: Game, move: Play) -> Game:
     _require(move.card in hand, "That card is not in your hand.")
     game = _onto_mat(game, move) if game.deck[move.card].kind == "individual" else _onto_pair(game, move)
     hands = {**game.hands, move.player: tuple(card for card in hand if card != move.card)}
-    game = replace(game, hands=hands, step="read", ruling=None)
+    game = replace(game, hands=hands, step="read", settled=None)
     return game if game.unread else _next_turn(game)  # A Top beside an empty Bottom makes no rule to read.
 
 
@@ -123,13 +134,13 @@ def _read(game: Game, move: Read) -> Game:
 
 
 def _next_turn(game: Game) -> Game:
-    return replace(game, turn=game.turn + 1, step="draw", ruling=None)
+    return replace(game, turn=game.turn + 1, step="draw", settled=None)
 
 
 def _buzz(game: Game, move: Buzz) -> Game:
     _require(not game.call, "Somebody else buzzed first.")
     _require(game.buzzable, "There is no rule to break yet.")
-    return replace(game, call=Call(move.player), ruling=None)
+    return replace(game, call=Call(move.player), settled=None)
 
 
 def _open_call(game: Game) -> Call:
@@ -158,33 +169,58 @@ def _withdraw(game: Game, move: Withdraw) -> Game:
 
 def _answer(game: Game, move: Answer) -> Game:
     call = _open_call(game)
-    _require(not call.disputed, "It has gone to a vote.")
-    _require(move.player in call.breakers and move.player not in call.admitted, "You have nothing to answer.")
-    if not move.admits:
-        return replace(game, call=replace(call, disputed=True))
-    call = replace(call, admitted=(*call.admitted, move.player))
-    return _uphold(game, call) if len(call.admitted) == len(call.breakers) else replace(game, call=call)
+    _require(
+        move.player in call.undecided and move.player not in call.disputing, "You have nothing to answer."
+    )
+    if move.admits:
+        return _carry_on(game, replace(call, admitted=(*call.admitted, move.player)))
+    return _carry_on(game, replace(call, disputing=(*call.disputing, move.player)))
 
 
 def _vote(game: Game, move: Vote) -> Game:
     """A vote ends as soon as those still to vote could not change it."""
     call = _open_call(game)
-    _require(call.disputed, "Nobody has disputed this buzz.")
-    call = replace(call, votes={**call.votes, move.player: move.broken})
-    ayes, half = sum(call.votes.values()), len(game.players) / 2
-    if ayes > half:
-        return _uphold(game, call)
-    if len(call.votes) - ayes >= half:
-        return replace(game, call=None, ruling=Ruling(call, upheld=False))
-    return replace(game, call=call)
+    _require(call.disputing, "Nobody has disputed this buzz.")
+    _require(move.about in (call.disputing[0], None), f"This vote is about {call.disputing[0]}.")
+    votes = {**call.votes, move.player: move.broken}
+    ayes, half = sum(votes.values()), len(game.players) / 2
+    noes = len(votes) - ayes
+    if ayes <= half and noes < half:
+        return replace(game, call=replace(call, votes=votes))
+    judged = call.breakers if move.about is None else (move.about,)
+    call = replace(
+        call,
+        admitted=tuple(player for player in call.admitted if player not in judged),
+        disputing=call.disputing[1:],
+        votes={},
+        findings=(*call.findings, *(Finding(player, ayes > half, ayes, noes) for player in judged)),
+    )
+    return _carry_on(game, call)
 
 
-def _uphold(game: Game, call: Call) -> Game:
-    pawns = dict(game.pawns)
-    pawns[call.buzzer] = min(pawns[call.buzzer] + BUZZER_GAINS, game.options.champ)
-    for breaker in call.breakers:
-        pawns[breaker] = max(pawns[breaker] - BREAKER_LOSES, -game.options.wrong_way)
-    return replace(game, pawns=pawns, call=None, ruling=Ruling(call, upheld=True))
+def _carry_on(game: Game, call: Call) -> Game:
+    """Pawns move only once every one of the accused has owned up or been voted on."""
+    if call.undecided:
+        return replace(game, call=call)
+    catches = (*game.catches, call) if call.caught else game.catches
+    return _with_pawns(replace(game, call=None, settled=call, catches=catches))
+
+
+def _annul(game: Game, move: Annul) -> Game:
+    _require(0 <= move.catch < len(game.catches), "There is no such catch.")
+    annulled = game.annulled | {move.catch} if move.annulled else game.annulled - {move.catch}
+    return _with_pawns(replace(game, annulled=annulled, settled=None))
+
+
+def _with_pawns(game: Game) -> Game:
+    """Move the pawns from Start by each catch that stands, until one of them is Champ."""
+    pawns, options = dict.fromkeys(game.players, 0), game.options
+    for number, call in enumerate(game.catches):
+        if number not in game.annulled and max(pawns.values()) < options.champ:
+            pawns[call.buzzer] = min(pawns[call.buzzer] + BUZZER_GAINS, options.champ)
+            for breaker in call.caught:
+                pawns[breaker] = max(pawns[breaker] - BREAKER_LOSES, -options.wrong_way)
+    return replace(game, pawns=pawns)
 
 
 def _excuse(game: Game, move: Excuse) -> Game:
@@ -202,6 +238,20 @@ def _shuffle_in(game: Game, move: ShuffleIn) -> Game:
     return replace(game, deck=(*game.deck, move.card), pile=pile)
 
 
+def _take_out(game: Game, move: TakeOut) -> Game:
+    """Whoever holds the card gets another. On the board it stays until it is covered."""
+    copies = [n for n, card in enumerate(game.deck) if card == move.card and n not in game.taken_out]
+    if not copies or len(game.deck) - len(game.taken_out) <= MIN_DECK_SIZE:
+        return game
+    card = copies[-1]
+    game = replace(game, taken_out=game.taken_out | {card}, pile=tuple(n for n in game.pile if n != card))
+    for player, hand in game.hands.items():
+        if card in hand:
+            hands = {**game.hands, player: tuple(n for n in hand if n != card)}
+            return _deal_one(replace(game, hands=hands), player)
+    return game
+
+
 _HANDLERS: dict[type, Callable[[Game, Any], Game]] = {
     Draw: _draw,
     Play: _play,
@@ -213,4 +263,6 @@ _HANDLERS: dict[type, Callable[[Game, Any], Game]] = {
     Vote: _vote,
     Excuse: _excuse,
     ShuffleIn: _shuffle_in,
+    TakeOut: _take_out,
+    Annul: _annul,
 }

@@ -37,21 +37,36 @@ class Rule:
 
 
 @dataclass(frozen=True, slots=True)
+class Finding:
+    """How the vote on one of the accused came out."""
+
+    player: str
+    guilty: bool
+    ayes: int
+    noes: int
+
+
+@dataclass(frozen=True, slots=True)
 class Call:
-    """A buzz: being named while `rule` is None, then being answered, and voted on if `disputed`."""
+    """A buzz: being named while `rule` is None, then answered. Each who disputes it has their own vote."""
 
     buzzer: str
     rule: Rule | None = None
     breakers: tuple[str, ...] = ()
     admitted: tuple[str, ...] = ()
-    disputed: bool = False
+    disputing: tuple[str, ...] = ()  # `votes` are about the first
     votes: Mapping[str, bool] = field(default_factory=dict)
+    findings: tuple[Finding, ...] = ()
 
+    @property
+    def undecided(self) -> list[str]:
+        decided = {*self.admitted, *(finding.player for finding in self.findings)}
+        return [player for player in self.breakers if player not in decided]
 
-@dataclass(frozen=True, slots=True)
-class Ruling:
-    call: Call
-    upheld: bool
+    @property
+    def caught(self) -> list[str]:
+        guilty = {*self.admitted, *(finding.player for finding in self.findings if finding.guilty)}
+        return [player for player in self.breakers if player in guilty]
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,17 +78,21 @@ class Game:
     seed: int = 0
     options: Options = field(default_factory=Options)
     excused: frozenset[tuple[str, str]] = frozenset()  # of (player, a card's text)
+    deck_name: str = ""
     hands: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
-    pawns: Mapping[str, int] = field(default_factory=dict)  # spaces from Start
     pile: tuple[int, ...] = ()
     covered: tuple[int, ...] = ()
+    taken_out: frozenset[int] = frozenset()  # never drawn again, though one may still lie on the board
     pairs: tuple[Pair, ...] = (Pair(), Pair())
     mats: tuple[Mat, ...] = ()
     turn: int = 0
     step: Literal["draw", "play", "read"] = "draw"
     just_covered: Rule | None = None
     call: Call | None = None
-    ruling: Ruling | None = None  # of the last buzz, until play moves on
+    settled: Call | None = None  # the last buzz, until play moves on
+    catches: tuple[Call, ...] = ()
+    annulled: frozenset[int] = frozenset()  # places in `catches`
+    pawns: Mapping[str, int] = field(default_factory=dict)  # spaces from Start, as the catches leave them
 
     @property
     def current(self) -> str:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from gawp.gotcha._moves import Answer, Buzz, Deal, Move, Vote
-from gawp.gotcha._state import Game, Rule, Ruling
+from gawp.gotcha._moves import Aside, Buzz, Deal, Move
+from gawp.gotcha._state import Call, Game, Rule
 from gawp.store._journal import Entry
 
 Entries = Sequence[Entry[Game, Move]]
@@ -23,19 +23,24 @@ def board_view(game: Game) -> dict[str, object]:
         "buzzable": [_rule_view(game, rule) for rule in game.buzzable],
         "just_covered": _rule_view(game, game.just_covered),
         "unread": _rule_view(game, game.unread),
-        "excused": sorted(game.excused),
+        "excused": sorted(excuse for excuse in game.excused if excuse[0] in game.players),
+        "deck": {"name": game.deck_name, "cards": len(game.deck) - len(game.taken_out)},
         "pile": len(game.pile),
         "turn": game.turn,
         "current": game.current,
         "step": game.step,
-        "call": game.call and {**asdict(game.call), "rule": _rule_view(game, game.call.rule)},
-        "ruling": game.ruling and {"upheld": game.ruling.upheld, "text": _ruling_text(game.ruling)},
+        "call": game.call and _call_view(game, game.call),
+        "ruling": game.settled and {"upheld": bool(game.settled.caught), "text": _ruling(game.settled)},
         "champ": game.champ,
     }
 
 
 def hand_view(game: Game, player: str) -> list[dict[str, object]]:
     return [{"id": card, **asdict(game.deck[card])} for card in game.hands[player]]
+
+
+def _call_view(game: Game, call: Call) -> dict[str, object]:
+    return {**asdict(call), "rule": _rule_view(game, call.rule), "disputed": bool(call.disputing)}
 
 
 def _rule_view(game: Game, rule: Rule | None) -> dict[str, object] | None:
@@ -53,25 +58,41 @@ def _listed(names: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
-def _ruling_text(ruling: Ruling) -> str:
-    call = ruling.call
-    ayes = sum(call.votes.values())
-    tally = f"{ayes} for, {len(call.votes) - ayes} against"
-    if not ruling.upheld:
-        return f"No majority for {call.buzzer} ({tally}). Nobody moves."
-    return f"{call.buzzer} caught {_listed(call.breakers)}{f' ({tally})' if call.disputed else ''}."
+def _ruling(call: Call) -> str:
+    tallies = {each.player: f" ({each.ayes} for, {each.noes} against)" for each in call.findings}
+    caught, cleared = (
+        [player + tallies.get(player, "") for player in call.breakers if (player in call.caught) == guilty]
+        for guilty in (True, False)
+    )
+    sentences = [
+        caught and f"{call.buzzer} caught {_listed(caught)}.",
+        cleared and f"No majority against {_listed(cleared)}.",
+        not caught and "Nobody moves.",
+    ]
+    return " ".join(sentence for sentence in sentences if isinstance(sentence, str))
+
+
+def standing(entries: Entries) -> Entries:
+    """The moves that count, without those that stand beside the course of play."""
+    return [each for each in entries if not (each.undone or each.lapsed or isinstance(each.event, Aside))]
+
+
+def catch_ids(entries: Entries) -> list[int]:
+    """The pages name each catch by the id of its buzz."""
+    ids: list[int] = []
+    buzz = 0
+    for entry in standing(entries):
+        buzz = entry.id if isinstance(entry.event, Buzz) else buzz
+        ids += [buzz] * (len(entry.state.catches) - len(ids))
+    return ids
 
 
 def history_view(entries: Entries) -> dict[str, object]:
-    """What can be undone: the last move, and any buzz that moved pawns."""
-    standing = [entry for entry in entries if not (entry.undone or entry.lapsed)]
-    catches, buzz = [], None
-    for entry in standing:
-        ruling = entry.state.ruling
-        if isinstance(entry.event, Buzz):
-            buzz = entry.id
-        elif isinstance(entry.event, Answer | Vote) and ruling and ruling.upheld:
-            catches.append({"id": buzz, "text": _ruling_text(ruling), "rule": ruling.call.rule})
-    last = standing[-1]
+    """What can be undone: the last move, and any catch."""
+    game, last = entries[-1].state, standing(entries)[-1]
+    catches = [
+        {"id": buzz, "text": _ruling(call), "rule": call.rule, "undone": number in game.annulled}
+        for number, (buzz, call) in enumerate(zip(catch_ids(entries), game.catches, strict=True))
+    ]
     undo = None if isinstance(last.event, Deal) else {"id": last.id, "type": last.event.type}
     return {"last": undo, "catches": catches[::-1]}

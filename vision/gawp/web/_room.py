@@ -141,7 +141,7 @@ class Room:
     def invite(self, invitation: Invitation | None) -> None:
         """Let phones in, or with None send them all away."""
         self.invitation = invitation
-        self.seats.set_aside = invitation is None
+        self.seats.set_aside(invitation is None)
         for client, outbox in self._outboxes.items():
             if not (invitation or client.is_host):
                 outbox.close()

@@ -10,10 +10,16 @@ class Seats:
     def __init__(self, log: Log) -> None:
         self._log = log
         self._phone_of: dict[str, str] = log.recall("seats") or {}
-        self.set_aside = False  # While phones are kept out nobody has one, but the seats are remembered.
+        self._aside = False
+        self.changes = 0
+
+    def set_aside(self, aside: bool) -> None:
+        """While phones are kept out nobody has one, but the seats are remembered."""
+        self._aside = aside
+        self.changes += 1
 
     def names(self) -> list[str]:
-        return [] if self.set_aside else list(self._phone_of)
+        return [] if self._aside else list(self._phone_of)
 
     def of(self, phone: str) -> str | None:
         return next((name for name in self.names() if self._phone_of[name] == phone), None)
@@ -33,3 +39,4 @@ class Seats:
     def _save(self, phone_of: dict[str, str]) -> None:
         self._log.remember("seats", phone_of)
         self._phone_of = phone_of
+        self.changes += 1

@@ -16,9 +16,7 @@ export function start(drawPage, onMoment) {
       const earlier = app.view;
       const moved = !earlier || moment(view) !== moment(earlier);
       app.view = view;
-      // The laptop shows a hand straight after its draw. After a buzz or a reload all are looking, so it asks.
-      if (moved)
-        app.choice = { shown: earlier?.game?.step === "draw" && earlier.game.turn === view.game?.turn };
+      if (moved) app.choice = {};
       redraw();
       if (moved && view.game) {
         announce(headline(view.game));
@@ -32,7 +30,7 @@ export function start(drawPage, onMoment) {
 /** Changes whenever half-made choices stop making sense. */
 function moment({ game }) {
   const call = game?.call;
-  return JSON.stringify([game?.turn, game?.step, call?.buzzer, call?.rule?.id, call?.disputed, game?.champ]);
+  return JSON.stringify([game?.turn, game?.step, call?.buzzer, call?.rule?.id, call?.disputing[0], game?.champ]);
 }
 
 /** When the focused control goes, focus moves to the prompt, and not to a button that a stray key would press. */

@@ -1,20 +1,8 @@
 // The board: the track, the two pairs and the mats.
 
 import { h } from "../core/dom.js";
-import { app } from "./app.js";
+import { colourOf, named, pawn } from "./pawns.js";
 import { listed, placeName } from "./words.js";
-
-const seatOf = (name) => app.view.players.findIndex((player) => player.name === name);
-export const colourOf = (name) => ({ "--player": `var(--player-${seatOf(name)})` });
-
-/** A player's initial on their colour, with a second letter if another player shares the first. */
-export function pawn(name) {
-  const [first, second = ""] = name;
-  const shared = app.view.players.some((other) => other.name !== name && other.name.startsWith(first));
-  return h("span.pawn", { style: colourOf(name), "aria-hidden": true }, first, shared && second);
-}
-
-export const named = (name) => h("span.named", pawn(name), h("bdi", name));
 
 export function track({ pawns, options }) {
   const count = options.wrong_way + options.champ + 1;

@@ -2,7 +2,8 @@
 
 import { h } from "../core/dom.js";
 import { app, button, choose, move, speaksFor } from "./app.js";
-import { footnotes, named } from "./board.js";
+import { footnotes } from "./board.js";
+import { named } from "./pawns.js";
 import { listed } from "./words.js";
 
 export function callStage(game) {
@@ -54,28 +55,39 @@ function nameBreakers(buzzer, rule) {
 /** One player's line: their two buttons if this screen speaks for them, else how they stand. */
 function ballot(player, standing, choices) {
   const controls = choices && speaksFor(player) ? h(".row", choices) : h("span.muted", standing);
-  const props = { key: player, role: "group", "aria-label": player, class: player === app.view.me && "mine" };
+  const props = { key: player, role: "group", "aria-label": player, class: choices && player === app.view.me && "mine" };
   return h(".ballot", props, named(player), controls);
 }
 
-function answer({ buzzer, rule, breakers, admitted }) {
+/** How each of the accused stands, with their buttons if they have yet to answer. */
+function pleas({ admitted, disputing, findings }, players) {
   const line = (player) => {
     const reply = (label, admits) => button("", label, () => move("answer", player, { admits }));
+    const finding = findings.find((each) => each.player === player);
+    if (finding) return ballot(player, finding.guilty ? "lost the vote" : "was cleared");
     if (admitted.includes(player)) return ballot(player, "owned up");
+    if (disputing.includes(player)) return ballot(player, "disputes it too");
     return ballot(player, "is thinking", [reply("Own up", true), reply("Dispute", false)]);
   };
+  return h(".ballots", { key: "pleas" }, players.map(line));
+}
+
+function answer(call) {
   return [
-    `${buzzer} accuses ${listed(breakers)}`,
-    h("blockquote.small", rule.text),
-    h(".ballots", breakers.map(line)),
+    `${call.buzzer} accuses ${listed(call.breakers)}`,
+    h("blockquote.small", call.rule.text),
+    pleas(call, call.breakers),
   ];
 }
 
-function vote({ call: { rule, breakers, votes }, pawns }) {
+function vote({ call, pawns }) {
+  const { rule, votes } = call;
+  const [about] = call.disputing;
+  const others = call.breakers.filter((player) => player !== about);
   const cast = new Map(Object.entries(votes));
   const line = ({ name: player }) => {
     const choice = (label, broken) =>
-      button("", label, () => move("vote", player, { broken }), {
+      button("", label, () => move("vote", player, { broken, about }), {
         "aria-pressed": cast.get(player) === broken,
       });
     return ballot(player, cast.has(player) ? "has voted" : "is thinking", [
@@ -84,9 +96,10 @@ function vote({ call: { rule, breakers, votes }, pawns }) {
     ]);
   };
   return [
-    `Vote: did ${listed(breakers)} break it?`,
+    `Vote: did ${about} break it?`,
     h("blockquote.small", rule.text),
     h("p.label", `It takes ${Math.floor(pawns.length / 2) + 1} of ${pawns.length} to say yes`),
     h(".ballots", pawns.map(line)),
+    others.length > 0 && [h("p.label", "Also accused"), pleas(call, others)],
   ];
 }

@@ -2,8 +2,8 @@
 
 import { h } from "../core/dom.js";
 import { button, dialog, form, send } from "./app.js";
-import { named } from "./board.js";
 import { joining } from "./lobby.js";
+import { named } from "./pawns.js";
 
 export function optionsDialog({ options, limits }) {
   const field = (label, props) => h("label.stack", label, h("input", { required: true, ...props }));
@@ -60,12 +60,12 @@ export function excusesDialog({ game }) {
 }
 
 export function catchesDialog({ history }) {
-  const line = ({ id, text, rule }) =>
+  const line = ({ id, text, rule, undone }) =>
     h(
       "li.row.spread",
       { key: id },
-      h("div", h("b", text), h("p.muted", `${rule.who} ${rule.what}`)),
-      button(".quiet", "Undo", () => send("undo", { id })),
+      h("div", h(undone ? "s" : "b", text), h("p.muted", `${rule.who} ${rule.what}`)),
+      button(".quiet", undone ? "Bring back" : "Undo", () => send("undo", { id, undone: !undone }), { key: "undo" }),
     );
   const lines = history.catches.length
     ? h("ul.stack", history.catches.map(line))
@@ -73,7 +73,17 @@ export function catchesDialog({ history }) {
   return dialog("catches", "Catches so far", lines);
 }
 
-export function phonesDialog(view, codes) {
+/** Phones that are waiting for a yes. They stay in view until they have an answer. */
+export function takeovers(view) {
+  const line = ({ name, number }) => {
+    const answer = (look, label, yes) => button(look, label, () => send("answer_takeover", { name, number, yes }));
+    const words = h("p", "The phone that shows ", h("b", number), " asks for ", h("b", h("bdi", name)), "’s seat and hand.");
+    return h(".takeover.row", { key: number }, words, answer(".primary", `Yes, it is ${name}’s`, true), answer("", "No", false));
+  };
+  return h(".takeovers.stack", { key: "takeovers", role: "status" }, view.takeovers.map(line));
+}
+
+export function phonesDialog(view) {
   const line = ({ name, phone }) =>
     h(
       "li.row.spread",
@@ -83,11 +93,12 @@ export function phonesDialog(view, codes) {
       button(".quiet", "Free the seat", () => send("free_seat", { name })),
     );
   const seated = view.players.filter(({ phone }) => phone !== null);
-  const help = h("p.muted", "A freed seat plays on the laptop, until another phone takes it.");
+  const help = h("p.muted", "A freed seat plays on the laptop, until you let another phone take it.");
   return dialog(
     "phones",
     "Phones",
-    joining(codes),
+    joining(),
+    takeovers(view),
     seated.length > 0 && [h("ul.stack", seated.map(line)), help],
   );
 }

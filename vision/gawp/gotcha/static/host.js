@@ -2,33 +2,39 @@
 
 import { buzzKeys } from "../core/buzzer.js";
 import { h, toast } from "../core/dom.js";
-import { joinCodes } from "../core/join.js";
 import { beep, canSpeak, hush, speak } from "../core/speech.js";
 import { app, button, move, opener, redraw, send, start } from "./app.js";
 import { blanksDialog } from "./blanks.js";
-import { colourOf, justCovered, mats, named, pairs, track } from "./board.js";
-import { catchesDialog, excusesDialog, optionsDialog, phonesDialog } from "./dialogs.js";
+import { justCovered, mats, pairs, track } from "./board.js";
+import { catchesDialog, excusesDialog, optionsDialog, phonesDialog, takeovers } from "./dialogs.js";
 import { lobby, lobbyTools } from "./lobby.js";
+import { colourOf, named } from "./pawns.js";
 import { stage } from "./stage.js";
+import { deckName } from "./words.js";
 
 const DEEDS = {
   play: "card",
   read: "reading",
   accuse: "accusation",
   withdraw: "take-back",
-  shuffle_in: "new card",
+  annul: "change of catch",
 };
 
-const codes = await joinCodes();
 let readsAloud = false;
+let readingUndone = false; // People have taken the reading back, so it is theirs to do.
 
 function page(view) {
   const { game } = view;
   return [
-    h("header.row.spread", h("h1.logo", "Gotcha!"), h("nav.row", game ? gameTools(view) : lobbyTools(view))),
-    game ? table(view) : lobby(view, codes),
+    h(
+      "header.row.spread",
+      h(".row.title", h("h1.logo", "Gotcha!"), game && h("small.muted", deckName(game.deck))),
+      h("nav.row", game ? gameTools(view) : lobbyTools(view)),
+    ),
+    takeovers(view),
+    game ? table(view) : lobby(view),
     blanksDialog(view),
-    game ? [excusesDialog(view), catchesDialog(view), phonesDialog(view, codes)] : optionsDialog(view),
+    game ? [excusesDialog(view), catchesDialog(view), phonesDialog(view)] : optionsDialog(view),
   ];
 }
 
@@ -69,6 +75,7 @@ function gameTools({ history: { last } }) {
 
 function toggleReading() {
   readsAloud = !readsAloud && canSpeak();
+  readingUndone = false;
   if (!canSpeak()) toast("This browser has no voice that works offline.");
   redraw();
   readRule();
@@ -77,7 +84,7 @@ function toggleReading() {
 /** A rule that was cut short, by a buzz or by anything else, has not been read. */
 async function readRule() {
   hush();
-  const due = () => (readsAloud && !app.view.game?.call ? app.view.game?.unread : null);
+  const due = () => (readsAloud && !readingUndone && !app.view.game?.call ? app.view.game?.unread : null);
   const rule = due();
   if (rule && (await speak(rule.text)) && due()?.id === rule.id) move("read", app.view.game.current);
 }
@@ -85,6 +92,7 @@ async function readRule() {
 function onMoment({ game }, earlier) {
   if (game.call && !earlier?.game?.call) beep(140, 0.45, "sawtooth");
   else if (game.ruling?.upheld && earlier?.game?.call) beep(game.champ ? 1047 : 784, game.champ ? 1 : 0.3);
+  readingUndone = game.step === "read" && (readingUndone || game.turn < earlier?.game?.turn);
   readRule();
 }
 

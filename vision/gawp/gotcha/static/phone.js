@@ -4,7 +4,8 @@ import { buzzer } from "../core/buzzer.js";
 import { h } from "../core/dom.js";
 import { app, button, form, opener, send, start } from "./app.js";
 import { blanksDialog } from "./blanks.js";
-import { footnotes, named, track } from "./board.js";
+import { footnotes, track } from "./board.js";
+import { named, pawnChoices } from "./pawns.js";
 import { hand, stage } from "./stage.js";
 import { placeName } from "./words.js";
 
@@ -15,8 +16,16 @@ function page(view) {
   return [view.game ? playing(view) : waiting(view), blanksDialog(view)];
 }
 
-function joining({ players, game, limits }) {
-  const free = players.filter(({ phone }) => phone === null);
+function joining({ players, game, limits, takeovers: [asked] }) {
+  if (asked)
+    return [
+      h("h2", `Ask the laptop to let you be ${asked.name}`),
+      h("p", "It will ask about the phone that shows"),
+      h("p.number", asked.number),
+      button(".quiet", "Cancel", () => send("cancel_takeover")),
+    ];
+  // In a game, a seat whose phone has died can be asked for too.
+  const free = players.filter(({ phone }) => game || phone === null);
   const seat = ({ name }) => button("", named(name), () => send("join", { name }), { key: name });
   const name = h("input", { name: "name", required: true, maxlength: limits.name });
   return [
@@ -31,9 +40,6 @@ function joining({ players, game, limits }) {
       h("p.label", game ? "Who are you?" : "Or are you one of these?"),
       h(".people", free.map(seat)),
     ],
-    game &&
-      free.length === 0 &&
-      h("p", "Every seat is taken. If one is yours, free it under Phones on the laptop."),
   ];
 }
 
@@ -44,6 +50,8 @@ function waiting({ me, players }) {
     h("h1.logo", "Gotcha!"),
     h("h2", `You’re in, ${me}!`),
     h("p.muted", "Your cards will appear here when the laptop deals."),
+    h("p.label", "Choose your pawn"),
+    pawnChoices(me),
     h(
       "ul.people",
       players.map(({ name }) => h("li", named(name))),

@@ -2,8 +2,9 @@
 
 import { h } from "../core/dom.js";
 import { app, button, choose, hasPhone, move, playsHere, send, speaksFor } from "./app.js";
-import { card, colourOf, named, pawn } from "./board.js";
+import { card } from "./board.js";
 import { callStage } from "./call.js";
+import { colourOf, named, pawn } from "./pawns.js";
 import { KIND_NAMES } from "./words.js";
 
 const STEPS = { draw: drawStep, play: playStep, read: readStep };
@@ -41,7 +42,7 @@ function drawStep({ current, pile }) {
     return [turnOf(current), app.view.is_host && h(".pile", back), onTheirPhone(current)];
   return [
     turnOf(current),
-    app.view.is_host && h("p.muted", "Everyone else, look away: drawing shows the hand."),
+    app.view.is_host && h("p.muted", `Everyone else, look away: drawing shows ${current}’s hand.`),
     button(".pile", back, () => move("draw", current)),
   ];
 }
@@ -59,12 +60,13 @@ function onTheirPhone(name) {
 function playStep(game) {
   const { current } = game;
   if (!playsHere(current)) return [`${current} is choosing a card`, onTheirPhone(current)];
-  if (app.view.is_host && !app.choice.shown) {
-    const show = button(".primary.big", "Show my hand", () => choose({ shown: true }));
-    return [turnOf(current), h("p.muted", "Everyone else, look away."), show];
+  if (!app.view.hand) {
+    const show = button(".primary.big", "Show my hand", () => send("show_hand"));
+    return [turnOf(current), h("p.muted", `Only ${current} presses this. Everyone else, look away.`), show];
   }
   const chosen = app.view.hand.find(({ id }) => id === app.choice.card);
-  if (!chosen) return ["Play one card", hand(app.view.hand, (id) => choose({ card: id }))];
+  const hide = app.view.is_host && button(".quiet", "Hide my hand", () => send("hide_hand"));
+  if (!chosen) return ["Play one card", hand(app.view.hand, (id) => choose({ card: id })), hide];
   const [title, places] = chosen.kind === "individual" ? matChoices(game, chosen) : pairChoices(game, chosen);
   const back = button(".quiet", "Choose another card", () => choose({ card: null, taken: null }));
   return [title, card(chosen.kind, chosen.text), places, back];

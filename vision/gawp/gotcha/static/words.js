@@ -5,6 +5,8 @@ const LIST = new Intl.ListFormat("en-GB");
 export const KIND_NAMES = { top: "Top", bottom: "Bottom", individual: "Individual" };
 export const listed = (names) => LIST.format(names);
 
+export const deckName = ({ name, cards }) => `Deck: ${name ? `${name}, ` : ""}${cards} cards`;
+
 export function placeName(place, options) {
   if (place >= options.champ) return "Champ";
   if (place <= -options.wrong_way) return "Wrong Way";
@@ -15,7 +17,7 @@ export function placeName(place, options) {
 export function headline(game) {
   const { call, current } = game;
   if (game.champ) return `${game.champ} is the Champ!`;
-  if (call?.disputed) return `Vote: did ${listed(call.breakers)} break the rule?`;
+  if (call?.disputed) return `Vote: did ${call.disputing[0]} break the rule?`;
   if (call?.rule) return `${call.buzzer} accuses ${listed(call.breakers)}: ${call.rule.text}`;
   if (call) return `${call.buzzer} buzzed!`;
   const prompts = {
