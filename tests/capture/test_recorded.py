@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from gawp._errors import GawpError
+from gawp.capture._photos import encode_jpeg
 from gawp.capture._video import open_source
 from tests.capture.filming import STEADY, film, film_colour, serving
 
@@ -192,3 +193,12 @@ def test_a_frame_past_the_limit_is_refused(tmp_path, name):
 def test_colour_tags_that_mean_nothing_do_no_harm(tmp_path):
     tags = {"color_primaries": "3", "color_trc": "3", "colorspace": "3"}  # reserved numbers
     assert len(read(film(tmp_path / "game.mp4", STEADY[:3], encoding=tags))[0]) == 3
+
+
+def test_jpeg_frames_past_the_limit_are_refused_though_none_is_wanted(tmp_path):
+    jpeg = bytearray(encode_jpeg(np.zeros((16, 16, 3), np.uint8)))
+    size = jpeg.index(b"\xff\xc0") + 5
+    jpeg[size : size + 4] = (16000).to_bytes(2) * 2
+    (tmp_path / "huge.mjpeg").write_bytes(jpeg * 3)
+    with pytest.raises(GawpError, match="limit of 8192"):
+        read(tmp_path / "huge.mjpeg", lambda t: False)

@@ -11,6 +11,7 @@ import av
 from gawp._errors import GawpError
 from gawp.capture._decoder import Decoder, NoVideoError, open_container
 from gawp.capture._frames import Frame, OnAlert, Source, SourceAlert, Wanted
+from gawp.capture._limits import FRAME_SIDE
 
 # Seconds by which a whole video may fall short of its stated length, which is often an estimate.
 _LENGTH_SLACK = 1.0
@@ -33,7 +34,7 @@ class RecordedVideo(Source):
         self._pictures = self._decoder.pictures()
         self._interval = 1 / (self.fps or _USUAL_FPS)
         self._t = -self._interval
-        self._any_picture = False  # that was not found damaged
+        self._any_picture = False
         self._lock = threading.Lock()  # closing a decoder while it works would crash
         self._closed = False
 
@@ -51,13 +52,13 @@ class RecordedVideo(Source):
             self._t = t = max(
                 stamp if stamp is not None and stamp > self._t else self._t + self._interval, 0.0
             )
-            if t < self._start - _ROUNDING or not (wanted is None or wanted(t)):
-                self._any_picture = True
+            given = t >= self._start - _ROUNDING and (wanted is None or wanted(t))
+            if self._any_picture and not given:
                 continue
             with self._lock:
                 image = None if self._closed else picture.image()
-            if image is not None:
-                self._any_picture = True
+            self._any_picture |= image is not None
+            if given and image is not None:
                 yield Frame(t, image)
 
     def close(self) -> None:
@@ -67,7 +68,9 @@ class RecordedVideo(Source):
 
     def _check_length(self) -> None:
         if not self._any_picture:
-            raise GawpError(f"{self._name}: the video is damaged, and no frame of it can be read")
+            # FFmpeg forgets the size of some kinds of frame as it refuses them.
+            or_large = "" if all(self._decoder.size) else f" or over the limit of {FRAME_SIDE} pixels a side"
+            raise GawpError(f"{self._name}: the video is damaged{or_large}, and no frame of it can be read")
         if self.duration and max(self._t, self._decoder.reached) < self.duration - _LENGTH_SLACK:
             message = f"{self._name} is cut off: it ends at {self._t:.1f} s of {self.duration:.1f} s."
             self._on_alert(SourceAlert("cut_off", message))

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from gawp._errors import GawpError
-from gawp.cli._output import BAD_INPUT, print_error
+from gawp.cli._output import BAD_INPUT, Respelling, print_error
 
 # Command NAME is the function `command` of `gawp.cli._NAME`. Only the one that runs is imported.
 COMMANDS = (
@@ -37,6 +37,7 @@ def main() -> None:
         # A Windows code page cannot spell every file's or player's name.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace", line_buffering=True)
+    sys.stdout, sys.stderr = (stream and Respelling(stream) for stream in (sys.stdout, sys.stderr))
     status = run(sys.argv[1:])
     try:
         print(end="", flush=True)

@@ -7,6 +7,7 @@ import typer
 from typer.core import TyperArgument
 
 from gawp._errors import GawpError
+from gawp._invocation import program, respell
 
 _HELP = ["-h", "--help"]
 
@@ -27,13 +28,15 @@ def _root(
     """A referee for the card game Gawp. New here? Try `gawp demo`."""
 
 
-def _hide_types(command: Any) -> None:
-    """Typer's help would show a flag as `--json <bool>`, as if it took a value."""
+def _mend_help(command: Any) -> None:
+    """Respell it before it is laid out. Typer would also show a flag as `--json <bool>`."""
+    command.help = command.help and respell(command.help)
     for parameter in command.get_params(typer.Context(command, help_option_names=_HELP)):
+        parameter.help = parameter.help and respell(parameter.help)
         if isinstance(parameter, TyperArgument) or parameter.is_flag:
             parameter.display_type_rich = lambda ctx: None
     for subcommand in getattr(command, "commands", {}).values():
-        _hide_types(subcommand)
+        _mend_help(subcommand)
 
 
 def parse_and_run(commands: Mapping[str, Callable[..., object]], arguments: Sequence[str]) -> int:
@@ -43,10 +46,10 @@ def parse_and_run(commands: Mapping[str, Callable[..., object]], arguments: Sequ
     for name, command in commands.items():
         app.command(name)(command)
     group = typer.main.get_command(app)
-    _hide_types(group)
+    _mend_help(group)
     try:
         # Not `app()`: that would end a closed pipe with status 1, which `check` uses for a verdict.
-        with group.make_context("gawp", list(arguments)) as context:
+        with group.make_context(program(), list(arguments)) as context:
             group.invoke(context)
     except typer.Exit as ending:
         return ending.exit_code
