@@ -4,9 +4,10 @@ import csv
 import io
 import json
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
+from typing import Any, TypeAlias
 
 from gawp._errors import GawpError
 from gawp.store._files import write_whole
@@ -15,44 +16,72 @@ from gawp.store._log import PastGame
 FORMAT_VERSION = 1
 FORMULA_STARTS = ("=", "+", "-", "@")
 
+Takes: TypeAlias = Sequence[Mapping[str, Any]]
+
 
 def local_time(timestamp: float) -> datetime:
     return datetime.fromtimestamp(round(timestamp)).astimezone()
 
 
-def game_record(game: PastGame) -> dict[str, object]:
-    started, last_played = local_time(game.started), local_time(game.last_played)
-    return {
-        "started": started.isoformat(),
-        "last_played": last_played.isoformat(),
-        **game.summary.model_dump(),
-    }
+def game_records(games: Sequence[PastGame], takes: Sequence[Takes] | None = None) -> list[dict[str, object]]:
+    return [
+        {
+            "started": local_time(game.started).isoformat(),
+            "last_played": local_time(game.last_played).isoformat(),
+            **game.summary.model_dump(include={"game", "scores", "winners", "finished"}),
+            **({} if takes is None else {"takes": takes[at]}),
+        }
+        for at, game in enumerate(games)
+    ]
 
 
-def export_games(games: Sequence[PastGame], path: Path) -> None:
-    """Write the format that the file's name asks for."""
+def export_games(games: Sequence[PastGame], path: Path, takes: Sequence[Takes] | None = None) -> None:
+    """Write the format that the file's name asks for, with each game's `takes` if they are given."""
     match path.suffix.lower():
         case ".csv":
-            write_whole(path, _as_csv(games).encode("utf-8-sig"))  # Excel needs the mark to assume UTF-8.
+            rows = _score_rows(games) if takes is None else _take_rows(games, takes)
+            write_whole(path, _as_csv(rows).encode("utf-8-sig"))  # Excel needs the mark to assume UTF-8.
         case ".json":
-            document = {"version": FORMAT_VERSION, "games": [game_record(game) for game in games]}
+            document = {"version": FORMAT_VERSION, "games": game_records(games, takes)}
             write_whole(path, json.dumps(document, ensure_ascii=False, indent=2).encode() + b"\n")
         case _:
             raise GawpError(f"{path}: cannot tell the format. Name a file ending in .csv or .json.")
 
 
-def _as_csv(games: Sequence[PastGame]) -> str:
+def _as_csv(rows: Iterable[list[object]]) -> str:
     text = io.StringIO()
     # Quoting all text keeps "a;=1+1" one cell in spreadsheets that also split at semicolons.
-    rows = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    rows.writerow(["number", "started", "game", "finished", "player", "score", "won"])
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(
+        [_inert(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+    )
+    return text.getvalue()
+
+
+def _score_rows(games: Sequence[PastGame]) -> Iterator[list[object]]:
+    yield ["number", "started", "game", "finished", "player", "score", "won"]
     for number, game in enumerate(games, 1):
         summary = game.summary
-        started = f"{local_time(game.started):%Y-%m-%d %H:%M:%S}"
-        shared = [number, started, _inert(summary.game), _yes_or_no(summary.finished)]
         for player, score in summary.scores.items():
-            rows.writerow([*shared, _inert(player), score, _yes_or_no(player in summary.winners)])
-    return text.getvalue()
+            yield [
+                *_which(number, game),
+                _yes_or_no(summary.finished),
+                player,
+                score,
+                _yes_or_no(player in summary.winners),
+            ]
+
+
+def _take_rows(games: Sequence[PastGame], takes: Sequence[Takes]) -> Iterator[list[object]]:
+    yield ["number", "started", "game", "t", "player", "cards", "verdict", "change", "ruled", "text"]
+    for number, (game, own) in enumerate(zip(games, takes, strict=True), 1):
+        for take in own:
+            cards = " ".join(card or "?" for card in take["cards"])
+            outcome = take["verdict"], take["change"], _yes_or_no(take["ruled"]), take["text"]
+            yield [*_which(number, game), take["t"], take["player"] or "", cards, *outcome]
+
+
+def _which(number: int, game: PastGame) -> list[object]:
+    return [number, f"{local_time(game.started):%Y-%m-%d %H:%M:%S}", game.summary.game]
 
 
 def _yes_or_no(fact: bool) -> str:

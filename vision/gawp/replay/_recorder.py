@@ -1,0 +1,140 @@
+"""The last half minute of a live table, from which a clip is cut for each call."""
+
+import logging
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from gawp._arrays import Image
+from gawp._errors import GawpError
+from gawp.capture._frames import Frame
+from gawp.capture._photos import encode_jpeg
+from gawp.referee._events import Event, Take
+from gawp.referee._view import View
+from gawp.replay._marks import Marks, TakeMark, marks_of, take_mark
+from gawp.replay._replay import Replay, save_replay, within_limit, write_clip
+from gawp.replay._spans import AFTER_SECONDS, LONGEST_SECONDS, Span, first_frame
+from gawp.store._evidence import make_room
+
+BUFFER_BYTES = 32_000_000  # about 15 seconds of hands at 720p; a still table is looked at less often
+_JPEG_QUALITY = 88  # as good as a webcam's own
+_TAKES_KEPT = 32  # more than the buffer can hold
+_WAITING_CLIPS = 6  # each holds on to its frames, so a machine that cannot keep up does without the rest
+
+
+class Shot(NamedTuple):
+    marks: Marks
+    jpeg: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class CorrectedTable:
+    """The table as it lay when people last corrected a card."""
+
+    image: Image
+    view: View
+
+    @property
+    def corrections(self) -> set[tuple[int, object]]:
+        return {(seen.key, seen.card) for seen in self.view.cards if seen.corrected}
+
+
+class Recorder:
+    """One thread adds frames. Clips are written on another, so that no verdict waits for one."""
+
+    def __init__(self) -> None:
+        self.corrected: CorrectedTable | None = None
+        self._arrival = threading.Condition()
+        self._shots: deque[Shot] = deque()
+        self._bytes = 0
+        self._takes: deque[TakeMark] = deque(maxlen=_TAKES_KEPT)
+        self._newest: Image | None = None
+        self._writer = ThreadPoolExecutor(1, "replay")
+        self._writing: dict[Path, Future[None]] = {}
+
+    def add(self, t: float, image: Image, view: View, events: Sequence[Event] = ()) -> None:
+        """A frame that the referee has looked at, with what it made of it."""
+        repeated = image is self._newest and bool(self._shots)  # a recording that stands still
+        jpeg = self._shots[-1].jpeg if repeated else encode_jpeg(within_limit(image), _JPEG_QUALITY)
+        shot = Shot(marks_of(t, (image.shape[1], image.shape[0]), view), jpeg)
+        self._newest = image
+        self._note_corrections(CorrectedTable(image, view))
+        with self._arrival:
+            self._takes.extend(take_mark(event) for event in events if isinstance(event, Take))
+            self._shots.append(shot)
+            self._bytes += len(jpeg)
+            while self._shots and not (
+                self._bytes <= BUFFER_BYTES and 0 <= t - self._shots[0].marks.t <= LONGEST_SECONDS
+            ):
+                self._bytes -= len(self._shots.popleft().jpeg)
+            self._arrival.notify_all()
+
+    @property
+    def takes(self) -> list[TakeMark]:
+        with self._arrival:
+            return list(self._takes)
+
+    def keep(self, name: Path, span: Span) -> None:
+        """Write a replay in the background, unless its frames have gone or never came."""
+        with self._arrival:
+            start = first_frame([shot.marks for shot in self._shots], span)
+            shots = [shot for shot in self._shots if start <= shot.marks.t <= span.end]
+        self._writing = {name: job for name, job in self._writing.items() if not job.done()}
+        if shots and shots[0].marks.t < span.called and len(self._writing) < _WAITING_CLIPS:
+            self._writing[name] = self.afterwards(partial(self._write, name, span, shots))
+
+    def afterwards(self, work: Callable[[], None]) -> Future[None]:
+        """Do something in the background, once the clips in hand are written."""
+        return self._writer.submit(_reported, work)
+
+    def writing(self, name: Path) -> Future[None] | None:
+        """The job that is writing a replay, or has lately done so."""
+        return self._writing.get(name)
+
+    def close(self) -> None:
+        """Finish the clips in hand."""
+        self._writer.shutdown()
+
+    def _note_corrections(self, table: CorrectedTable) -> None:
+        """A new correction is kept at once, and again as soon as the hands have left."""
+        old, new = self.corrected.corrections if self.corrected else set(), table.corrections
+        if new - old or (self.corrected and self.corrected.view.busy and new == old):
+            self.corrected = table
+
+    def _write(self, name: Path, span: Span, shots: list[Shot]) -> None:
+        write_clip(name, self._frames(shots, span.end))
+        frames = tuple(shot.marks for shot in shots)
+        save_replay(name, Replay(start=span.start, called=span.called, take=span.take, frames=frames))
+        make_room()
+
+    def _frames(self, shots: list[Shot], end: float) -> Iterator[Frame]:
+        """Those in hand, and then those up to `end`, which are added to `shots` as they come."""
+        yield from map(_decoded, shots)
+        with self._arrival:
+            self._arrival.wait_for(lambda: self._shots and self._shots[-1].marks.t >= end, AFTER_SECONDS)
+            later = [shot for shot in self._shots if shots[-1].marks.t < shot.marks.t <= end]
+        shots += later
+        yield from map(_decoded, later)
+
+
+def _reported(work: Callable[[], None]) -> None:
+    """A verdict is worth more than its pictures, so the game goes on."""
+    try:
+        work()
+    except Exception as error:
+        unforeseen = not isinstance(error, GawpError)
+        logging.getLogger(__name__).warning("A replay is lost: %s", error, exc_info=unforeseen)
+
+
+def _decoded(shot: Shot) -> Frame:
+    image = cv2.imdecode(np.frombuffer(shot.jpeg, np.uint8), cv2.IMREAD_COLOR)
+    assert image is not None
+    return Frame(shot.marks.t, image)

@@ -1,0 +1,100 @@
+"""A replay on disk: NAME.mp4 holds the frames as they were filmed, and NAME.json what to draw over them."""
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Literal
+from urllib.parse import quote, unquote_to_bytes
+
+import cv2
+from pydantic import BaseModel, Field, ValidationError
+
+from gawp._arrays import Image
+from gawp._errors import GawpError
+from gawp.capture._frames import Frame
+from gawp.capture._video import open_source
+from gawp.capture._writing import VideoWriter
+from gawp.replay._marks import Marks, TakeMark
+from gawp.store._evidence import make_room
+from gawp.store._files import write_whole
+
+_LONGEST_SIDE = 1920  # pixels: a larger picture costs memory, and shows no more of a card
+_QUALITY = 21  # x264's rate factor: good enough to be refereed again
+_SAME_FRAME_SECONDS = 0.002  # two passes over one video may round its times differently
+
+
+class Original(BaseModel, frozen=True):
+    """A reviewed video, from which the clip is cut when it is first wanted."""
+
+    path: str  # percent-encoded, since a file's name need not be text
+    size: int  # bytes, to tell it from another of the same name
+
+
+class Replay(BaseModel, frozen=True):
+    """Times are the game's. The clip has one picture for each of `frames`, and starts at the first."""
+
+    version: Literal[1] = 1
+    start: float  # where watching begins; what comes before lets a referee read the table
+    called: float
+    take: TakeMark | None = None
+    frames: tuple[Marks, ...] = Field(min_length=1)
+    original: Original | None = None
+
+
+def save_replay(name: Path, replay: Replay) -> None:
+    write_whole(name.with_suffix(".json"), replay.model_dump_json().encode())
+
+
+def load_replay(name: Path) -> Replay | None:
+    """None if there never was one, or it has been pruned."""
+    path = name.with_suffix(".json")
+    try:
+        replay = Replay.model_validate_json(path.read_bytes())
+    except FileNotFoundError:
+        return None
+    except (OSError, ValidationError):
+        raise GawpError(f"{path}: this replay is damaged, or was made by a newer Gawp") from None
+    return replay if replay.original or name.with_suffix(".mp4").is_file() else None
+
+
+def write_clip(name: Path, frames: Iterable[Frame]) -> None:
+    with VideoWriter(name.with_suffix(".mp4"), _QUALITY) as clip:
+        for frame in frames:
+            clip.write(frame.t, within_limit(frame.image))
+
+
+def clip_of(name: Path, replay: Replay) -> Path:
+    """The clip's file, which is cut from the reviewed video if this is the first time that it is wanted."""
+    clip = name.with_suffix(".mp4")
+    if replay.original and not clip.is_file():
+        write_clip(name, _original_frames(replay.original, [frame.t for frame in replay.frames]))
+        make_room()
+    if not clip.is_file():
+        raise GawpError("The pictures of this call are no longer kept.")
+    return clip
+
+
+def original_of(video: Path) -> Original:
+    return Original(path=quote(os.fsencode(video.resolve())), size=video.stat().st_size)
+
+
+def within_limit(image: Image) -> Image:
+    scale = _LONGEST_SIDE / max(image.shape[:2])
+    if scale >= 1:
+        return image
+    size = [max(1, round(side * scale)) for side in image.shape[1::-1]]
+    return cv2.resize(image, size, interpolation=cv2.INTER_AREA)
+
+
+def _original_frames(original: Original, times: list[float]) -> Iterator[Frame]:
+    path = Path(os.fsdecode(unquote_to_bytes(original.path)))
+    if not path.is_file() or path.stat().st_size != original.size:
+        raise GawpError(
+            f"This replay comes from {path}, which has been moved or changed. Put it back to see it."
+        )
+    owed = times[::-1]
+    with open_source(str(path), start=times[0]) as video:
+        for frame in video.frames(lambda t: t >= owed[-1] - _SAME_FRAME_SECONDS):
+            yield Frame(owed.pop(), frame.image)
+            if not owed:
+                return

@@ -1,0 +1,1 @@
+"""A filmed game, refereed and scored as the table page would have: its result, replays and report."""

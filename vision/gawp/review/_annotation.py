@@ -1,0 +1,165 @@
+"""The video again, with the cards, the hands and each call drawn on it, and the scores below."""
+
+import math
+from bisect import bisect_right
+from collections.abc import Iterator
+from pathlib import Path
+
+import cv2
+import numpy as np
+import PIL.Image
+from PIL import ImageDraw
+
+from gawp._arrays import Array, Image
+from gawp.artwork._palette import CHARCOAL, INK_COLOURS, LETTER_COLOURS, WHITE, Rgb
+from gawp.capture._photos import encode_jpeg
+from gawp.capture._video import open_source
+from gawp.capture._writing import VideoWriter
+from gawp.replay._marks import CardMark, Marks
+from gawp.review._footage import Footage, Progress
+from gawp.review._lettering import Lettering
+from gawp.review._scoring import Moment, Review
+
+_LONGEST_SIDE = 960  # pixels: every card can be read, and encoding costs half of what 1280 would
+_LEAST_WIDTH = 640  # pixels, for the words
+FRAME_SECONDS = 0.03  # at least, between frames: all of 30 a second, half of 60
+_CAPTION_SECONDS = 5.0  # for which a call stays up
+_POSTER_WIDTH, _POSTER_QUALITY = 480, 72
+_TEXT, _LINE, _MARGIN = 19, 25, 10  # pixels
+_CAPTION_LINES = 2
+_ASKED: Rgb = (255, 201, 40)
+_UNREAD: Rgb = (255, 150, 40)
+_OUTCOMES: dict[str, Rgb] = {"right": (79, 220, 155), "wrong": (255, 138, 125), "asked": _ASKED}
+_HAND: Rgb = (130, 225, 255)
+_TAKEN_SCALE = 1.2  # the mark stands clear of the card
+
+
+def annotate_video(footage: Footage, review: Review, path: Path, progress: Progress) -> dict[int, bytes]:
+    """Gives a small JPEG of each call as it began, by move."""
+    posters: dict[int, bytes] = {}
+    strip = _Strip(review)
+    with VideoWriter(path, preset="superfast") as video:
+        for t, image, marks in _marked_frames(footage):
+            picture = _fitted(image)
+            scale = np.array(picture.shape[1::-1]) / (marks.width, marks.height)
+            _draw_table(picture, marks, scale)
+            for moment in review.moments:
+                if moment.span.start <= t <= moment.span.end:
+                    _draw_take(picture, moment, t, scale)
+                if t >= moment.span.began and moment.call.id not in posters:
+                    posters[moment.call.id] = _poster(picture)
+            video.write(t, np.vstack([picture, strip.at(t, picture.shape[1])]))
+            progress("Drawing", t, footage.seconds)
+    return posters
+
+
+def _marked_frames(footage: Footage) -> Iterator[tuple[float, Image, Marks]]:
+    """Each frame with the newest marks by then: the referee passes over frames in which nothing stirs."""
+    looks = footage.marks()
+    marks, coming = next(looks), next(looks, None)
+    due = 0.0
+
+    def wanted(t: float) -> bool:
+        return t >= due
+
+    with open_source(str(footage.video.absolute())) as source:
+        for frame in source.frames(wanted):
+            due = frame.t + FRAME_SECONDS
+            while coming and coming.t <= frame.t:
+                marks, coming = coming, next(looks, None)
+            yield frame.t, frame.image, marks
+
+
+def _fitted(image: Image) -> Image:
+    """A copy to draw on."""
+    height, width = image.shape[:2]
+    scale = max(
+        min(1.0, _LONGEST_SIDE / max(width, height)), min(_LEAST_WIDTH / width, 2 * _LONGEST_SIDE / height)
+    )
+    while scale < 0.5:  # halving is quick, and keeps the last step from skipping pixels
+        image, scale = cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), scale * 2
+    return cv2.resize(image, [max(1, round(side * scale)) for side in image.shape[1::-1]])
+
+
+def _draw_table(picture: Image, marks: Marks, scale: Array) -> None:
+    for card in marks.cards:
+        if not card.covered:
+            _draw_card(picture, card, np.rint(card.outline * scale).astype(np.int32))
+    for hand in marks.hands:
+        x, y = (hand.x, hand.y) * scale
+        across, down = math.sin(math.radians(hand.direction)), -math.cos(math.radians(hand.direction))
+        arm = [(round(x + reach * across), round(y + reach * down)) for reach in (16, 60)]
+        for colour, thickness in ((CHARCOAL, 6), (_HAND, 3)):
+            cv2.circle(picture, (round(x), round(y)), 16, colour[::-1], thickness, cv2.LINE_AA)
+            cv2.line(picture, arm[0], arm[1], colour[::-1], thickness, cv2.LINE_AA)
+
+
+def _draw_card(picture: Image, card: CardMark, corners: Array) -> None:
+    """An outline, and astride its top a lettered chip for each rectangle."""
+    cv2.polylines(picture, [corners], True, (WHITE if card.colours else _UNREAD)[::-1], 1, cv2.LINE_AA)
+    inks, side = card.colours or "?", 13
+    left, top = int(corners[:, 0].sum()) // 4 - len(inks) * side // 2, int(corners[:, 1].min()) - side // 2
+    cv2.rectangle(picture, (left - 1, top - 1), (left + len(inks) * side, top + side), CHARCOAL[::-1], -1)
+    for place, ink in enumerate(inks):
+        x = left + place * side
+        cv2.rectangle(
+            picture, (x, top), (x + side - 2, top + side - 1), INK_COLOURS.get(ink, _UNREAD)[::-1], -1
+        )
+        letter = LETTER_COLOURS.get(ink, CHARCOAL)[::-1]
+        cv2.putText(
+            picture, ink, (x + 2, top + side - 3), cv2.FONT_HERSHEY_SIMPLEX, 0.38, letter, 1, cv2.LINE_AA
+        )
+
+
+def _draw_take(picture: Image, moment: Moment, t: float, scale: Array) -> None:
+    colour = _OUTCOMES[moment.outcome] if t >= moment.span.called else WHITE
+    for place in moment.span.take.places if moment.span.take else ():
+        middle = np.mean(place, axis=0)
+        outline = np.rint((middle + (place - middle) * _TAKEN_SCALE) * scale).astype(np.int32)
+        for ink, thickness in ((CHARCOAL, 6), (colour, 3)):
+            cv2.polylines(picture, [outline], True, ink[::-1], thickness, cv2.LINE_AA)
+
+
+def _poster(picture: Image) -> bytes:
+    height = max(1, picture.shape[0] * _POSTER_WIDTH // picture.shape[1])
+    return encode_jpeg(
+        cv2.resize(picture, (_POSTER_WIDTH, height), interpolation=cv2.INTER_AREA), _POSTER_QUALITY
+    )
+
+
+class _Strip:
+    """The scores and the latest call. It is drawn again only when they change."""
+
+    def __init__(self, review: Review) -> None:
+        self._review = review
+        self._lettering = Lettering(review.names, _TEXT)
+        self._called = sorted(review.moments, key=lambda moment: moment.span.called)
+        self._drawn: tuple[object, Image] | None = None
+
+    def at(self, t: float, width: int) -> Image:
+        made = bisect_right(self._called, t, key=lambda moment: moment.span.called)
+        latest = self._called[made - 1] if made else None
+        shown = (
+            self._review.scores_at(t),
+            latest if latest and t < latest.span.called + _CAPTION_SECONDS else None,
+            width,
+        )
+        if self._drawn is None or self._drawn[0] != shown:
+            self._drawn = shown, self._draw(*shown)
+        return self._drawn[1]
+
+    def _draw(self, scores: tuple[int, ...], moment: Moment | None, width: int) -> Image:
+        lettering, room = self._lettering, width - 2 * _MARGIN
+        widest = "  ·  ".join(f"{name} 000" for name in self._review.names)
+        rows = len(lettering.lines(widest, room, len(scores)))
+        standing = "  ·  ".join(
+            f"{name} {score}" for name, score in zip(self._review.names, scores, strict=True)
+        )
+        strip = PIL.Image.new("RGB", (width, (rows + _CAPTION_LINES) * _LINE + 2 * _MARGIN), CHARCOAL)
+        pen = ImageDraw.Draw(strip)
+        for row, line in enumerate(lettering.lines(standing, room, rows)):
+            pen.text((_MARGIN, _MARGIN + row * _LINE), line, WHITE, lettering.font)
+        if moment:
+            for row, line in enumerate(lettering.lines(moment.call.text, room, _CAPTION_LINES), rows):
+                pen.text((_MARGIN, _MARGIN + row * _LINE), line, _OUTCOMES[moment.outcome], lettering.font)
+        return cv2.cvtColor(np.asarray(strip), cv2.COLOR_RGB2BGR)

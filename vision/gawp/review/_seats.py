@@ -1,0 +1,75 @@
+"""Where people sat: as they say on the command line, or as their arms showed."""
+
+import cmath
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from gawp._errors import GawpError
+from gawp._points import angle_between
+from gawp.replay._seats import SIDES
+
+_CORNERS = {"top right": 45.0, "bottom right": 135.0, "bottom left": 225.0, "top left": 315.0}
+COMPASS = dict(sorted((SIDES | _CORNERS).items(), key=lambda seat: seat[1]))
+_ONE_SEAT_DEGREES = 40.0  # nearer than this, two groups of arms are one player's two hands
+_LONE_ARM_DEGREES = 60.0  # the same for a single arm beside many, which may have come in askew
+_MANY_ARMS = 3
+
+
+class Player(NamedTuple):
+    name: str
+    seat: float  # degrees clockwise from the top of the picture
+
+
+def parse_seat(text: str) -> float:
+    word = " ".join(text.lower().replace("-", " ").split())
+    if (known := COMPASS.get(word)) is not None:
+        return known
+    try:
+        degrees = float(text.strip().removesuffix("°"))
+    except ValueError:
+        degrees = math.nan
+    if not abs(degrees) <= 360:
+        raise GawpError(
+            f"{text!r} is not a seat: give top, right, bottom, left, or degrees clockwise from the top"
+        )
+    return degrees % 360
+
+
+def find_players(arms: Sequence[float], fewest: int, most: int) -> list[Player]:
+    """A player for each direction from which arms came, clockwise from the top, and named for it.
+
+    If there are too few for the game, "others" sit in the widest gap, so that questions can be given to them.
+    """
+    groups = [[arm] for arm in sorted(arms)]
+    while len(groups) > 1:
+        first = min(range(len(groups)), key=lambda at: _apart(groups[at - 1], groups[at]))
+        if _apart(groups[first - 1], groups[first]) >= 1 and len(groups) <= most:
+            break
+        groups[first - 1].extend(groups[first])
+        del groups[first]
+    seats = sorted(map(_middle, groups), key=lambda seat: (seat + _CORNERS["top right"]) % 360)
+    players = [Player(*player) for player in zip(_names(seats), seats, strict=True)] or [Player("top", 0.0)]
+    if len(players) < fewest:
+        players.append(Player("others", (players[0].seat + 180) % 360))
+    return players
+
+
+def _middle(arms: Sequence[float]) -> float:
+    return round(math.degrees(cmath.phase(sum(cmath.rect(1, math.radians(arm)) for arm in arms)))) % 360
+
+
+def _apart(one: Sequence[float], other: Sequence[float]) -> float:
+    """From 1 up, they are two players'."""
+    few, many = sorted((len(one), len(other)))
+    limit = _LONE_ARM_DEGREES if few == 1 and many >= _MANY_ARMS else _ONE_SEAT_DEGREES
+    return angle_between(_middle(one), _middle(other)) / limit
+
+
+def _names(seats: Sequence[float]) -> list[str]:
+    """The coarsest names that tell the seats apart."""
+    for compass in (SIDES, COMPASS):
+        names = [min(compass, key=lambda name: angle_between(seat, compass[name])) for seat in seats]
+        if len(set(names)) == len(names):
+            return names
+    return [f"{seat:.0f}°" for seat in seats]

@@ -1,0 +1,81 @@
+"""Past games and replays, as the page's scripts get them."""
+
+from dataclasses import asdict
+from typing import Any
+
+from gawp.play._seats import whose_arm
+from gawp.replay._marks import Marks
+from gawp.replay._replay import Replay
+from gawp.replay._saved import REVIEW_LOG, SavedGame
+from gawp.replay._seats import bearings
+from gawp.replay._spans import shown_calls
+from gawp.rules._moves import Take
+from gawp.rules._view import view
+from gawp.store._evidence import evidence_path
+from gawp.store._export import local_time
+from gawp.store._standings import all_games, standings
+
+
+def past_view(own_log: str) -> dict[str, Any]:
+    """Newest first. Games of another kind are listed, and have no `key` to open them by."""
+    faults: list[str] = []
+    games = all_games(faults.append)
+    return {
+        "standings": [asdict(row) for row in standings(game for _, game in games)],
+        "games": [
+            game.summary.model_dump()
+            | {
+                "key": game.id if log == own_log else log if log.startswith(REVIEW_LOG) else None,
+                "started": local_time(game.started).isoformat(),
+                "scores": list(game.summary.scores.items()),  # an object would put a player called "7" first
+            }
+            for log, game in reversed(games)
+        ],
+        "faults": faults,
+    }
+
+
+def game_view(saved: SavedGame) -> dict[str, Any]:
+    game, ruled = saved.game, saved.ruled
+    calls = [
+        call.to_json()
+        | {
+            "seconds": call.t - saved.zero,
+            "mistake": call.id in ruled and isinstance(saved.sheet.line(call.id).move, Take),
+        }
+        for call in shown_calls(saved.sheet)
+    ]
+    return view(game) | {
+        "started": local_time(saved.sheet.started).isoformat(),
+        "alone": game.settings.rules.alone,
+        "piles": game.settings.rules.piles,
+        "calls": calls,
+    }
+
+
+def replay_view(saved: SavedGame, move: int, replay: Replay | None) -> dict[str, Any]:
+    if replay is None:
+        key = saved.sheet.line(move).evidence or ""
+        stills = {side: f"stills/{key}/{side}" for side in ("before", "after") if evidence_path(key, side)}
+        return {"stills": stills or None}
+    names, seats = saved.game.settings.players, bearings(saved.sheet.seats(), replay.frames[0])
+    if len(seats) < len(
+        saved.game.settings.playing
+    ):  # an unseated player's hand would get a neighbour's name
+        seats = {}
+
+    def owner(direction: float) -> str | None:
+        players = whose_arm(direction, seats)
+        return names[players[0]] if len(players) == 1 else None
+
+    def frame(marks: Marks) -> dict[str, Any]:
+        cards = [card._asdict() for card in marks.cards]
+        hands = [hand._asdict() | {"player": owner(hand.direction)} for hand in marks.hands]
+        return marks._asdict() | {"cards": cards, "hands": hands}
+
+    return {
+        "start": replay.start,
+        "called": replay.called,
+        "take": replay.take and replay.take._asdict(),
+        "frames": [frame(marks) for marks in replay.frames],
+    }
