@@ -17,8 +17,8 @@ from gawp.rules import _moves as moves
 from gawp.rules._settings import GameName
 from synthetic.photos.decks import Deck
 from synthetic.videos.games import BACK, Game, Room, Slot
-from synthetic.videos.games_timeline import outwards
 from synthetic.videos.players import Evening, matches_in, shuffled_deck
+from synthetic.videos.room import outwards
 
 _RING = 2.0  # card widths from the middle to the piles of Sudden Death
 _STILL_SECONDS = 4.0  # for which people look before they believe that there is no match
