@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gawp import GawpError, SeenCard, Table
-from gawp.evaluation._sidecars import draft_sidecar, load_sidecar, parse_sidecar
+from gawp.evaluation._sidecars import Sidecar, draft_sidecar, load_sidecar, parse_sidecar
 from gawp.rules._cards import FACES
 
 SQUARE = ((0.0, 0.0), (9.5, 0.0), (9.5, 9.0), (0.0, 9.0))
@@ -14,7 +14,7 @@ SQUARE = ((0.0, 0.0), (9.5, 0.0), (9.5, 9.0), (0.0, 9.0))
 @given(st.lists(st.sampled_from(FACES) | st.none(), max_size=5))
 def test_a_draft_reads_back_as_unchecked(cards):
     table = Table(99, 99, tuple(SeenCard(id_, card, SQUARE, 1) for id_, card in enumerate(cards, 1)))
-    sidecar = parse_sidecar(draft_sidecar(table))
+    sidecar = parse_sidecar(draft_sidecar(table), Sidecar)
     assert [(label.colours, label.corners) for label in sidecar.cards] == [
         (s.colours, SQUARE) for s in table.cards
     ]
@@ -24,14 +24,14 @@ def test_a_draft_reads_back_as_unchecked(cards):
 def test_a_sidecar_as_notepad_saves_it_with_no_version(tmp_path):
     text = '{"room": "Küche",\r\n"cards": [{"colours": "red-yellow-blue"}, {"colors": "ybr"}]}\r\n'
     (tmp_path / "a.json").write_bytes(text.encode("utf-16"))
-    sidecar = load_sidecar(tmp_path / "a.json")
+    sidecar = load_sidecar(tmp_path / "a.json", Sidecar)
     assert [label.colours for label in sidecar.cards] == ["RYB", "YBR"]
     assert sidecar.checked
 
 
 def test_the_slips_of_editing_by_hand_are_forgiven():
     text = '{"version": "1", "see": "a://b,]", "cards": [\n{“colours”: "RYB”},\n// {"colours": "YBR"}\n],}'
-    assert [label.colours for label in parse_sidecar(text).cards] == ["RYB"]
+    assert [label.colours for label in parse_sidecar(text, Sidecar).cards] == ["RYB"]
 
 
 @pytest.mark.parametrize(
@@ -57,7 +57,7 @@ def test_the_slips_of_editing_by_hand_are_forgiven():
 def test_a_mistake_is_named_with_its_place(text, cause, tmp_path):
     (tmp_path / "a.json").write_text(text)
     with pytest.raises(GawpError, match=rf"a\.json: ({cause})"):
-        load_sidecar(tmp_path / "a.json")
+        load_sidecar(tmp_path / "a.json", Sidecar)
 
 
 KEYS = st.sampled_from(["cards", "colours", "corners", "version", "checked"])
@@ -71,7 +71,7 @@ DOCUMENTS = VALUES | st.builds(lambda card: {"cards": [card]}, st.dictionaries(K
 @given(st.text() | DOCUMENTS.map(json.dumps))
 def test_anything_gives_labels_or_one_line(text):
     try:
-        sidecar = parse_sidecar(text)
+        sidecar = parse_sidecar(text, Sidecar)
     except GawpError as error:
         assert len(str(error).splitlines()) == 1
     else:

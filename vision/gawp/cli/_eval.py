@@ -1,9 +1,9 @@
 """`gawp eval`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
@@ -15,12 +15,18 @@ from gawp.store._home import data_home
 
 if TYPE_CHECKING:
     from gawp.evaluation._cases import Case
+    from gawp.evaluation._video_cases import VideoCase
+
+Scored = TypeVar("Scored")
 
 _FAULTS_LISTED = 3  # for each photo; the gallery has them all
 
 
 def command(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Photos, each with a .json sidecar.")],
+    folder: Annotated[
+        Path,
+        typer.Argument(metavar="DIR", help="Photos and videos, each with a .json sidecar; or one of them."),
+    ],
     as_json: JsonFlag = False,
     gallery: Annotated[
         Path | None,
@@ -31,44 +37,67 @@ def command(
     profile: ProfileOption = None,
     jobs: JobsOption = None,
 ) -> None:
-    """Measure how well labelled photos are read."""
-    from gawp.cli._parallel import in_parallel
+    """Measure how well labelled photos are read, and labelled videos refereed."""
     from gawp.evaluation._cases import run_case
+    from gawp.evaluation._video_cases import run_video_case
     from gawp.store._profiles import load_profile
 
     if gallery and gallery.suffix.lower() not in (".html", ".htm"):
         raise GawpError(f"{gallery}: the gallery is a web page, so give a name that ends in .html")
-    photos, cases = _labelled_photos(folder), []
-    with in_parallel(partial(run_case, profile=load_profile(profile)), photos, jobs) as results:
-        for photo, result in zip(photos, results, strict=True):
-            if isinstance(result, GawpError):
-                print_error(result)
-                if as_json:
-                    print_json({"source": str(photo), "error": str(result)})
-            else:
-                cases.append(result)
-                _print_case(result, as_json)
-    written = _write_gallery(cases, gallery)
-    _print_totals(cases, written, as_json)
-    if len(cases) < len(photos) or (gallery and not written):
+    (photo_files, video_files), look = _labelled(folder), load_profile(profile)
+    photos = _score(partial(run_case, profile=look), photo_files, _print_photo, jobs, as_json)
+    videos = _score(partial(run_video_case, profile=look), video_files, _print_video, jobs, as_json)
+    written = _write_gallery(photos, videos, gallery)
+    if as_json:
+        _print_json_totals(photos, videos if video_files else None, written)
+    else:
+        _print_totals(photos, videos, written)
+    if len(photos) + len(videos) < len(photo_files) + len(video_files) or (gallery and not written):
         raise typer.Exit(BAD_INPUT)
 
 
-def _labelled_photos(folder: Path) -> list[Path]:
+def _labelled(path: Path) -> tuple[list[Path], list[Path]]:
+    """The photos and the videos that have a sidecar."""
     from gawp.capture._formats import photos_in
     from gawp.evaluation._recording import NUMBERED
     from gawp.evaluation._sidecars import sidecar_of
+    from gawp.evaluation._video_cases import VIDEO_SUFFIXES, videos_in
 
-    photos = photos_in(folder)
-    labelled = [photo for photo in photos if sidecar_of(photo).exists()]
+    files = [path] if path.is_file() else [*photos_in(path), *videos_in(path)]
+    labelled = [file for file in files if file != sidecar_of(file) and sidecar_of(file).exists()]
     if not labelled:
-        raise GawpError(f"{folder}: no photo here has a .json sidecar; `gawp record` makes them")
-    if bare := sorted(photo for photo in set(photos) - set(labelled) if photo.parent.name != NUMBERED):
-        print_error(f"left out {counted(len(bare), 'photo')} with no sidecar, such as {bare[0]}")
-    return labelled
+        raise GawpError(f"{path}: no photo or video here has a .json sidecar; `gawp record` makes them")
+    if bare := sorted(file for file in set(files) - set(labelled) if file.parent.name != NUMBERED):
+        print_error(f"left out {counted(len(bare), 'file')} with no sidecar, such as {bare[0]}")
+    return (
+        [file for file in labelled if file.suffix.lower() not in VIDEO_SUFFIXES],
+        [file for file in labelled if file.suffix.lower() in VIDEO_SUFFIXES],
+    )
 
 
-def _print_case(case: "Case", as_json: bool) -> None:
+def _score(
+    work: Callable[[Path], Scored | GawpError],
+    files: Sequence[Path],
+    report: Callable[[Scored, bool], None],
+    jobs: int | None,
+    as_json: bool,
+) -> list[Scored]:
+    from gawp.cli._parallel import in_parallel
+
+    cases = []
+    with in_parallel(work, files, jobs) as results:
+        for file, result in zip(files, results, strict=True):
+            if isinstance(result, GawpError):
+                print_error(result)
+                if as_json:
+                    print_json({"source": str(file), "error": str(result)})
+            else:
+                cases.append(result)
+                report(result, as_json)
+    return cases
+
+
+def _print_photo(case: "Case", as_json: bool) -> None:
     from gawp.evaluation._report import describe, figures_of
 
     faults = [describe(fault) for fault in case.score.faults]
@@ -79,29 +108,55 @@ def _print_case(case: "Case", as_json: bool) -> None:
         print(f"{one_line(str(case.photo))}: {'; '.join(faults[:_FAULTS_LISTED])}{more}")
 
 
-def _write_gallery(cases: Sequence["Case"], path: Path | None) -> Path | None:
+def _print_video(case: "VideoCase", as_json: bool) -> None:
+    from gawp.evaluation._video_report import video_figures
+
+    faults = [f"{fault.outcome}: {fault.text}" for fault in case.score.faults]
+    if as_json:
+        print_json({"source": str(case.video), **video_figures([case]), "faults": faults})
+    elif faults:
+        print(*map(one_line, [f"{case.video}:", *faults]), sep="\n  ", flush=True)
+
+
+def _write_gallery(photos: Sequence["Case"], videos: Sequence["VideoCase"], path: Path | None) -> Path | None:
     """A fault here is reported, but does not cost the user the figures."""
     from gawp.evaluation._gallery import gallery
 
     path = path or data_home() / "failures.html"
     try:
-        write_whole(path, gallery(cases).encode(errors="replace"))
+        write_whole(path, gallery(photos, videos).encode(errors="replace"))
     except GawpError as error:
         print_error(error)
         return None
     return path
 
 
-def _print_totals(cases: Sequence["Case"], gallery: Path | None, as_json: bool) -> None:
-    from gawp.evaluation._report import confusion_grid, figures_of, summary
+def _print_json_totals(
+    photos: Sequence["Case"], videos: Sequence["VideoCase"] | None, gallery: Path | None
+) -> None:
+    from gawp.evaluation._report import figures_of
     from gawp.evaluation._scoring import confusion
+    from gawp.evaluation._video_report import figures_by_kind, video_figures
 
-    if as_json:
-        matrix = confusion(case.score for case in cases)
-        print_json({**figures_of(cases), "confusion": matrix, "gallery": gallery and str(gallery)})
-        return
-    print(*summary(cases), "", "Rectangles:", sep="\n")
-    for heading, *cells in confusion_grid(cases):
-        print(f"{heading:>14}", *(f"{cell:>7}" for cell in cells))
+    games = {} if videos is None else {"games": video_figures(videos), "kinds": figures_by_kind(videos)}
+    matrix = confusion(case.score for case in photos)
+    print_json({**figures_of(photos), "confusion": matrix, **games, "gallery": gallery and str(gallery)})
+
+
+def _print_totals(photos: Sequence["Case"], videos: Sequence["VideoCase"], gallery: Path | None) -> None:
+    from gawp.evaluation._report import confusion_grid, summary
+    from gawp.evaluation._video_report import kinds_grid, video_summary
+
+    if photos:
+        print(*summary(photos), "", "Rectangles:", *_aligned(confusion_grid(photos)), "", sep="\n")
+    if videos:
+        print(*video_summary(videos), "", sep="\n")
+    if kinds := kinds_grid(videos):
+        print(*_aligned(kinds), "", sep="\n")
     if gallery:
-        print(f"\nGallery of the failures: {one_line(str(gallery))}")
+        print(f"Gallery of the failures: {one_line(str(gallery))}")
+
+
+def _aligned(grid: Sequence[Sequence[str]]) -> list[str]:
+    widths = [2 + max(map(len, column)) for column in zip(*grid, strict=True)]
+    return [one_line("".join(map(str.rjust, row, widths))) for row in grid]

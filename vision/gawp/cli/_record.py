@@ -3,18 +3,20 @@
 import sys
 from collections.abc import Generator
 from contextlib import closing, suppress
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from gawp._errors import GawpError
-from gawp.cli._options import ProfileOption
+from gawp.cli._options import ProfileOption, ThreesFlag
 from gawp.cli._output import counted, one_line, print_error
 
 if TYPE_CHECKING:
     from gawp._arrays import Image
+    from gawp.capture._frames import Source
+    from gawp.evaluation._recording import Recorder
 
 _PATIENCE = 10.0  # seconds without a picture after which a live source is taken to have ended
 
@@ -36,13 +38,47 @@ def command(
             metavar="SECONDS", min=0.1, help="Save at this interval, not each time the picture settles."
         ),
     ] = None,
+    video: Annotated[bool, typer.Option("--video", help="Save a video of a game, not pictures.")] = False,
+    seconds: Annotated[
+        float, typer.Option("--seconds", metavar="N", min=1, help="With --video: stop after this long.")
+    ] = 600,
+    threes: ThreesFlag = False,
     profile: ProfileOption = None,
 ) -> None:
-    """Save pictures of your table, with labels to correct for `gawp eval`."""
-    from gawp.evaluation._recording import NUMBERED, Recorder
+    """Save pictures or a video of your table, with labels to correct for `gawp eval`."""
+    from gawp.evaluation._recording import Recorder
     from gawp.store._profiles import load_profile
 
-    recorder, saved = Recorder(folder, load_profile(profile)), 0
+    if video and every:
+        raise GawpError("--every is for pictures, and --video keeps every frame: give one of them")
+    recorder = Recorder(folder, load_profile(profile))
+    if video:
+        _record_video(recorder, source, seconds, threes)
+    else:
+        _record_pictures(recorder, folder, source, count, every)
+
+
+def _record_video(recorder: "Recorder", source: str, seconds: float, threes: bool) -> None:
+    with _open(source, "Play as usual") as video:
+        path = recorder.save_video(takewhile(lambda frame: not frame.t >= seconds, video))
+    if path is None:
+        raise GawpError(f"{source}: no picture came, so no video was saved")
+    print(one_line(f"Saved {path}. Refereeing it for the labels…"), file=sys.stderr)
+    takes = recorder.label_video(path, threes)
+    print(
+        one_line(f"{path}: {counted(len(takes), 'take')}, {sum(take.valid is None for take in takes)} unsure")
+    )
+    print(
+        one_line(f"Correct {path.with_suffix('.json')} against the video, then run: gawp eval {path.parent}")
+    )
+
+
+def _record_pictures(
+    recorder: "Recorder", folder: Path, source: str, count: int, every: float | None
+) -> None:
+    from gawp.evaluation._recording import NUMBERED
+
+    saved = 0
     # Ctrl-C is the ordinary way to finish.
     with suppress(KeyboardInterrupt), closing(_pictures(source, every)) as pictures:
         for picture in islice(pictures, count):
@@ -65,7 +101,7 @@ def command(
 def _pictures(source: str, every: float | None) -> "Generator[Image]":
     from gawp.capture._formats import is_photo, photos_in
     from gawp.capture._photos import PhotoError, load_photo
-    from gawp.capture._video import is_file, open_source
+    from gawp.capture._video import is_file
     from gawp.evaluation._recording import at_intervals, settled_scenes
 
     path = Path(source)
@@ -78,10 +114,14 @@ def _pictures(source: str, every: float | None) -> "Generator[Image]":
     elif is_file(source) and is_photo(path):
         yield load_photo(path).image
     else:
-        with open_source(source, lambda notice: print_error(notice.message), _PATIENCE) as video:
-            if video.live:
-                print(
-                    f"Recording {video.description}. Change the cards and let go; Ctrl-C ends.",
-                    file=sys.stderr,
-                )
+        with _open(source, "Change the cards and let go") as video:
             yield from at_intervals(video, every) if every else settled_scenes(video)
+
+
+def _open(source: str, advice: str) -> "Source":
+    from gawp.capture._video import open_source
+
+    video = open_source(source, lambda notice: print_error(notice.message), _PATIENCE)
+    if video.live:
+        print(f"Recording {video.description}. {advice}; Ctrl-C ends.", file=sys.stderr)
+    return video

@@ -1,1 +1,1 @@
-"""Labelled photos: recording them, and scoring the reader. Private: the public API is `gawp.__all__`."""
+"""Labelled photos and videos: recording them, and scoring Gawp on them. Private."""

@@ -7,7 +7,7 @@ from gawp._errors import GawpError
 from gawp._scan import scan_photo
 from gawp.capture._photos import load_photo
 from gawp.evaluation._scoring import Score, score
-from gawp.evaluation._sidecars import load_sidecar, sidecar_of
+from gawp.evaluation._sidecars import Sidecar, load_sidecar, sidecar_of
 from gawp.reading._look import Look
 from gawp.reading._table import Table
 
@@ -23,7 +23,7 @@ class Case:
 def run_case(photo: Path, profile: Look | None) -> Case | GawpError:
     """The error is returned, since one bad file must not end the batch."""
     try:
-        sidecar = load_sidecar(sidecar_of(photo))
+        sidecar = load_sidecar(sidecar_of(photo), Sidecar)
         table = scan_photo(load_photo(photo), profile)
     except GawpError as error:
         return error

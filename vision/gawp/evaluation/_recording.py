@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import cv2
@@ -11,9 +12,14 @@ from gawp._scan import scan_photo
 from gawp.artwork._overlay import annotate
 from gawp.capture._frames import Frame
 from gawp.capture._photos import encode_jpeg, load_photo
+from gawp.capture._writing import VideoWriter
 from gawp.evaluation._sidecars import draft_sidecar, sidecar_of
+from gawp.evaluation._video_cases import events_of
+from gawp.evaluation._video_sidecars import draft_video_sidecar
 from gawp.reading._look import Look
 from gawp.reading._table import Table
+from gawp.referee._events import Take
+from gawp.referee._referee import Referee
 from gawp.store._files import make_folder, write_new, write_whole
 
 NUMBERED = "numbered"  # the subfolder of annotated copies
@@ -22,6 +28,7 @@ _STILL_SECONDS = 1.0  # longer than a hand pauses in passing
 _THUMBNAIL = (96, 54)  # coarse enough to average noise away; an inner rectangle still fills a pixel
 _CHANGE = 40  # levels of 255 in any channel: above flicker, below the step between two inks
 _QUALITY = 95  # of the JPEG: a fixture should test the reader, not the compression
+_VIDEO_QUALITY = 20  # x264's rate factor: any better mostly stores the camera's noise
 
 
 def settled_scenes(frames: Iterable[Frame]) -> Iterator[Image]:
@@ -65,8 +72,7 @@ class Recorder:
         )
 
     def save(self, image: Image) -> tuple[Path, Table]:
-        self._number += 1
-        path = self._folder / f"{self._number:03}.jpg"
+        path = self._next(".jpg")
         jpeg = encode_jpeg(image, _QUALITY)
         photo = load_photo(jpeg)  # as `gawp eval` will see it
         table = scan_photo(photo, self._profile)
@@ -74,3 +80,22 @@ class Recorder:
         write_new(sidecar_of(path), draft_sidecar(table).encode())
         write_whole(self._folder / NUMBERED / path.name, encode_jpeg(annotate(photo.image, table)))
         return path, table
+
+    def save_video(self, frames: Iterable[Frame]) -> Path | None:
+        """The frames until they end or Ctrl-C is pressed, with no sound. None if there were none."""
+        path = self._next(".mp4")
+        with VideoWriter(path, _VIDEO_QUALITY) as video, suppress(KeyboardInterrupt):
+            for frame in frames:
+                video.write(frame.t, frame.image)
+        return path if path.exists() else None
+
+    def label_video(self, path: Path, threes: bool) -> list[Take]:
+        """Referee it as `gawp eval` will, and write what was called as its sidecar."""
+        events = events_of(path, Referee(threes, profile=self._profile))
+        takes = [event for event in events if isinstance(event, Take)]
+        write_new(sidecar_of(path), draft_video_sidecar(takes, threes).encode())
+        return takes
+
+    def _next(self, suffix: str) -> Path:
+        self._number += 1
+        return self._folder / f"{self._number:03}{suffix}"

@@ -18,8 +18,8 @@ def figures_of(cases: Sequence[Case]) -> dict[str, int]:
 def summary(cases: Sequence[Case]) -> list[str]:
     figures = figures_of(cases)
     lines = [
-        f"Cards right: {_share(figures['right'], figures['cards'])}",
-        f"Tables perfect: {_share(figures['perfect'], figures['photos'])}",
+        f"Cards right: {share(figures['right'], figures['cards'])}",
+        f"Tables perfect: {share(figures['perfect'], figures['photos'])}",
         "Faults: " + (", ".join(f"{name} {figures[name]}" for name in _FAULTS if figures[name]) or "none"),
     ]
     if unchecked := figures["unchecked"]:
@@ -54,6 +54,6 @@ def describe(fault: Finding) -> str:
     return f"card {fault.seen.id} {fact}, and was {read}"
 
 
-def _share(part: int, whole: int) -> str:
+def share(part: int, whole: int) -> str:
     # Rounded down, so that 100% means all.
     return f"{part} of {whole} ({1000 * part // whole / 10}%)" if whole else "0 of 0"

@@ -1,8 +1,8 @@
-"""A photo's labels: a JSON file of the same stem, which users correct in any editor."""
+"""Labels: a JSON file of the same stem, which users correct in any editor."""
 
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from pydantic import AliasChoices, BaseModel, BeforeValidator, Field, ValidationError
 
@@ -24,6 +24,7 @@ def _spelt_out(colours: object) -> object:
     return Card.parse(colours).colours if isinstance(colours, str) else colours
 
 
+Colours = Annotated[str | None, BeforeValidator(_spelt_out)]
 Coordinate = Annotated[float, Field(gt=-1e6, lt=1e6)]  # pixels; a card may reach beyond the frame
 Point = tuple[Coordinate, Coordinate]
 
@@ -31,33 +32,34 @@ Point = tuple[Coordinate, Coordinate]
 class Label(BaseModel, frozen=True):
     """A card that is truly there. No colours: they cannot be seen. No corners: anywhere in the photo."""
 
-    colours: Annotated[str | None, BeforeValidator(_spelt_out)] = Field(
-        validation_alias=AliasChoices("colours", "colors")
-    )
+    colours: Colours = Field(validation_alias=AliasChoices("colours", "colors"))
     corners: tuple[Point, Point, Point, Point] | None = None
 
 
 class Sidecar(BaseModel, frozen=True):
-    """Other keys are remarks."""
+    """A photo's. Other keys are remarks."""
 
     cards: list[Label]
     checked: bool = True  # false while the labels are still the reader's own guesses
     other_cards: bool = False  # another game's cards are in view, so an unread card may be one of them
 
 
-def sidecar_of(photo: Path) -> Path:
-    return photo.with_suffix(".json")
+Model = TypeVar("Model", bound=BaseModel)
 
 
-def load_sidecar(path: Path) -> Sidecar:
+def sidecar_of(file: Path) -> Path:
+    return file.with_suffix(".json")
+
+
+def load_sidecar(path: Path, model: type[Model]) -> Model:
     text = read_text(path, _SIZE_LIMIT)
     try:
-        return parse_sidecar(text)
+        return parse_sidecar(text, model)
     except GawpError as error:
         raise GawpError(f"{path}: {error}") from None
 
 
-def parse_sidecar(text: str) -> Sidecar:
+def parse_sidecar(text: str, model: type[Model]) -> Model:
     try:
         document = parse_edited_json(text)
     except json.JSONDecodeError as error:
@@ -68,30 +70,40 @@ def parse_sidecar(text: str) -> Sidecar:
     except (RecursionError, ValueError):
         raise GawpError("not a sidecar: it nests too deeply or holds too long a number") from None
     if not isinstance(document, dict):
-        raise GawpError('not a sidecar: expected {"cards": [...]}')
+        raise GawpError(f'not a sidecar: expected {{"{next(iter(model.model_fields))}": [...]}}')
     if (version := document.get("version", VERSION)) not in (VERSION, str(VERSION)):
         raise GawpError(
             f"version {version!r:.20} is not {VERSION}: it may come from a newer Gawp, so upgrade"
         )
     try:
-        return Sidecar.model_validate(document)
+        return model.model_validate(document)
     except ValidationError as error:
         fault = error.errors()[0]
         match fault["loc"]:
-            case ("cards", int(index), *within):
-                place = ", ".join([f"card {index + 1} in the list", *map(str, within[:1])])
+            case (str(items), int(index), *within):
+                place = [
+                    ", ".join([f"{items.removesuffix('s')} {index + 1} in the list", *map(str, within[:1])])
+                ]
             case keys:
-                place = str(keys[0])
-        raise GawpError(f"{place}: {fault['msg'].removeprefix('Value error, ')}") from None
+                place = list(map(str, keys[:1]))
+        raise GawpError(": ".join([*place, fault["msg"].removeprefix("Value error, ")])) from None
 
 
 def draft_sidecar(table: Table) -> str:
-    """The reader's answer, for a person to check: a card to a line."""
-    cards = ",\n".join(
-        "    " + json.dumps({key: value for key, value in seen.to_json().items() if key != "confidence"})
-        for seen in table.cards
-    )
-    return (
-        f'{{\n  "version": {VERSION},\n  "how_to_check": {json.dumps(_HOW_TO_CHECK)},\n'
-        f'  "checked": false,\n  "cards": [\n{cards}\n  ]\n}}\n'
-    )
+    """The reader's answer, for a person to check."""
+    cards = [
+        {key: value for key, value in seen.to_json().items() if key != "confidence"} for seen in table.cards
+    ]
+    return draft(_HOW_TO_CHECK, cards=cards)
+
+
+def draft(how_to_check: str, **fields: object) -> str:
+    """An unchecked sidecar, with each item of a list on a line of its own."""
+
+    def written(value: object) -> str:
+        if isinstance(value, list) and value:
+            return "[\n" + ",\n".join(f"    {json.dumps(item)}" for item in value) + "\n  ]"
+        return json.dumps(value)
+
+    fields = {"version": VERSION, "how_to_check": how_to_check, "checked": False, **fields}
+    return "{\n" + ",\n".join(f'  "{key}": {written(value)}' for key, value in fields.items()) + "\n}\n"

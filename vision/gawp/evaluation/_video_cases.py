@@ -1,0 +1,110 @@
+"""One labelled video, from its files to its score."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from gawp._errors import GawpError
+from gawp._points import angle_between
+from gawp.capture._video import open_source
+from gawp.evaluation._sidecars import load_sidecar, sidecar_of
+from gawp.evaluation._video_scoring import MISSED_AFTER, Verdict, VideoScore
+from gawp.evaluation._video_sidecars import VideoSidecar
+from gawp.play._scorer import Scorer
+from gawp.reading._look import Look
+from gawp.referee._choice import make_referee
+from gawp.referee._events import Event, Take
+from gawp.referee._referee import Referee
+from gawp.rules._game import Game
+from gawp.rules._settings import Settings
+
+VIDEO_SUFFIXES = {".avi", ".m4v", ".mkv", ".mov", ".mp4", ".webm"}
+
+# A direction names a seat if it is this much nearer to it than to the next: a share of the angle between
+# the two, up to a number of degrees. It is never more wary than the table page, so it hides no mistake.
+_CLEAR_SHARE, _CLEAR_DEGREES = 0.2, 18.0
+
+
+@dataclass(frozen=True, slots=True)
+class VideoCase:
+    video: Path
+    score: VideoScore
+
+
+def videos_in(folder: Path) -> list[Path]:
+    """In the folder and below it, hidden files aside."""
+    found = (path for path in folder.rglob("*") if path.suffix.lower() in VIDEO_SUFFIXES and path.is_file())
+    return sorted(
+        path for path in found if not any(part[0] == "." for part in path.relative_to(folder).parts)
+    )
+
+
+def run_video_case(video: Path, profile: Look | None) -> VideoCase | GawpError:
+    """The error is returned, since one bad file must not end the batch."""
+    try:
+        truth = load_sidecar(sidecar_of(video), VideoSidecar)
+        if truth.rules.piles:
+            referee = make_referee(_settings(truth), profile=profile)
+        else:
+            referee = Referee(truth.rules.match_size == 3, MISSED_AFTER, profile=profile)
+        return VideoCase(video, score_events(list(events_of(video, referee)), truth))
+    except GawpError as error:
+        return error
+
+
+def events_of(video: Path, referee: Referee) -> Iterator[Event]:
+    with open_source(str(video.absolute())) as source:
+        for frame in source.frames(referee.wants):
+            yield from referee.update(frame.t, frame.image)
+    yield from referee.finish()
+
+
+def score_events(events: Sequence[Event], truth: VideoSidecar) -> VideoScore:
+    """In a pile game a verdict depends on whose the piles are, so there it is the game's that is judged."""
+    score = VideoScore(truth)
+    if not truth.rules.piles:
+        score.judge_takes([_verdict(event, truth) for event in events if isinstance(event, Take)])
+        score.judge_table_calls(events)
+    if truth.can_be_played:
+        scorer = Scorer.begin(_settings(truth), [truth.bearing(seat) % 360 for seat in truth.seats])
+        scorer.see(events)
+        game = scorer.game
+        if truth.rules.piles:
+            score.judge_takes(_rulings(game, truth))
+        scores = dict(zip(truth.seats, game.state.board.scores, strict=True))
+        score.judge_scores(scores, len(game.questions), game.over)
+    score.faults.sort(key=lambda fault: (fault.end == fault.start, fault.start))
+    return score
+
+
+def _settings(truth: VideoSidecar) -> Settings:
+    players = tuple(f"Player {number}" for number, _ in enumerate(truth.seats, 1))
+    try:
+        return Settings(game=truth.title, players=players, deck_size=truth.deck)
+    except ValueError:
+        raise GawpError(f"{truth.rules.title} cannot be played with a deck of {truth.deck}") from None
+
+
+def _verdict(take: Take, truth: VideoSidecar) -> Verdict:
+    seat = take.seat if take.direction is None or not truth.seats else _seat_towards(take.direction, truth)
+    return Verdict(round(take.t, 3), tuple(card and card.colours for card in take.cards), take.valid, seat)
+
+
+def _seat_towards(direction: float, truth: VideoSidecar) -> str | None:
+    off = {seat: angle_between(round(direction), truth.bearing(seat)) for seat in truth.seats}
+    nearest, *others = sorted(off, key=off.__getitem__)
+    if not others:
+        return nearest
+    apart = angle_between(truth.bearing(nearest), truth.bearing(others[0]))
+    return nearest if off[others[0]] - off[nearest] > min(_CLEAR_SHARE * apart, _CLEAR_DEGREES) else None
+
+
+def _rulings(game: Game, truth: VideoSidecar) -> list[Verdict]:
+    verdicts = {"right": True, "wrong": False, "unsure": None}
+    return [
+        Verdict(
+            call.t, call.cards, verdicts[call.kind], None if call.player is None else truth.seats[call.player]
+        )
+        for call in game.verdicts.values()
+        if call.kind in verdicts
+    ]
