@@ -15,7 +15,7 @@ from typing import Any
 from gawp._errors import GawpError
 from gawp.capture._photos import encode_jpeg
 from gawp.replay._marks import outline_of
-from gawp.replay._recorder import CorrectedTable
+from gawp.replay._recorder import SeenTable
 from gawp.replay._replay import Replay
 from gawp.replay._saved import SavedGame
 from gawp.replay._seats import SIDES, bearings
@@ -77,7 +77,7 @@ def mistakes_folder() -> Path:
     return data_home() / "mistakes"
 
 
-def save_misread(table: CorrectedTable) -> Mistake:
+def save_misread(table: SeenTable) -> Mistake:
     """The other cards are labelled as they were read, since people saw them on the page and let them be."""
     cards = [
         {

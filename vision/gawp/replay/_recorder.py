@@ -36,8 +36,8 @@ class Shot(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class CorrectedTable:
-    """The table as it lay when people last corrected a card."""
+class SeenTable:
+    """A frame as it came, and what the referee made of it."""
 
     image: Image
     view: View
@@ -51,22 +51,22 @@ class Recorder:
     """One thread adds frames. Clips are written on another, so that no verdict waits for one."""
 
     def __init__(self) -> None:
-        self.corrected: CorrectedTable | None = None
+        self.newest: SeenTable | None = None
+        self.corrected: SeenTable | None = None  # as it lay when people last corrected a card
         self._arrival = threading.Condition()
         self._shots: deque[Shot] = deque()
         self._bytes = 0
         self._takes: deque[TakeMark] = deque(maxlen=_TAKES_KEPT)
-        self._newest: Image | None = None
         self._writer = ThreadPoolExecutor(1, "replay")
         self._writing: dict[Path, Future[None]] = {}
 
     def add(self, t: float, image: Image, view: View, events: Sequence[Event] = ()) -> None:
         """A frame that the referee has looked at, with what it made of it."""
-        repeated = image is self._newest and bool(self._shots)  # a recording that stands still
+        repeated = self.newest and image is self.newest.image and self._shots  # a recording that stands still
         jpeg = self._shots[-1].jpeg if repeated else encode_jpeg(within_limit(image), _JPEG_QUALITY)
         shot = Shot(marks_of(t, (image.shape[1], image.shape[0]), view), jpeg)
-        self._newest = image
-        self._note_corrections(CorrectedTable(image, view))
+        self.newest = SeenTable(image, view)
+        self._note_corrections(self.newest)
         with self._arrival:
             self._takes.extend(take_mark(event) for event in events if isinstance(event, Take))
             self._shots.append(shot)
@@ -103,7 +103,7 @@ class Recorder:
         """Finish the clips in hand."""
         self._writer.shutdown()
 
-    def _note_corrections(self, table: CorrectedTable) -> None:
+    def _note_corrections(self, table: SeenTable) -> None:
         """A new correction is kept at once, and again as soon as the hands have left."""
         old, new = self.corrected.corrections if self.corrected else set(), table.corrections
         if new - old or (self.corrected and self.corrected.view.busy and new == old):

@@ -17,11 +17,11 @@ from gawp._errors import GawpError
 from gawp.play._scorer import Scorer
 from gawp.play._scoresheet import Scoresheet
 from gawp.replay._keeper import Keeper
-from gawp.replay._lessons import Teach
 from gawp.replay._mistakes import Mistake, mistakes_folder, save_misread, save_take
 from gawp.replay._recorder import Recorder
 from gawp.replay._replay import Replay, clip_of, load_replay
 from gawp.replay._saved import REVIEW_LOG, SavedGame, delete_review, log_path
+from gawp.replay._teacher import Teacher
 from gawp.rules._moves import Amend
 from gawp.store._evidence import evidence_path
 from gawp.store._log import Log
@@ -48,11 +48,16 @@ class Archive:
     """Lives on the server's loop. `sheet` is the page's own, and `leave_game` takes it off the screen."""
 
     def __init__(
-        self, log: Log, sheet: Scoresheet, recorder: Recorder, teach: Teach, leave_game: Callable[[], object]
+        self,
+        log: Log,
+        sheet: Scoresheet,
+        recorder: Recorder,
+        teacher: Teacher,
+        leave_game: Callable[[], object],
     ) -> None:
         self._log, self._recorder, self._leave_game = log, recorder, leave_game
         self._own = SavedGame(log.path.stem, sheet)
-        self.follow = Keeper(recorder, self._own, teach).follow
+        self.follow = Keeper(self._own, recorder, teacher).follow
         self._uploads = Uploads()
         self._cutting = asyncio.Lock()  # one clip at a time: an encoder needs tens of megabytes
 
