@@ -10,7 +10,8 @@ from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 
-from gawp.artwork._faces import CARD_HEIGHT, CARD_WIDTH, draw_back, draw_face, draw_help
+from gawp.artwork._faces import BOLD, CARD_HEIGHT, CARD_WIDTH, LOW_INK, draw_back, draw_face, draw_help
+from gawp.artwork._leaflet import draw_leaflet
 from gawp.rules._cards import FACES, Card, beaten_by
 
 Drawing: TypeAlias = Callable[[Canvas], None]
@@ -22,10 +23,13 @@ _MARGIN_MARK = 6.0  # mm outside the cards; Letter leaves 7.7
 _CROSS_ARM = 1.5  # mm where cards meet, for scissors and for when the margins are cut off
 
 
-def deck_pdf(paper: str, copies: int, backs: bool, marks: bool) -> bytes:
-    """Every face `copies` times, then the help card. With `backs`, a page of them follows each sheet."""
-    faces: list[Drawing] = [partial(draw_face, card=card, marks=marks) for card in _printing_order()]
-    cards = [*faces * copies, draw_help]
+def deck_pdf(paper: str, copies: int, backs: bool, marks: bool, low_ink: bool = False) -> bytes:
+    """Every face `copies` times, help cards, and the rules. With `backs`, those follow each sheet."""
+    style = LOW_INK if low_ink else BOLD
+    faces: list[Drawing] = [
+        partial(draw_face, card=card, style=style, marks=marks) for card in _printing_order()
+    ]
+    cards = faces * copies + [partial(draw_help, style=style)] * _PER_SHEET
     sheets = [cards[start : start + _PER_SHEET] for start in range(0, len(cards), _PER_SHEET)]
     canvas = Canvas(None, pagesize=_PAPERS[paper], invariant=True)
     canvas.setTitle("Gawp: a printable deck")
@@ -42,7 +46,9 @@ def deck_pdf(paper: str, copies: int, backs: bool, marks: bool) -> bytes:
             _draw_captions(canvas, [f"Gawp, sheet {number} of {len(sheets)}", *advice])
         if backs:
             with _page(canvas, paper):
-                _draw_cards(canvas, [draw_back] * len(sheet), mirrored=True)
+                _draw_cards(canvas, [partial(draw_back, style=style)] * _PER_SHEET)
+    with _page(canvas, paper):
+        draw_leaflet(canvas, style, marks)
     return bytes(canvas.getpdfdata())
 
 
@@ -63,12 +69,11 @@ def _page(canvas: Canvas, paper: str) -> Iterator[None]:
     canvas.showPage()
 
 
-def _draw_cards(canvas: Canvas, cards: Sequence[Drawing], mirrored: bool = False) -> None:
+def _draw_cards(canvas: Canvas, cards: Sequence[Drawing]) -> None:
     for place, draw in enumerate(cards):
         row, column = divmod(place, _COLUMNS)
-        x = (column - (_COLUMNS - 1) / 2) * CARD_WIDTH
         canvas.saveState()
-        canvas.translate(-x if mirrored else x, ((_ROWS - 1) / 2 - row) * CARD_HEIGHT)
+        canvas.translate((column - (_COLUMNS - 1) / 2) * CARD_WIDTH, ((_ROWS - 1) / 2 - row) * CARD_HEIGHT)
         draw(canvas)
         canvas.restoreState()
 

@@ -7,4 +7,6 @@ Rgb: TypeAlias = tuple[int, int, int]
 WHITE: Rgb = (255, 255, 255)
 CHARCOAL: Rgb = (24, 24, 28)
 INK_COLOURS: dict[str, Rgb] = {"R": (222, 32, 38), "Y": (255, 214, 0), "B": (16, 88, 200)}
+# Tints that a printer makes mostly of one or two of its own inks, with no black.
+PALE_INK_COLOURS: dict[str, Rgb] = {"R": (255, 100, 100), "Y": (255, 236, 100), "B": (90, 165, 255)}
 LETTER_COLOURS: dict[str, Rgb] = {"R": WHITE, "Y": CHARCOAL, "B": WHITE}  # legible on each ink

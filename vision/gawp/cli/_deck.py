@@ -28,13 +28,14 @@ def command(
         bool,
         typer.Option("--marks", "--colour-blind", help="Letter each rectangle, for colour-blind players."),
     ] = False,
+    low_ink: Annotated[bool, typer.Option("--low-ink", help="Paler colours, for less ink.")] = False,
 ) -> None:
     """Make a deck to print and cut out."""
     from gawp.artwork._deck import deck_pdf
 
     if out.suffix.lower() != ".pdf":
         raise GawpError(f"{out}: the deck is a PDF, so give a name that ends in .pdf")
-    write_whole(out, deck_pdf(paper, copies, backs, marks))
+    write_whole(out, deck_pdf(paper, copies, backs, marks, low_ink))
     sides = ", on both sides, flipped on the long edge" if backs else ""
-    print(f"Wrote {one_line(str(out))}: {copies * len(FACES)} cards and a help card.")
+    print(f"Wrote {one_line(str(out))}: {copies * len(FACES)} cards, help cards and the rules.")
     print(f"Print at 100% (actual size) on matt {paper.title()} card{sides}, and cut along the marks.")

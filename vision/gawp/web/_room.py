@@ -219,7 +219,7 @@ class Room:
             raise GawpError("That message was not understood. Reload the page.") from None
         if not (request.phones or client.is_host):
             raise Forbidden("Only the laptop can do that.")
-        message = _parse(request.model, fields)
+        message = parse(request.model, fields)
         doubled, client.last_seen[kind] = client.last_seen.get(kind) == seen, seen
         if seen is None or request.state is None or seen == _stamp(request.state):
             request.handler(client, message)
@@ -227,7 +227,7 @@ class Room:
             self.reply(client, {"type": "notice", "message": "The game moved on just then. Look again."})
 
 
-def _parse(model: type[Message], fields: object) -> Message:
+def parse(model: type[AnyMessage], fields: object) -> AnyMessage:
     try:
         return model.model_validate(fields)
     except ValidationError as error:

@@ -13,6 +13,7 @@ from gawp.web._buzzer import attach_buzzer
 from gawp.web._room import Message, Named, Room
 from gawp.web._server import serve
 from gawp.web._site import Site
+from gawp.web.learn._site import LEARN
 
 MAX_FRAME_BYTES = 500_000
 
@@ -50,7 +51,7 @@ def tally_site(log):
     room.on_upload("frame", frame, MAX_FRAME_BYTES, phones=True)
     room.on_upload("private", frame, MAX_FRAME_BYTES)
     attach_buzzer(room, lambda: buzzes[0] if buzzes else None, buzzes.append)
-    return Site(room, Path(__file__).parent, camera=True)
+    return Site(room, Path(__file__).parent, camera=True, shared_routes=[LEARN])
 
 
 def command(port: Port = None, no_open: NoOpen = False, lan: Lan = False):
