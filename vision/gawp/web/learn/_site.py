@@ -32,7 +32,7 @@ class Take(Message):
     cards: str = Field(max_length=len("RYB,YBR,BRY"))
 
 
-class Printing(Message, frozen=True):
+class Printing(Message):
     paper: Literal["a4", "letter"] = "a4"
     low_ink: bool = False
     backs: bool = False
@@ -59,16 +59,16 @@ async def _judge(request: Request) -> Response:
 
 def _deck(request: Request) -> Response:
     """Not async, so it is drawn on another thread and holds up no buzzer."""
-    pdf = _pdf(parse(Printing, dict(request.query_params)))
+    pdf = _pdf(**dict(parse(Printing, dict(request.query_params))))
     attachment = {"content-disposition": 'attachment; filename="gawp-cards.pdf"'}
     return Response(pdf, media_type="application/pdf", headers=attachment)
 
 
 @cache
-def _pdf(printing: Printing) -> bytes:
+def _pdf(paper: str, low_ink: bool, backs: bool, marks: bool) -> bytes:
     from gawp.artwork._deck import deck_pdf  # Slow to import, and seldom needed.
 
-    return deck_pdf(copies=COPIES, **printing.model_dump())
+    return deck_pdf(paper, COPIES, backs, marks, low_ink)
 
 
 LEARN = Mount(
