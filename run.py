@@ -30,8 +30,8 @@ PYTHON = str(VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 
 IS_FIT = f"import sys; sys.exit(sys.version_info < {OLDEST_PYTHON} or sys.maxsize < 2**32)"
-# pip's lines for a package that it fetches, which are the only ones that a newcomer needs.
-FETCHED = re.compile(r"\s*(?:Downloading|Using cached) (?:\S*/)?([^\s/-]+)-\S+\.whl \((.+)\)")
+# pip's lines for the large packages that it fetches, which are all that a newcomer needs to see.
+FETCHED = re.compile(r"\s*(?:Downloading|Using cached) (?:\S*/)?([^\s/-]+)-\S+\.whl \((.+ MB)\)")
 
 
 def main(arguments: list[str]) -> int:
@@ -57,7 +57,7 @@ def started_as() -> str:
     name = python.name.replace(".exe", "")
     found = shutil.which(name)
     if os.name != "nt":
-        return shlex.join([name if found else str(python), sys.argv[0]])
+        return " ".join(map(shlex.quote, [name if found else str(python), sys.argv[0]]))
     if not found or Path(found) != python:  # Windows has a `python` that only opens its app store
         name = "py" if shutil.which("py") else str(python)
     return subprocess.list2cmdline([name, sys.argv[0]])
@@ -72,7 +72,7 @@ def install(project: str) -> None:
     began = time.monotonic()
     if not (Path(PYTHON).exists() and is_quiet_success(PYTHON, "-m", "pip", "--version")):
         make_venv()
-    say("Fetching the packages that Gawp needs: about 150 MB the first time, and nothing after that.")
+    say("Fetching the packages that Gawp needs: about 200 MB, which take 700 MB of disk.")
     if not pip_install(project):
         sys.exit(
             "The packages could not be installed: pip says why above. The first run needs the internet, and "
@@ -117,7 +117,8 @@ def pip_install(project: str) -> bool:
     command = [PYTHON, "-u", "-m", "pip", "install", *options, "--editable", project]
     with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, text=True, errors="replace") as pip:
         for line in pip.stdout:
-            if fetched := FETCHED.match(line):
+            fetched = FETCHED.match(line)  # not `:=`, which would keep Python 3.7 from its message
+            if fetched:
                 say("  {} ({})".format(*fetched.groups()))
             elif line.startswith("Installing collected"):
                 say("Unpacking them, which can take a few minutes.")
