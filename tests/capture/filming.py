@@ -31,9 +31,9 @@ def film(
     with av.open(str(path), "w", options=options) as container:
         container.metadata.update(tags or {})
         stream = container.add_stream(codec, rate=10, options={"g": "5", **(encoding or {})})
-        stream.width, stream.height = size
-        stream.pix_fmt = "yuvj420p" if codec == "mjpeg" else "yuv420p"
-        stream.codec_context.time_base = tick
+        encoder = stream.codec_context
+        encoder.width, encoder.height, encoder.time_base = *size, tick
+        encoder.pix_fmt = "yuvj420p" if codec == "mjpeg" else "yuv420p"
         audio = container.add_stream("pcm_s16le", 8000, layout="mono") if sound else None
         for t in times:
             image = random.integers(0, 100, (*size[::-1], 3), np.uint8)

@@ -202,3 +202,9 @@ def test_jpeg_frames_past_the_limit_are_refused_though_none_is_wanted(tmp_path):
     (tmp_path / "huge.mjpeg").write_bytes(jpeg * 3)
     with pytest.raises(GawpError, match="limit of 8192"):
         read(tmp_path / "huge.mjpeg", lambda t: False)
+
+
+def test_a_title_in_an_old_code_page_does_no_harm(tmp_path):
+    path = film(tmp_path / "game.mkv", STEADY[:3], tags={"title": "Spiel im Marz"})
+    path.write_bytes(path.read_bytes().replace(b"Marz", "März".encode("cp1252")))
+    assert len(read(path)[0]) == 3

@@ -12,9 +12,10 @@ from av.stream import Disposition
 
 from gawp._arrays import Image
 from gawp._errors import GawpError
+from gawp.capture._containers import DECODER_OPTIONS
 from gawp.capture._frames import Picture, describe
 from gawp.capture._limits import FRAME_SIDE
-from gawp.capture._pixels import DECODER_OPTIONS, Converter
+from gawp.capture._pixels import Converter
 
 # Up to 1080p one thread decodes far faster than real time, for a third less CPU than several.
 _ONE_THREAD_PIXELS = 1920 * 1080
@@ -30,23 +31,6 @@ Packet: TypeAlias = "av.Packet[Any]"  # generic only to the type checker
 
 class NoVideoError(Exception):
     """Whatever is there, FFmpeg finds no moving pictures in it."""
-
-
-def open_container(
-    location: str,
-    options: dict[str, str] | None = None,
-    timeouts: tuple[float, float] | None = None,
-    kind: str | None = None,
-) -> InputContainer:
-    """`timeouts` are seconds to open and to read. `kind` names a format that FFmpeg cannot guess."""
-    return av.open(
-        location,
-        "r",
-        format=kind,
-        options=DECODER_OPTIONS | (options or {}),
-        timeout=timeouts,
-        metadata_errors="ignore",
-    )
 
 
 class Decoder:

@@ -6,10 +6,7 @@ import numpy as np
 from av.filter import Graph
 
 from gawp._arrays import Image
-from gawp.capture._limits import FRAME_SIDE
-
-# FFmpeg then refuses a larger frame before it makes room for it.
-DECODER_OPTIONS = {"max_pixels": str(FRAME_SIDE**2)}
+from gawp.capture._containers import DECODER_OPTIONS
 
 # The colour matrices that FFmpeg can undo, by their numbers in H.273. Any other is taken for BT.601.
 _MATRICES, _UNSPECIFIED = (0, 1, 4, 5, 6, 7, 9), 2

@@ -9,7 +9,8 @@ from pathlib import Path
 import av
 
 from gawp._errors import GawpError
-from gawp.capture._decoder import Decoder, NoVideoError, open_container
+from gawp.capture._containers import open_container
+from gawp.capture._decoder import Decoder, NoVideoError
 from gawp.capture._frames import Frame, OnAlert, Source, SourceAlert, Wanted
 from gawp.capture._limits import FRAME_SIDE
 
@@ -99,8 +100,7 @@ def open_video_file(path: Path, on_alert: OnAlert, start: float) -> RecordedVide
 
     def decoder() -> Decoder:
         try:
-            # Without "file:", FFmpeg takes "game:1.mp4" for a protocol.
-            return Decoder(str(path), open_container(f"file:{path.absolute()}"))
+            return Decoder(str(path), open_container(path))
         except MemoryError:
             raise
         except (av.FFmpegError, NoVideoError) as error:

@@ -11,6 +11,7 @@ import numpy as np
 
 from gawp._arrays import Array
 from gawp._errors import GawpError
+from gawp.capture._containers import open_container
 
 _GAP = 0.05  # seconds by which timestamps may stray before sound counts as missing; many are rounded
 _LONGEST_GAP = 60.0  # seconds; a longer leap is a broken timestamp, not a silence
@@ -29,7 +30,7 @@ class Sound:
 def read_sound(path: Path) -> Iterator[Sound]:
     """Unbroken sound from time 0, which in a video is its first picture. Damaged stretches are silent."""
     try:
-        with path.open("rb") as file, av.open(file, "r", metadata_errors="ignore") as container:
+        with open_container(path) as container:
             if not container.streams.audio:
                 raise NoSoundError(f"{path}: it has no sound track")
             yield from _unbroken(path, container)
