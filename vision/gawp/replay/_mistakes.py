@@ -81,7 +81,7 @@ def save_misread(table: SeenTable) -> Mistake:
     """The other cards are labelled as they were read, since people saw them on the page and let them be."""
     cards = [
         {
-            "colours": None if seen.covered or not seen.card else seen.card.colours,
+            "colours": seen.card.colours if seen.card else None,
             "corners": outline_of(seen.corners),
         }
         for seen in table.view.cards
@@ -100,6 +100,7 @@ def save_take(saved: SavedGame, move: int, replay: Replay, clip: Path) -> Mistak
     seats = {
         player: _seat_label(at) for player, at in bearings(saved.sheet.seats(), replay.frames[0]).items()
     }
+    from_dealer = sorted(settings.playing, key=lambda player: player != settings.dealer)
     takes, contested = [], []
     for call in saved.game.verdicts.values():
         take = saved.sheet.line(call.id).move
@@ -117,7 +118,7 @@ def save_take(saved: SavedGame, move: int, replay: Replay, clip: Path) -> Mistak
     sidecar = {
         "game": settings.game,
         "threes": settings.rules.match_size == 3,
-        "seats": list(seats.values()),
+        "seats": [seats[player] for player in from_dealer if player in seats],
         "takes": takes,
         "contested": contested,
         "stalls": [],

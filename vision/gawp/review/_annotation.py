@@ -3,6 +3,7 @@
 import math
 from bisect import bisect_right
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 import cv2
@@ -25,7 +26,7 @@ _LEAST_WIDTH = 640  # pixels, for the words
 FRAME_SECONDS = 0.03  # at least, between frames: all of 30 a second, half of 60
 _CAPTION_SECONDS = 5.0  # for which a call stays up
 _POSTER_WIDTH, _POSTER_QUALITY = 480, 72
-_TEXT, _LINE, _MARGIN = 19, 25, 10  # pixels
+_TEXT, _LINE, _MARGIN, _CHIP = 19, 26, 10, 14  # pixels
 _CAPTION_LINES = 2
 _ASKED: Rgb = (255, 201, 40)
 _UNREAD: Rgb = (255, 150, 40)
@@ -46,9 +47,11 @@ def annotate_video(footage: Footage, review: Review, path: Path, progress: Progr
             for moment in review.moments:
                 if moment.span.start <= t <= moment.span.end:
                     _draw_take(picture, moment, t, scale)
+            picture = np.vstack([picture, strip.at(t, picture.shape[1])])
+            video.write(t, picture)
+            for moment in review.moments:
                 if t >= moment.span.began and moment.call.id not in posters:
                     posters[moment.call.id] = _poster(picture)
-            video.write(t, np.vstack([picture, strip.at(t, picture.shape[1])]))
             progress("Drawing", t, footage.seconds)
     return posters
 
@@ -95,20 +98,23 @@ def _draw_table(picture: Image, marks: Marks, scale: Array) -> None:
 
 
 def _draw_card(picture: Image, card: CardMark, corners: Array) -> None:
-    """An outline, and astride its top a lettered chip for each rectangle."""
+    """An outline, and its colours astride its top."""
     cv2.polylines(picture, [corners], True, (WHITE if card.colours else _UNREAD)[::-1], 1, cv2.LINE_AA)
-    inks, side = card.colours or "?", 13
-    left, top = int(corners[:, 0].sum()) // 4 - len(inks) * side // 2, int(corners[:, 1].min()) - side // 2
-    cv2.rectangle(picture, (left - 1, top - 1), (left + len(inks) * side, top + side), CHARCOAL[::-1], -1)
+    tag, (xs, ys) = _tag(card.colours or "?"), corners.T.tolist()
+    left, top = max(0, sum(xs) // 4 - tag.shape[1] // 2), max(0, min(ys) - _CHIP // 2)
+    room = picture[top : top + tag.shape[0], left : left + tag.shape[1]]
+    room[:] = tag[: room.shape[0], : room.shape[1]]
+
+
+@cache
+def _tag(inks: str) -> Image:
+    """A lettered chip for each rectangle."""
+    tag = np.full((_CHIP + 1, len(inks) * _CHIP + 1, 3), CHARCOAL[::-1], np.uint8)
     for place, ink in enumerate(inks):
-        x = left + place * side
-        cv2.rectangle(
-            picture, (x, top), (x + side - 2, top + side - 1), INK_COLOURS.get(ink, _UNREAD)[::-1], -1
-        )
-        letter = LETTER_COLOURS.get(ink, CHARCOAL)[::-1]
-        cv2.putText(
-            picture, ink, (x + 2, top + side - 3), cv2.FONT_HERSHEY_SIMPLEX, 0.38, letter, 1, cv2.LINE_AA
-        )
+        tag[1:-1, place * _CHIP + 1 : (place + 1) * _CHIP] = INK_COLOURS.get(ink, _UNREAD)[::-1]
+        corner, colour = (place * _CHIP + 3, _CHIP - 3), LETTER_COLOURS.get(ink, CHARCOAL)[::-1]
+        cv2.putText(tag, ink, corner, cv2.FONT_HERSHEY_SIMPLEX, 0.38, colour, 1, cv2.LINE_AA)
+    return tag
 
 
 def _draw_take(picture: Image, moment: Moment, t: float, scale: Array) -> None:
@@ -150,10 +156,10 @@ class _Strip:
 
     def _draw(self, scores: tuple[int, ...], moment: Moment | None, width: int) -> Image:
         lettering, room = self._lettering, width - 2 * _MARGIN
-        widest = "  ·  ".join(f"{name} 000" for name in self._review.names)
+        widest = "  ·  ".join(f"{name}: 000" for name in self._review.names)
         rows = len(lettering.lines(widest, room, len(scores)))
         standing = "  ·  ".join(
-            f"{name} {score}" for name, score in zip(self._review.names, scores, strict=True)
+            f"{name}: {score}" for name, score in zip(self._review.names, scores, strict=True)
         )
         strip = PIL.Image.new("RGB", (width, (rows + _CAPTION_LINES) * _LINE + 2 * _MARGIN), CHARCOAL)
         pen = ImageDraw.Draw(strip)

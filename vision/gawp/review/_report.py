@@ -12,7 +12,7 @@ from gawp.artwork._palette import INK_COLOURS, LETTER_COLOURS
 from gawp.review._annotation import FRAME_SECONDS, annotate_video
 from gawp.review._footage import Footage, Progress
 from gawp.review._scoring import Moment, Review
-from gawp.rules._calls import Call
+from gawp.rules._calls import Call, count_cards, match_name
 from gawp.store._files import make_folder, write_whole
 
 PAGE, VIDEO = "index.html", "annotated.mp4"
@@ -99,11 +99,23 @@ def _call(moment: Moment, review: Review, poster: bytes | None) -> str:
     who = "" if call.player is None else f" · <bdi>{escape(review.names[call.player])}</bdi>"
     still = f' poster="data:image/jpeg;base64,{b64encode(poster).decode()}"' if poster else ""
     return f"""<li class="call {moment.outcome}" id="call-{call.id}">
-<div><p><time>{clock(span.called)}</time>{who}</p><h3>{escape(call.text)}</h3>
+<div><p><time>{clock(span.called)}</time>{who}</p><h3>{escape(_heading(call, review))}</h3>
 <div class="faces">{"".join(map(_face, call.cards))}</div><ul class="reasons">{reasons}</ul>
 <p class="muted">{scores}</p></div>
 <div><video controls muted playsinline preload="none" src="{VIDEO}#t={span.start:.2f},{span.end:.2f}"
 data-start="{span.start:.2f}" data-end="{span.end:.2f}"{still}></video></div></li>"""
+
+
+def _heading(call: Call, review: Review) -> str:
+    """A wrong take's own words repeat its reasons, and give orders that are long past."""
+    if call.kind != "wrong" or not call.reasons:
+        return call.text
+    cost = (
+        ""
+        if call.player is None or not call.change
+        else f" It costs {review.names[call.player]} {count_cards(-call.change)}."
+    )
+    return f"Not a {match_name(review.game.settings.rules.match_size)}.{cost}"
 
 
 def _face(colours: str | None) -> str:
