@@ -1,5 +1,6 @@
 import csv
 import json
+from datetime import datetime
 
 import pytest
 
@@ -67,3 +68,22 @@ def test_a_damaged_log_does_not_hide_the_others(two_games, capsys):
     out, err = capsys.readouterr()
     assert "Gotcha!" in out
     assert "gawp.sqlite is damaged" in err
+
+
+def test_standings_count_wins_across_evenings(monkeypatch, capsys):
+    evening = datetime(2025, 3, 1, 20).timestamp()
+    for hours, scores, winners in (
+        (0, {"ann": 4, "Ben": 2}, ("ann",)),
+        (5, {"Ann": 2, "Ben": 2}, ("Ann", "Ben")),  # after midnight
+        (24, {"Ann": 0, "Cat": 2}, ("Cat",)),
+        (25, {"Ben": 80}, ("Ben",)),  # solitaire
+        (26, {"Ben": 2, "Dan": 0}, ()),
+    ):
+        with monkeypatch.context() as patch:
+            patch.setattr("time.time", lambda hours=hours: evening + 3600 * hours)
+            save("gawp", Summary(game="Basic", scores=scores, winners=winners, finished=bool(winners)))
+    assert run(["games", "--standings", "--json"]) == 0
+    rows = [list(json.loads(line).values()) for line in capsys.readouterr().out.splitlines()]
+    assert rows == [["Ann", 2, 3, 2], ["Cat", 1, 1, 1], ["Ben", 1, 2, 1]]
+    assert run(["games"]) == 0
+    assert capsys.readouterr().out.splitlines()[-3].split() == ["Ann", "2", "3", "2"]

@@ -22,7 +22,7 @@ for (const video of document.querySelectorAll("video[data-start]")) {
     if (video.paused) video.play().catch(() => {}); // a pause may overtake it
   };
   const buttons = document.createElement("p");
-  for (const [label, onclick] of [["Slow motion", slow], ["‹ Frame", step(-1)], ["Frame ›", step(1)]]) {
+  for (const [label, onclick] of [["Slow motion", slow], ["Previous frame", step(-1)], ["Next frame", step(1)]]) {
     buttons.append(Object.assign(document.createElement("button"), { textContent: label, onclick }));
   }
   video.after(buttons);

@@ -14,6 +14,7 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from gawp._errors import GawpError
+from gawp._invocation import program
 from gawp.play._scorer import Scorer
 from gawp.play._scoresheet import Scoresheet
 from gawp.replay._keeper import Keeper
@@ -166,7 +167,7 @@ class Archive:
             raise GawpError("No card on the table has been corrected since Gawp was started.")
         return JSONResponse(
             {
-                "folder": str(mistake.folder).encode(errors="replace").decode(),
+                "command": f'{program()} eval "{mistake.folder}"'.encode(errors="replace").decode(),
                 "contents": mistake.contents,
                 "film": mistake.is_film,
                 "picture": f"mistakes/{mistake.folder.name}/picture",

@@ -14,6 +14,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from gawp._errors import GawpError
+from gawp._invocation import respell
 from gawp.referee._choice import make_referee
 from gawp.review._footage import watched
 from gawp.review._saving import save_review
@@ -146,7 +147,7 @@ class Uploads:
 
     def _named(self, text: str, name: str) -> str:
         """People know their video by its own name."""
-        return text.replace(str(self._copy.absolute()), name)
+        return respell(text).replace(str(self._copy.absolute()), name)
 
     def _end(self, news: dict[str, Any]) -> None:
         with suppress(OSError):

@@ -13,7 +13,7 @@ const sheet = dialog("mistake", () => {
   return {
     title: "Mistake saved",
     body: [
-      h("p", "It is on this computer, and nothing has been sent anywhere. ", h("code", `gawp eval "${saved.folder}"`), " scores it."),
+      h("p", "It is on this computer, and nothing has been sent anywhere. ", h("code", saved.command), " scores it."),
       h("h3", "Before you share it"),
       h("p", saved.contents),
       picture,
