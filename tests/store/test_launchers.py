@@ -28,10 +28,12 @@ def test_the_command_adds_a_launcher_twice_over_and_removes_it(desktop, capsys):
     assert not list(desktop.iterdir())
 
 
-def test_the_mac_script_runs_gawp_whatever_the_folders_are_called(tmp_path, monkeypatch):
+def test_the_script_runs_gawp_whatever_the_folders_are_called(tmp_path, monkeypatch):
+    """Windows runs its own, and the others the Mac's."""
+    system, shell = ("win32", ["cmd", "/c"]) if os.name == "nt" else ("darwin", ["sh"])
     monkeypatch.setenv("GAWP_HOME", str(tmp_path / "Ann's $games"))
-    (script,) = add_launchers(["check", "RYY", "YBB"], "darwin")
-    assert "pair" in subprocess.run(["sh", script], capture_output=True, text=True, check=True).stdout
+    (script,) = add_launchers(["check", "RYY", "YBB"], system)
+    assert b"A pair" in subprocess.run([*shell, script], input=b"", capture_output=True, check=True).stdout
 
 
 @pytest.mark.parametrize(

@@ -112,6 +112,8 @@ def open_video_file(path: Path, on_alert: OnAlert, start: float) -> RecordedVide
 
 
 def _cause(error: Exception) -> str:
-    if isinstance(error, (FileNotFoundError, PermissionError)):
-        return str(error.strerror).lower()
+    if isinstance(error, (FileNotFoundError, NotADirectoryError)):
+        return "no such file"
+    if isinstance(error, PermissionError):
+        return "permission denied"
     return "not a video, or one that was cut off before its recording was finished"
