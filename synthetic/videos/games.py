@@ -120,7 +120,8 @@ class Game(Scene):
     def show(self, slots: Sequence[Slot], seat: Seat = "bottom", seconds: float = 2) -> None:
         """The cards are laid beside the layout for all to check, and then gathered."""
         person = self.sit(seat)
-        beside = (self._view.layout_edge(person.direction) + self._rng.uniform(1.2, 1.7)) * person.out
+        farthest = max(self.position(slot) @ person.out for slot in self.cards)
+        beside = (farthest + self._rng.uniform(2, 2.5)) * person.out
         spots = [tuple(beside + 1.5 * (k - (len(slots) - 1) / 2) * person.right) for k in range(len(slots))]
         with self.taking(slots, seat, "show"):
             reach = self._set_off(person, slots[0])

@@ -284,7 +284,8 @@ class Scene:
         for _ in range(len(cards) - len(self._piles[source])):
             self._put(source, BACK, reach.end)
         self._grasp(reach, source, len(cards))
-        for (slot, colours), card in zip(cards.items(), reach.held[::-1], strict=True):
+        for slot, colours in cards.items():
+            card = next((card for card in reach.held if card.source.colours == colours), reach.held[-1])
             card.grip = "pinched"
             card.target = self._put(slot, colours, self._touch(reach, self.position(slot)), in_play)
         return self._go_home(person, reach)
