@@ -53,9 +53,9 @@ class Game(Scene):
         """Enter in the truth that what is done meanwhile is a take of these slots' top cards."""
         faces = [self.cards[slot] for slot in slots]
         valid = len(faces) == self.match_size and has_match(map(Card, faces), self.match_size)
-        take = {"reach": self.now, "t": None, "cards": faces, "valid": valid, "seat": seat, "kind": kind}
+        take = {"reach": self.now, "t": self.now, "cards": faces, "valid": valid, "seat": seat, "kind": kind}
         yield take
-        self._takes.append(take | {"t": take["t"] or self.now})
+        self._takes.append(take | {"t": self.now})
 
     def take(
         self, slots: Sequence[Slot], seat: Seat = "bottom", hold: float = 0, kind: str = "snatch"
