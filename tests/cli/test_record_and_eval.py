@@ -1,10 +1,18 @@
+import base64
 import json
+import re
 import shutil
 from pathlib import Path
 
 import cv2
+import numpy as np
 
+from gawp.capture._frames import Frame
+from gawp.capture._video import open_source
 from gawp.cli._scan import EXAMPLE
+from gawp.evaluation._recording import Recorder
+from synthetic.videos.fixtures import LAYOUT, NEIGHBOURS
+from synthetic.videos.games import Game, Room
 
 
 def test_record_then_correct_then_evaluate(gawp, tmp_path):
@@ -58,3 +66,41 @@ def test_bad_and_missing_sidecars_are_named_and_the_rest_is_scored(gawp, tmp_pat
     assert "bare.jpg" in err
     assert "missed 1, ghost 15" in out
     assert "a&amp;lt;b.jpg" in (tmp_path / "out.html").read_text(encoding="utf-8")
+
+
+def test_a_video_is_recorded_corrected_and_scored_with_a_clip_of_the_fault(gawp, tmp_path):
+    game = Game(1, Room(size=(640, 400), fps=10, fill=0.66))
+    game.lay(LAYOUT)
+    game.wait(2)
+    game.take(NEIGHBOURS, "left")
+    game.wait(3)
+    source, folder = game.save(tmp_path / "game.mp4"), tmp_path / "mine"
+    status, out, _ = gawp("record", folder, source, "--video", "--seconds", 5)
+    assert (status, sorted(path.name for path in folder.iterdir())) == (0, ["001.json", "001.mp4"])
+    assert "1 take, 0 unsure" in out
+
+    sidecar = folder / "001.json"
+    sidecar.write_text(sidecar.read_text().replace('"seat": "left"', '"seat": "top", "kind": "<b>"'))
+    (folder / "broken.mp4").write_text("no video")
+    (folder / "broken.json").write_text('{"takes": []}')
+    status, out, err = gawp("eval", folder, "--json")
+    first, broken, totals = map(json.loads, out.splitlines())
+    assert (status, "broken.mp4" in err, "error" in broken) == (2, True, True)
+    assert "by top (<b>), and the call was" in first["faults"][0]
+    assert [totals["games"][name] for name in ("takes", "right", "misjudged", "unchecked")] == [1, 1, 1, 1]
+    assert (totals["photos"], totals["kinds"]["<b>"]["wrong_player"]) == (0, 1)
+    gallery = Path(totals["gallery"]).read_text(encoding="utf-8")
+    assert "(&lt;b&gt;)" in gallery
+    (clip,) = re.findall('src="data:video/mp4;base64,([^"]+)"', gallery)
+    (tmp_path / "clip.mp4").write_bytes(base64.b64decode(clip))
+    with open_source(str(tmp_path / "clip.mp4")) as frames:
+        assert 25 < len(list(frames)) < 50
+
+
+def test_ctrl_c_keeps_the_video_so_far(tmp_path):
+    def interrupted():
+        yield from (Frame(t / 10, np.zeros((48, 64, 3), np.uint8)) for t in range(7))
+        raise KeyboardInterrupt
+
+    with open_source(str(Recorder(tmp_path, None).save_video(interrupted()))) as frames:
+        assert len(list(frames)) == 7

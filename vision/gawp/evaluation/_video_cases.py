@@ -16,6 +16,7 @@ from gawp.referee._choice import make_referee
 from gawp.referee._events import Event, Take
 from gawp.referee._referee import Referee
 from gawp.rules._game import Game
+from gawp.rules._moves import Turn
 from gawp.rules._settings import Settings
 
 VIDEO_SUFFIXES = {".avi", ".m4v", ".mkv", ".mov", ".mp4", ".webm"}
@@ -66,11 +67,12 @@ def score_events(events: Sequence[Event], truth: VideoSidecar) -> VideoScore:
         score.judge_takes([_verdict(event, truth) for event in events if isinstance(event, Take)])
         score.judge_table_calls(events)
     if truth.can_be_played:
-        scorer = Scorer.begin(_settings(truth), [truth.bearing(seat) % 360 for seat in truth.seats])
+        scorer = Scorer.begin(_settings(truth), [truth.bearing(seat) for seat in truth.seats])
         scorer.see(events)
         game = scorer.game
         if truth.rules.piles:
             score.judge_takes(_rulings(game, truth))
+            score.judge_turns([line.move for line in scorer.sheet.lines() if isinstance(line.move, Turn)])
         scores = dict(zip(truth.seats, game.state.board.scores, strict=True))
         score.judge_scores(scores, len(game.questions), game.over)
     score.faults.sort(key=lambda fault: (fault.end == fault.start, fault.start))

@@ -11,7 +11,7 @@ _OF_A_TAKE = ("takes", "right", "seat_right", "prompt", "unsure", "missed", "wro
 _OF_A_GAME = (
     "games", "no_player", "contested", "asked", "awarded", "uncalled", "ghost", "sure_ghost", "misjudged",
     "stalls", "stalls_called", "false_calls", "final_tables", "final_table_right",
-    "scored", "exact", "off_unasked", "questions", "whole", "ended",
+    "scored", "exact", "off_unasked", "questions", "whole", "ended", "turns", "turns_right",
 )  # fmt: skip
 _SHARES = {
     "Takes right": ("right", "takes"),
@@ -20,6 +20,7 @@ _SHARES = {
     "Shared matches asked about": ("asked", "contested"),
     "Stalls called": ("stalls_called", "stalls"),
     "Last tables right": ("final_table_right", "final_tables"),
+    "Cards seen as they were turned": ("turns_right", "turns"),
     "Games with every score exact": ("exact", "scored"),
     "Games that ended by themselves": ("ended", "whole"),
 }

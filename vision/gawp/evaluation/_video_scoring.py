@@ -10,6 +10,7 @@ from gawp.referee._events import Event, Missed, NoMatch, TableSettled, Take
 from gawp.rules._calls import list_words, match_name
 from gawp.rules._cards import Card
 from gawp.rules._matches import has_match
+from gawp.rules._moves import Turn
 
 MISSED_AFTER = 10.0  # seconds that the referee is told to wait before it calls a missed match
 MISJUDGEMENTS = ("wrong", "wrong_player", "awarded", "sure_ghost")
@@ -97,6 +98,20 @@ class VideoScore:
         if seen != true:
             lacks, has = (_listed(list(cards.elements())) for cards in (true - seen, seen - true))
             self._fault("final_table", f"the last table lacks {lacks}, and has {has} too many", last.t)
+
+    def judge_turns(self, turns: Sequence[Turn]) -> None:
+        """For one who plays alone it is all one which pile has which number."""
+        spare, alone = list(turns), self.truth.rules.alone
+        for true in self.truth.turns:
+            timely = (turn for turn in spare if true.reach <= turn.t <= true.t + _LATEST_SECONDS)
+            turn = next((t for t in timely if t.card == true.card and (alone or t.pile == true.pile)), None)
+            self.figures.update(turns=1, turns_right=int(turn is not None))
+            if turn:
+                spare.remove(turn)
+            else:
+                self._fault(
+                    "turn", f"{_listed([true.card])} was not seen laid on its pile", true.reach, true.t
+                )
 
     def judge_scores(self, scores: Mapping[str, int], questions: int, ended: bool) -> None:
         """`ended`: the game found its own end, which is asked only of one that is labelled with `scores`."""

@@ -1,7 +1,7 @@
 """A video's labels: what truly happened in the game, and when."""
 
-import math
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Annotated, Self
 
 from pydantic import BaseModel, BeforeValidator, Field, model_validator
@@ -9,11 +9,11 @@ from pydantic import BaseModel, BeforeValidator, Field, model_validator
 from gawp._points import angle_between
 from gawp.evaluation._sidecars import Colours, draft
 from gawp.referee._events import Take
+from gawp.replay._seats import SIDES
 from gawp.rules._cards import Card
 from gawp.rules._matches import has_match
 from gawp.rules._settings import GAMES, MAX_DECK, MAX_PLAYERS, GameName, Rules
 
-EDGES = {"top": 0.0, "right": 90.0, "bottom": 180.0, "left": 270.0}
 _REACH_SECONDS = 0.5  # from an arm setting off to its first touch
 _TAKE_SECONDS = 3.0  # from the first touch to the call, if the touch was not seen
 _HOW_TO_CHECK = (
@@ -52,6 +52,13 @@ class TrueTake(Moment, frozen=True):
     kind: str | None = None
 
 
+class TrueTurn(Moment, frozen=True):
+    """A card was laid on a pile. In Sudden Death a pile has the number of its seat in the list, from 0."""
+
+    card: Colours
+    pile: int
+
+
 class Stall(BaseModel, frozen=True):
     """Nobody moved for so long that the table should have been called."""
 
@@ -72,6 +79,7 @@ class VideoSidecar(BaseModel, frozen=True):
     contested: list[Moment] = []
     stalls: list[Stall] = []
     layouts: list[TrueLayout] = []
+    turns: list[TrueTurn] = []
     threes: bool = False
     game: GameName | None = None
     deck: Annotated[int, Field(ge=2, le=MAX_DECK)] = 81
@@ -95,20 +103,18 @@ class VideoSidecar(BaseModel, frozen=True):
         return fewest <= len(self.seats) <= most
 
     def bearing(self, seat: str) -> float:
-        try:
-            degrees = float(self.bearings.get(seat, EDGES.get(seat.lower(), seat)))
-        except ValueError:
-            degrees = math.nan
-        if not abs(degrees) <= 360:
-            raise ValueError(f"{seat!r:.40} is no seat: give {', '.join(EDGES)}, or degrees from the top")
-        return degrees
+        with suppress(ValueError):
+            degrees = float(self.bearings.get(seat, SIDES.get(seat.lower(), seat)))
+            if abs(degrees) <= 360:
+                return degrees % 360
+        raise ValueError(f"{seat!r:.40} is not a seat: give {', '.join(SIDES)}, or degrees from the top")
 
     def seat_of(self, take: TrueTake) -> str | None:
         """The taker, as one of `seats`, or else as an edge."""
         if take.seat is None:
             return None
         bearing = self.bearing(take.seat)
-        return min(self.seats or EDGES, key=lambda seat: angle_between(self.bearing(seat), bearing))
+        return min(self.seats or SIDES, key=lambda seat: angle_between(self.bearing(seat), bearing))
 
     def verdict_on(self, take: TrueTake) -> bool | None:
         """As it is labelled, or else as its cards show."""
@@ -121,7 +127,7 @@ class VideoSidecar(BaseModel, frozen=True):
     def _is_whole(self) -> Self:
         if self.takes is None and self.scores is None:
             raise ValueError('a video\'s sidecar needs "takes", which may be [], or "scores"')
-        if len({self.bearing(seat) % 360 for seat in self.seats}) < len(self.seats):
+        if len({self.bearing(seat) for seat in self.seats}) < len(self.seats):
             raise ValueError("seats: two of them are in the same direction")
         for take in self.takes or ():
             self.seat_of(take)
