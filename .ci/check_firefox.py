@@ -19,7 +19,12 @@ from websockets.sync.client import ClientConnection, connect
 
 PATIENCE = 600  # seconds; the demo takes one minute on an idle machine
 # Firefox is to reach nothing but the page, whose address is a number.
-PREFERENCES = {"network.proxy.type": 0, "network.dns.disabled": True, "media.autoplay.default": 0}
+PREFERENCES = {
+    "network.proxy.type": 0,
+    "network.dns.disabled": True,
+    "app.normandy.enabled": False,
+    "app.shield.optoutstudies.enabled": False,
+}
 
 
 class Tab:
@@ -78,7 +83,7 @@ def firefox() -> Iterator[Tab]:
         )
         Path(profile, "user.js").write_text("".join(lines))
         options = ("--headless", "--profile", profile, "--remote-debugging-port", "0")
-        with running("firefox-esr", *options, stderr=subprocess.PIPE) as browser:
+        with running("firefox-esr", *options, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as browser:
             address = next(filter(None, (re.search(r"ws://\S+", line) for line in browser.stderr)))[0]
             threading.Thread(target=browser.stderr.read, daemon=True).start()  # a full pipe would stop it
             with connect(f"{address}/session", proxy=None, max_size=None, ping_interval=None) as socket:

@@ -13,5 +13,5 @@ ProfileOption: TypeAlias = Annotated[
 ]
 JobsOption: TypeAlias = Annotated[
     int | None,
-    typer.Option("--jobs", metavar="N", min=1, help="Photos to read at once. Default: one for each core."),
+    typer.Option("--jobs", metavar="N", min=1, help="Files to work on at once. Default: one for each core."),
 ]
