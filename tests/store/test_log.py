@@ -3,6 +3,7 @@
 import random
 import sqlite3
 from contextlib import closing, suppress
+from datetime import datetime
 
 import pytest
 
@@ -112,3 +113,27 @@ def test_settings_outlive_the_process():
         log.remember("best", {"Zoë'; --": 41.5})
     with Log.open("tally") as log:
         assert log.recall("best") == {"Zoë'; --": 41.5}
+
+
+@pytest.mark.parametrize(
+    ("statement", "listed"),
+    [
+        ("UPDATE games SET started = 'Tuesday' WHERE id = 1", [5, 7]),
+        ("UPDATE games SET started = 1e300 WHERE id = 1", [5, 7]),
+        ("UPDATE events SET at = -1e18 WHERE id = 2", [5, 7]),
+        ("UPDATE events SET at = 'noon'", [5, 7]),
+        ("UPDATE games SET summary = '{' WHERE id = 1", [7]),
+        ("UPDATE games SET summary = CAST(x'ff00' AS TEXT) WHERE id = 1", [7]),
+    ],
+)
+def test_one_bad_date_or_summary_hides_no_other_game(saved, statement, listed):
+    with Log.open("tally") as log:
+        tally_journal(log).begin(7)
+    execute(statement)(saved)
+    faults = []
+    games = Log.past_games(saved, faults.append)
+    assert ([game.summary.scores["All"] for game in games], len(faults)) == (listed, 2 - len(listed))
+    assert all(
+        datetime.fromtimestamp(at).year > 2000 for game in games for at in (game.started, game.last_played)
+    )
+    assert resumed_total() == 7

@@ -1,13 +1,15 @@
 import json
 from contextlib import ExitStack
+from dataclasses import replace
 
 import pytest
 
 from gawp.reading._table import SeenCard, Table
-from gawp.referee._events import Evidence, TableSettled, Take
+from gawp.referee._events import TableSettled, Take
 from gawp.rules._cards import Card
 from gawp.store._log import Log
 from gawp.web._room import Client
+from gawp.web.table._history import history
 from gawp.web.table._requests import attach
 from gawp.web.table._session import Session
 from gawp.web.table._views import page_view
@@ -21,6 +23,7 @@ class Evening:
 
     def __init__(self, **options):
         self.options, self.t, self._stack = options, 0.0, ExitStack()
+        self.filming = False  # frames keep coming, though the test gives none
         self.open()
 
     def open(self):
@@ -33,7 +36,8 @@ class Evening:
         attach(self.session)
 
     def close(self):
-        self.session.lookout.feed.close()
+        self.session.eyes.feed.close()
+        self.session.eyes.recorder.close()
         self._stack.close()
 
     def restart(self):
@@ -64,20 +68,23 @@ class Evening:
 
     def wait(self, seconds):
         self.t += seconds
+        if self.filming:
+            self.session.eyes.feed.last_frame = self.t
         self.session.tick()
 
     def lay(self, faces):
         square = ((630, 350), (650, 350), (650, 370), (630, 370))
         cards = tuple(SeenCard(number, Card(face), square, 1.0) for number, face in enumerate(faces, 1))
         self.session.see([TableSettled(self.t, Table(1280, 720, cards))])
+        self.filming = True
+        self.wait(0)
 
-    def take(self, seat, *faces):
+    def take(self, seat, *faces, **fields):
         self.wait(1)
         cards = tuple(map(Card, faces))
         valid = cards[0].beats(cards[1])
-        self.session.see(
-            [Take(self.t, cards, valid, "", seat, reached=self.t - 0.5, evidence=Evidence(b"1", b"2"))]
-        )
+        take = Take(self.t, cards, valid, "", seat, reached=self.t - 0.5)
+        self.session.see([replace(take, **fields)])
 
     def view(self, client=None):
         return page_view(self.session, client or self.host)
@@ -85,6 +92,11 @@ class Evening:
     @property
     def game(self):
         return self.view()["game"]
+
+    @property
+    def history(self):
+        """Oldest first."""
+        return list(history(self.session.sheet))[::-1]
 
     @property
     def scores(self):

@@ -1,6 +1,6 @@
 """What `--source` names, as the page's camera."""
 
-from itertools import islice
+from itertools import islice, takewhile
 
 import numpy as np
 import pytest
@@ -20,7 +20,7 @@ def everything(_):
 
 def test_a_recording_waits_for_the_game_and_starts_again_with_the_next():
     clock, playing = Clock(), []
-    clock.reach = lambda t: None
+    clock.reach = lambda t: setattr(clock, "now", lambda: t)
     feed = SourceFeed(clock, str(VIDEO), lambda: bool(playing))
     frames = feed.frames(everything)
     first, waiting = next(frames), next(frames)
@@ -29,12 +29,23 @@ def test_a_recording_waits_for_the_game_and_starts_again_with_the_next():
     later = next(islice(frames, 65, None))
     assert later.t - waiting.t == pytest.approx(66 / 15)
     assert not np.array_equal(later.image, first.image)
-    feed.rewind()
+    feed.cue(0)
     again = next(frames)
     assert np.array_equal(again.image, first.image)
     assert again.t > later.t
     feed.close()
     assert not list(frames)
+
+
+def test_a_recording_is_resumed_after_a_run_up_and_its_end_is_noticed():
+    clock, waited_at = Clock(), []
+    feed = SourceFeed(clock, str(VIDEO), lambda: True)
+    clock.reach = lambda t: waited_at.append(feed.position)
+    feed.cue(45)
+    positions = [feed.position for _ in takewhile(lambda _: not feed.ended, feed.frames(everything))]
+    feed.close()
+    assert (positions[0], waited_at[0]) == (pytest.approx(35, abs=0.1), pytest.approx(45, abs=0.1))
+    assert positions == sorted(positions)
 
 
 def test_a_stream_is_stamped_by_the_clock_of_a_resumed_game():
@@ -53,7 +64,7 @@ def test_a_source_that_cannot_be_opened_is_refused_in_one_line(tmp_path, capsys)
 
 
 def test_frames_that_break_the_referee_are_reported_once_and_survived(evening, monkeypatch, caplog):
-    lookout, troubles = evening.session.lookout, []
+    eyes, troubles = evening.session.eyes, []
 
     def update(_, t, image):
         if t < 2:
@@ -62,11 +73,11 @@ def test_frames_that_break_the_referee_are_reported_once_and_survived(evening, m
 
     def frames(_):
         for t in range(3):
-            lookout.feed.last_frame = evening.t = t
+            eyes.feed.last_frame = evening.t = t
             yield Frame(t, np.zeros((48, 64, 3), np.uint8))
             troubles.append(bool(evening.view()["trouble"]))
 
     monkeypatch.setattr(Referee, "update", update)
-    lookout.feed.frames = frames
-    lookout.watch()
+    eyes.feed.frames = frames
+    eyes.watch()
     assert (troubles, len(caplog.records)) == ([True, True, False], 1)

@@ -94,11 +94,8 @@ def test_from_set_up_through_takes_and_corrections_to_a_resume(launch, open_page
     ann = int(page.locator(".score .points").first.inner_text())  # The loop may have come round twice.
 
     press(page, "History")
-    page.locator(".history li", has_text="A pair!").first.get_by_text("Evidence").click()
-    for moment in ("before", "after"):
-        expect(page.get_by_alt_text(f"The table {moment} the take")).to_have_js_property(
-            "naturalWidth", PICTURE[0]
-        )
+    page.locator(".history li", has_text="A pair!").first.get_by_text("Replay").click()
+    expect(page.locator("gawp-replay video")).to_have_js_property("videoWidth", PICTURE[0])
     press(page, "It was Ben")
     expect_scores(page, ann - 2, 2)
     press(page, "Inner blue")
@@ -142,8 +139,9 @@ def test_cards_are_checked_corrected_and_hinted_at_only_when_asked(launch, open_
     page.keyboard.press("a")
     expect(page.locator(".instruction")).to_have_text("Yes, there is a pair.")
     expect(page.locator("[aria-live]")).to_have_text("Yes, there is a pair.")
-    for shown in (0, 0, 1, 2):
-        page.keyboard.press("h")
+    for step, shown in enumerate((0, 0, 1, 2), 1):
+        press(page, "Hint")
+        expect(page.locator(".hint .label")).to_have_text(f"Hint {step} of 4")
         expect(page.locator(".hinted")).to_have_count(shown)
 
     card(page, 2).click()
@@ -224,9 +222,28 @@ def test_two_phones_buzz_settle_a_dispute_by_photo_and_keep_hostile_names_as_tex
     assert [page.locator("img").count() for page in (laptop, first, second)] == [0, 0, 0]
 
     second.get_by_label("Settle it by photo").set_input_files(PHOTOS / "dispute-pair.jpg")
-    for page in (second, laptop):
-        expect(page.locator("#sheet .headline")).to_have_text("A pair")
-    expect(first.locator("#sheet")).to_be_hidden()
+    expect(second.locator("#sheet .headline")).to_have_text("A pair")
+    expect(laptop.locator(".photo-note")).to_contain_text("=1+1’s photo: A pair")
+    for page in (first, laptop):
+        expect(page.locator("#sheet")).to_be_hidden()
+
+    where = second.get_by_alt_text("The photo").bounding_box()
+    card(second, 1).tap()
+    second.locator(".ink-picker [aria-pressed=false]").first.tap()
+    assert second.get_by_alt_text("The photo").bounding_box() == where
+    card(second, 1).tap()
+    expect(laptop.locator(".photo-note")).to_contain_text("Not a pair")
+    server.restart()
+    second.reload()
+    expect(second.locator("#sheet .headline")).to_have_text("Not a pair")
+    expect(second.get_by_alt_text("The photo")).to_be_visible()
+    press(second, "Close")
+    expect(laptop.locator(".photo-note")).to_be_hidden()
+
+    press(first, f"Not {HOSTILE}? Change")
+    press(first, "Keep my seat")
+    first.set_viewport_size({"width": 760, "height": 340})
+    expect(first.get_by_role("button", name="GAWP!")).to_be_in_viewport(ratio=1)
 
 
 def test_a_photo_dropped_on_the_page_is_read_and_a_bad_file_is_explained(launch, open_page):
@@ -237,7 +254,7 @@ def test_a_photo_dropped_on_the_page_is_read_and_a_bad_file_is_explained(launch,
         document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
     }"""
     page.evaluate(drop, list(b"Dear Grandma, thank you for the cards."))
-    expect(page.get_by_role("alert")).to_contain_text("the photo: ")
+    expect(page.get_by_role("alert")).to_contain_text("I cannot use that as a photo")
     page.evaluate(drop, list((PHOTOS / "dispute-three.jpg").read_bytes()))
     expect(page.locator("#sheet .headline")).to_contain_text("three")
     expect(page.locator("#sheet .reasons li")).to_have_count(3)

@@ -3,6 +3,7 @@
 import asyncio
 import json
 from contextlib import suppress
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -12,6 +13,7 @@ from hypothesis import strategies as st
 
 from gawp._errors import GawpError
 from gawp.rules._settings import GAMES
+from gawp.store import _launchers
 from gawp.web._room import Client
 from synthetic.devices.webcam import looping_game
 
@@ -160,7 +162,19 @@ def test_a_calibration_needs_a_picture_and_outlives_a_restart(evening):
     with pytest.raises(GawpError, match="no picture"):
         upload(evening, "calibrate", b"")
     upload(evening, "frame", jpeg())
-    evening.session.lookout.image = looping_game((640, 360)).frame(0)
+    evening.session.eyes.image = looping_game((640, 360)).frame(0)
     assert "15 cards" in upload(evening, "calibrate", b"")["learnt"][0]
     evening.restart()
     assert evening.session.profile.aspect == pytest.approx(1.5, abs=0.1)
+
+
+def test_the_page_has_the_manuals_drawing_of_where_to_put_the_camera():
+    repository = Path(__file__).parents[3]
+    on_page = repository / "vision/gawp/web/table/static/setup.svg"
+    assert on_page.read_text() == (repository / "docs/images/setup.svg").read_text()
+
+
+def test_the_page_adds_a_desktop_launcher(evening, monkeypatch, tmp_path):
+    monkeypatch.setattr(_launchers, "_places", lambda _: [tmp_path / "Gawp"])
+    assert evening.send("add_launcher") is None
+    assert "play" in (tmp_path / "Gawp").read_text()

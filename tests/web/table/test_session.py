@@ -10,8 +10,8 @@ from gawp._errors import GawpError
 from gawp.hearing._spectra import RATE
 from gawp.referee._view import CardView, View
 from gawp.rules._cards import Card
-from gawp.store._evidence import evidence_path
 from gawp.store._log import Log
+from gawp.web.table._eyes import Report
 from synthetic.audio.sounds import scene
 from synthetic.devices.webcam import LAYOUT
 
@@ -25,11 +25,10 @@ def listen(evening, sound, muted=False):
         evening.wait(0.1)
 
 
-def test_a_take_is_scored_for_whoever_sits_there_and_keeps_its_pictures(evening):
+def test_a_take_is_scored_for_whoever_sits_there(evening):
     evening.start()
     evening.take("right", *PAIR)
     assert evening.scores == [0, 2]
-    assert evidence_path(evening.game["history"][-1]["evidence"], "after").read_bytes() == b"2"
 
 
 def test_the_scores_follow_every_correction_and_its_undoing(evening):
@@ -41,7 +40,7 @@ def test_the_scores_follow_every_correction_and_its_undoing(evening):
     assert evening.scores == [1, 0]
     evening.move("amend", target=first, player=1)
     assert evening.scores == [0, 2]
-    evening.send("undo", id=evening.game["history"][-1]["id"])
+    evening.send("undo", id=evening.history[-1]["id"])
     assert evening.scores == [1, 0]
     evening.send("undo", id=first)
     assert evening.scores == [0, 0]
@@ -60,10 +59,10 @@ def test_a_restart_resumes_the_game_with_its_undone_moves(evening):
     evening.take("left", *PAIR)
     evening.take("right", *PAIR)
     evening.send("undo", id=evening.last_call["id"])
-    before = evening.game
+    before = evening.game | {"revision": 0}, evening.history
     evening.restart()
-    assert evening.game == before
-    assert [line["undone"] for line in before["history"]] == [False, True]
+    assert (evening.game, evening.history) == before
+    assert [line["undone"] for line in evening.history] == [False, True]
 
 
 def test_another_evenings_game_is_offered_but_not_forced(evening, monkeypatch):
@@ -99,7 +98,7 @@ def test_nothing_counts_during_a_pause(evening):
     evening.move("pause")
     evening.take("left", *PAIR)
     evening.move("resume")
-    assert (evening.scores, evening.game["history"]) == ([0, 0], [])
+    assert (evening.scores, evening.history) == ([0, 0], [])
 
 
 def test_a_take_that_people_add_leaves_the_layout_as_the_camera_sees_it(evening):
@@ -182,15 +181,15 @@ def test_best_times_outlive_their_games_and_leave_out_those_given_up(evening):
         for left in (2, 1, 0) if seconds else ():
             evening.take("left", *PAIR)
             evening.lay(PAIR * left)
-        evening.move("finish")
+        evening.move("deck_empty" if seconds else "finish")
         evening.restart()
     assert [time["seconds"] for time in evening.game["best_times"]] == [13, 33]
 
 
 def show_cards(evening, faces):
     cards = tuple(CardView(key, key, Card(face), ((0, 0),) * 4) for key, face in enumerate(faces))
-    evening.session.lookout.view = View(1280, 720, cards)
-    evening.session.lookout.feed.last_frame = evening.t
+    evening.session.eyes.report = Report(View(1280, 720, cards))
+    evening.session.eyes.feed.last_frame = evening.t
 
 
 def test_cards_laid_out_to_check_the_camera_are_not_taken_for_piles(evening):
@@ -199,7 +198,7 @@ def test_cards_laid_out_to_check_the_camera_are_not_taken_for_piles(evening):
     evening.start()
     evening.take("left", *PAIR)
     evening.wait(5)
-    assert (evening.game["next"]["text"], evening.game["history"]) == ("First pick up all the cards.", [])
+    assert (evening.game["next"]["text"], evening.history) == ("First pick up all the cards.", [])
     show_cards(evening, [])
     evening.wait(2)
     assert evening.game["next"]["text"].startswith("Deal out the whole deck")

@@ -20,17 +20,17 @@ def picture(layout):
 
 
 def watch(evening, layout=LAYOUT, seconds=1.0):
-    lookout = evening.session.lookout
+    eyes = evening.session.eyes
 
     def frames(_):
         for _ in range(round(seconds * 10)):
             evening.wait(0.1)
-            lookout.feed.last_frame = evening.t
+            eyes.feed.last_frame = evening.t
             yield Frame(evening.t, picture(layout))
 
-    lookout.feed.frames = frames
+    eyes.feed.frames = frames
     evening.room.run = lambda action: action()  # there is no server's loop to hand it to
-    lookout.watch()
+    eyes.watch()
 
 
 def start(evening):
@@ -63,8 +63,8 @@ def test_a_card_corrected_in_the_set_up_is_still_corrected_in_the_game(evening):
 def test_the_referee_of_the_set_up_goes_on_to_look_for_the_games_own_match(evening, game, called):
     watch(evening)
     evening.send("choose", game=game)
-    evening.send("rule", name="deck_size", value=len(LAYOUT))
     evening.send("start")
+    evening.move("deck_empty")
     watch(evening, seconds=5)
     assert (evening.game["phase"] == "over") == called
 
@@ -78,3 +78,23 @@ def test_a_corrected_card_outlives_a_restart_unless_play_went_on_unseen(evening,
         evening.restart()
         watch(evening, lying)
         assert evening.game["table"] == [lying[0], second, *lying[2:]]
+
+
+def test_a_correction_is_a_line_of_history_and_undo_takes_it_back(evening):
+    watch(evening)
+    start(evening)
+    correct(evening, 2, "BYY")
+    line = evening.game["undoable"]
+    assert line["text"] == "A card on the table corrected to blue-yellow-yellow"
+    for undone, face in ((True, LAYOUT[1]), (False, "BYY")):
+        evening.send("undo", id=line["id"], undone=undone)
+        watch(evening)
+        assert evening.game["table"][1] == face
+
+
+def test_a_play_area_chosen_while_no_picture_came_holds_once_one_does(evening):
+    watch(evening)
+    evening.wait(10)
+    evening.send("choose", area=[0, 0, 0.5, 1])
+    watch(evening)
+    assert 0 < len(evening.view()["picture"]["cards"]) < len(LAYOUT)

@@ -38,6 +38,10 @@ class PileNumbers:
         self._standing.add(number)
         return number
 
+    def recognise(self, key: int, number: int) -> None:
+        """A pile that an earlier referee knew."""
+        self.of[key] = number
+
     def _by_seat(self, clues: Sequence[float], seats: Mapping[int, float]) -> int:
         def misfit(number: int) -> float:
             angle = sum(angle_between(clue, seats[number]) for clue in clues) / len(clues)

@@ -1,13 +1,12 @@
 """The one scorer: what the referee saw and what people say become moves on a scoresheet."""
 
-import math
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from typing import Self
 
 from gawp._errors import GawpError
 from gawp.play._rulings import checked
-from gawp.play._scoresheet import Played, Scoresheet
+from gawp.play._scoresheet import Played, Position, Scoresheet
 from gawp.play._seats import Seat
 from gawp.play._translation import Translator
 from gawp.referee._events import Event, Shout, Take
@@ -32,7 +31,8 @@ class Scorer:
     def __init__(self, sheet: Scoresheet, seats: Sequence[Seat | None] = ()) -> None:
         """`seats` serve only a game that has none on record."""
         self.sheet = sheet
-        self.position: float | None = None  # how far into the game's video the referee has read
+        self.position: Position | None = None  # how far the referee has read, if it watches a video
+        self._resumed_at = 0.0  # seconds into that video
         self.unheard: Callable[[moves.Take], bool] = lambda _: False  # the taker had no way to be heard
         self.save_fault: str | None = None
         self.unsaved: deque[Played] = deque()  # On a full disk moves wait here, unannounced.
@@ -59,13 +59,18 @@ class Scorer:
     def look_afresh(self, cards: tuple[moves.Face, ...] | None = None) -> None:
         """Events will come from another referee, or from one that has these cards in view."""
         self.seats = self.sheet.seats(self._first_seats)
-        self._translator = Translator(self.game.settings, self.seats)
+        self._translator = Translator(self.game.settings, self.seats, self.game.state.board.showing)
         self._layout = None if cards is None else moves.Layout(t=0, cards=cards)
         self._no_match = False
         self._outdated_at: float | None = None  # when cards last moved, if no layout has come since
         self._agreed = -1  # the revision of the sheet that was last held against the table
-        positions = (line.position for line in self.sheet.lines() if line.position is not None)
-        self.resumes_at = max(positions, default=0.0)  # seconds into its video
+
+    def resume(self, video: str) -> float:
+        """How many seconds of this video have been scored. Whatever they show again is passed over."""
+        positions = (line.position for line in self.sheet.lines() if line.position)
+        self._resumed_at = max((at.seconds for at in positions if at.video == video), default=0.0)
+        self.position = Position(video, 0.0)
+        return self._resumed_at
 
     def see(
         self, events: Iterable[Event], evidence: Callable[[Take], str | None] | None = None
@@ -94,8 +99,8 @@ class Scorer:
         self, t: float, busy: bool = False, seeing: bool = True, listening: bool | None = None
     ) -> list[Call]:
         """Time has passed. `busy`: a hand is at the cards. `listening`: shouts can be heard."""
-        calls = self._save()
-        if self.game.over or self.unsaved:
+        calls = self.save()
+        if self.game.over or self.unsaved or self._catching_up:
             return calls
         state = self.game.state
         if state.blind == seeing:
@@ -124,7 +129,11 @@ class Scorer:
 
     def finish(self, t: float) -> list[Call]:
         """Nothing more will be seen: the game ends as it stands."""
-        return [] if self.game.over else self._enter(moves.Finish(t=t))
+        board = self.game.state.board
+        # In a pile game, cards that were only guessed at would count for whoever was thought to hold them.
+        guessed = not board.deck_known and (board.played_out or self.game.settings.rules.piles)
+        calls = self._enter(moves.DeckEmpty(t=t)) if guessed and not self.game.over else []
+        return calls if self.game.over else calls + self._enter(moves.Finish(t=t))
 
     def _after_ruling(self, t: float) -> list[Call]:
         self.seats = self.sheet.seats(self._first_seats)
@@ -157,26 +166,31 @@ class Scorer:
 
     @property
     def _catching_up(self) -> bool:
-        return self.position is not None and self.position < self.resumes_at
+        return self.position is not None and self.position.seconds < self._resumed_at
 
     def _seen_before(self, move: moves.Move) -> bool:
         """A resumed video is read from a little way back, so that the referee knows the table."""
-        if self.position is None or not self.resumes_at or self.position > self.resumes_at + _REPEAT_SECONDS:
+        if self.position is None or not self._resumed_at:
             return False
-        if not isinstance(move, moves.Take | moves.Turn) or self.position < self.resumes_at - _REPEAT_SECONDS:
+        now = self.position.seconds
+        if not isinstance(move, moves.Take | moves.Turn) or abs(now - self._resumed_at) > _REPEAT_SECONDS:
             return self._catching_up
+        near = (
+            line for line in self.sheet.lines() if line.position and line.position.seconds <= self._resumed_at
+        )
         return any(
-            line.position is not None
-            and math.isclose(line.position, self.position, abs_tol=_REPEAT_SECONDS)
+            line.position
+            and abs(line.position.seconds - now) <= _REPEAT_SECONDS
             and _same_deed(line.move, move)
-            for line in self.sheet.lines()
+            for line in near
         )
 
     def _enter(self, move: moves.Move, evidence: str | None = None) -> list[Call]:
         self.unsaved.append(Played(move=move, evidence=evidence, position=self.position))
-        return self._save()
+        return self.save()
 
-    def _save(self) -> list[Call]:
+    def save(self) -> list[Call]:
+        """Try again with the moves that wait for room on the disk."""
         calls: list[Call] = []
         while self.unsaved:
             try:

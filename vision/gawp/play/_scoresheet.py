@@ -24,14 +24,18 @@ class Began(BaseModel, frozen=True):
     version: int = 1  # of the rules
     settings: Settings
     seats: tuple[Seat | None, ...] = ()
-    video: str | None = None  # the file that the game is played from
+
+
+class Position(NamedTuple):
+    video: str  # whatever tells it from other videos
+    seconds: float
 
 
 class Played(BaseModel, frozen=True):
     type: Literal["played"] = "played"
     move: Annotated[Move, Field(discriminator="kind")]
     evidence: str | None = None  # the key of a take's pictures
-    position: float | None = None  # seconds into the game's video
+    position: Position | None = None  # if the game is played from a video
 
 
 class Line(NamedTuple):
@@ -40,7 +44,7 @@ class Line(NamedTuple):
     evidence: str | None
     undone: bool
     at: float  # the time of day; 0 if that is not known
-    position: float | None
+    position: Position | None
 
 
 _EVENTS: TypeAdapter[Began | Played] = TypeAdapter(Annotated[Began | Played, Field(discriminator="type")])
@@ -68,6 +72,10 @@ class Scoresheet:
     def number(self) -> int | None:
         """The game's number in the log."""
         return self._journal.game
+
+    @property
+    def length(self) -> int:
+        return len(self._journal.entries)
 
     @property
     def began(self) -> Began | None:
@@ -103,12 +111,12 @@ class Scoresheet:
         numbers = range(1, len(self._journal.entries))
         return map(self.line, reversed(numbers) if backwards else numbers)
 
-    def begin(self, settings: Settings, seats: Sequence[Seat | None] = (), video: str | None = None) -> None:
+    def begin(self, settings: Settings, seats: Sequence[Seat | None] = ()) -> None:
         if self.game is not None and self.number is not None:
             self._best_times.keep(self.game, self.number)
         with self._saving():
             self.game = Game(settings)
-            began = Began(version=_RULES_VERSION, settings=settings, seats=tuple(seats), video=video)
+            began = Began(version=_RULES_VERSION, settings=settings, seats=tuple(seats))
             self._journal.begin(began)
 
     def play(self, played: Played) -> list[Call]:

@@ -21,9 +21,13 @@ def _face(card: Card | None) -> _moves.Face:
 
 
 class Translator:
-    """`seats` has one for each player, as far as they are known."""
+    """`seats` has one for each player, as far as they are known. `tops` are those of piles in play."""
 
-    def __init__(self, settings: Settings, seats: Sequence[Seat | None] = ()) -> None:
+    def __init__(
+        self, settings: Settings, seats: Sequence[Seat | None] = (), tops: Sequence[_moves.Face] = ()
+    ) -> None:
+        # The piles of a game that this referee has come to late, until it has announced them.
+        self._unclaimed = {pile: top for pile, top in enumerate(tops) if top and settings.rules.piles}
         self._size = (16.0, 9.0)  # until a picture is seen
         self._centre = (0.5, 0.5)  # of the cards, in fractions of the picture
         self._piles = PileNumbers(())
@@ -40,8 +44,13 @@ class Translator:
     def moves(self, event: Event) -> list[_moves.Move]:
         match event:
             case CardLaid():
+                known = event.direction is None and self._recognise(event.pile, _face(event.card))
                 pile = self._number(event.pile, event.place, event.direction)
-                return [] if pile is None else [_moves.Turn(t=event.t, pile=pile, card=_face(event.card))]
+                return (
+                    []
+                    if known or pile is None
+                    else [_moves.Turn(t=event.t, pile=pile, card=_face(event.card))]
+                )
             case TableSettled():
                 return [self._layout(event)]
             case NoMatch():
@@ -70,12 +79,26 @@ class Translator:
                 self._centre = (x / table.width, y / table.height)
             return _moves.Layout(t=event.t, cards=tuple(seen.colours for seen in table.cards))
         self._piles.keep(event.piles)
+        for key, seen in zip(event.piles, table.cards, strict=True):
+            self._recognise(key, seen.colours)
+        if table.cards:
+            self._unclaimed = {}
         tops = {
             self._number(key, seen.corners, played=False): seen.colours
             for key, seen in zip(event.piles, table.cards, strict=True)
         }
         count = ROW if self.settings.rules.alone else len(self.settings.players)
         return _moves.Layout(t=event.t, cards=tuple(tops.get(pile, _moves.NO_PILE) for pile in range(count)))
+
+    def _recognise(self, key: int, top: _moves.Face) -> bool:
+        """Whether this pile is one that the game has already. Seats tell whose, where they are known."""
+        pile = next((pile for pile, face in self._unclaimed.items() if face == top), None)
+        if pile is None or key in self._piles.of:
+            return False
+        del self._unclaimed[pile]
+        if self.settings.rules.alone or not self._seats:
+            self._piles.recognise(key, pile)
+        return True
 
     def _take(self, event: Take) -> _moves.Take:
         direction = _SEAT_DIRECTIONS.get(event.seat or "") if event.direction is None else event.direction

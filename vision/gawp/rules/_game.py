@@ -14,6 +14,7 @@ class Game:
     def __init__(self, settings: Settings, moves: Iterable[tuple[int, Move]] = ()) -> None:
         self.first_settings = settings
         self.time = 0.0
+        self.amended: set[int] = set()  # the ids of the moves that people have changed
         self._moves: dict[int, Move] = {}  # with their amendments folded in, so that a replay is one pass
         for move_id, move in moves:
             self._record(move_id, move)
@@ -65,6 +66,7 @@ class Game:
             self._moves[move_id] = move
         elif move.target in self._moves:
             self._moves[move.target] = move.applied_to(self._moves[move.target])
+            self.amended.add(move.target)
 
     def _replay(self) -> None:
         self.state = start(self.first_settings)

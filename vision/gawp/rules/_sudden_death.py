@@ -12,6 +12,8 @@ from gawp.rules._moves import NO_PILE, BoardMove, DeckEmpty, Face, Gather, Layou
 from gawp.rules._piles import Piles, Stack, draw
 from gawp.rules._settings import Settings
 
+_ORDER_BROKEN = 3  # A table that changes the order after a take often keeps it by chance.
+
 
 def _are_pair(one: Face, other: Face) -> bool:
     return bool(one and other and (beaten_by(one) == other or beaten_by(other) == one))
@@ -25,7 +27,10 @@ class SuddenDeath(Piles):
     last_turner: int
     round: int = 1
     shuffling: bool = False  # between two rounds
-    in_step: bool = False  # the last thing that happened was a turn, so the order of play can be trusted
+    in_step: bool = False  # the order of play can be trusted
+    after_take: bool = False  # no card has been turned since a take
+    # Some tables go on in order after a take, and some let the winner lead. This counts the evidence.
+    order_kept: int = 0
     assumed: int | None = None  # who is thought to have turned a card unseen, just before the last turn
     conceded: bool = False  # people have said that nothing more is to be won from these tops
     vanished: Mapping[int, int] = field(default_factory=dict)  # by pile: its size when it went with no take
@@ -120,19 +125,21 @@ class SuddenDeath(Piles):
         return playing[first:] + playing[:first]
 
     def _after(self, player: int) -> int | None:
-        """The next player clockwise who has a card to turn."""
-        return next((other for other in self._order_after(player) if self.hands[other]), None)
+        """The next player clockwise who has a card to turn, or may have if the deck size is a guess."""
+        order = self._order_after(player)
+        return next((other for other in order if self.hands[other]), None if self.deck_known else order[0])
 
     @property
     def instruction(self) -> Instruction:
         turner = self._after(self.last_turner)
-        if not self.deck_known and (self.played_out or (turner is None and not self.matches)):
-            return Instruction("confirm", "Is every card turned? If not, play on.", may_be_empty=True)
         if turner is None and None in self.showing:
             return Instruction("agree", "I can't read every pile. Does everyone agree that no pair is left?")
         if turner is None:
-            return Instruction("play", "Every card is turned. Last chance!" if self.deck_known else "")
+            return Instruction("play", "Every card is turned. Last chance!")
         turns = f"{self.settings.players[turner]} turns a card."
+        if not self.deck_known and (self.played_out or not self.cards_left):
+            text = f"Is every card turned? If not, {turns}"
+            return Instruction("confirm", text, player=turner, may_be_empty=True)
         if self.shuffling:
             return Instruction("gather", f"Shuffle your piles, face down. Then {turns}", player=turner)
         if not self.begun:
@@ -206,14 +213,17 @@ class SuddenDeath(Piles):
         skipped = self._skipped(move)
         if skipped is not None:
             board = self._laid(skipped, self.showing[skipped] or None)
+        in_step = skipped is not None or player == self._after(self.last_turner)
         return replace(
             board._laid(player, move.card),
+            after_take=False,
+            order_kept=self.order_kept + self.after_take * (1 if in_step else -_ORDER_BROKEN),
             last_turner=player,
             assumed=None if player == self.last_turner else skipped,
             expected=frozenset(),
             prize=None,
             begun=True,
-            in_step=skipped is not None or player == self._after(self.last_turner),
+            in_step=in_step,
             shuffling=False,
         )
 
@@ -303,7 +313,7 @@ class SuddenDeath(Piles):
             board = board._with_pile(pile, self.piles[pile][count:])
         board = board._with_pile(player, own + won if self.settings.won_cards == "over" else won + own)
         vanished = {pile: count for pile, count in self.vanished.items() if pile not in (*losers, player)}
-        return replace(board._awarded(take, player), vanished=vanished, in_step=False, assumed=None)
+        return replace(board._awarded(take, player), vanished=vanished)._interrupted()
 
     def recounted(self, player: int, count: int) -> Self:
         """The turns tell what is in the hand, so the difference lies at the bottom of the pile."""
@@ -324,7 +334,10 @@ class SuddenDeath(Piles):
         )
 
     def refuse(self, take: Take) -> Self:
-        return replace(super().refuse(take), in_step=False, assumed=None)
+        return super().refuse(take)._interrupted()
+
+    def _interrupted(self) -> Self:
+        return replace(self, in_step=self.order_kept > 0, after_take=True, assumed=None)
 
     def fine(self, player: int) -> Self:
         count = self.settings.wrong_shout_cards

@@ -26,6 +26,7 @@ def summarise(game: Game) -> dict[str, Any]:
         "seconds": round(state.seconds, 1),
         "complete": game.over and not state.cut_short,
         "covered": count_covered(game),
+        "no_record": why_no_record(game) if game.settings.rules.alone else None,
         "players": [_summarise_player(game, player) for player in range(len(game.settings.players))],
     }
 

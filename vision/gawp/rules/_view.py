@@ -1,14 +1,17 @@
 """A game as a page shows it, in the same shape for every kind of game."""
 
 from dataclasses import asdict
+from itertools import islice
 from typing import Any
 
 from gawp.rules._board import Bar
-from gawp.rules._calls import Instruction
+from gawp.rules._calls import Call, Instruction
 from gawp.rules._game import Game
 from gawp.rules._hints import CANNOT_SEE
 from gawp.rules._state import State
 from gawp.rules._summary import count_covered, summarise
+
+_LATEST_CALLS = 5  # so that a view does not grow with the game
 
 
 def view(game: Game) -> dict[str, Any]:
@@ -35,9 +38,14 @@ def view(game: Game) -> dict[str, Any]:
         "beat": settings.beat_seconds if settings.game == "solitaire_2" else None,
         "covered": count_covered(game),
         "questions": [call.to_json() for call in game.questions],
-        "calls": [call.to_json() for call in game.verdicts.values() if not call.quiet],
+        "calls": [call.to_json() for call in _latest_calls(game)],
         "summary": summarise(game) if game.over else None,
     }
+
+
+def _latest_calls(game: Game) -> list[Call]:
+    spoken = (call for call in reversed(game.verdicts.values()) if not call.quiet)
+    return sorted(islice(spoken, _LATEST_CALLS), key=lambda call: call.id)
 
 
 def _clock(game: Game) -> dict[str, Any]:

@@ -102,7 +102,8 @@ class Log:
                 path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
                 _lock(stack.enter_context(_connect(path.with_suffix(".lock"))), kind)
                 database = stack.enter_context(_connect(path))
-                database.execute("PRAGMA fullfsync = ON")  # On macOS a plain sync leaves data in the drive.
+                # On macOS a plain sync leaves data in the drive's cache.
+                database.executescript("PRAGMA fullfsync = ON; PRAGMA checkpoint_fullfsync = ON")
                 database.execute("PRAGMA secure_delete = ON")
                 if not _holds_a_log(database, path):
                     database.executescript(SCHEMA)

@@ -12,5 +12,6 @@ SETUP = Setup(
         Player(name="Hare", seat=(1.0, 0.5)),
     ),
     dealer="Owl",
+    deck_counted=True,
     rules={"deck_size": 21, "hint_after": 9, "hint_step": 3},
 )

@@ -1,39 +1,144 @@
 """Questions about cards that change no score: do these match, and what is in this photo?"""
 
 import base64
+import secrets
+import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict
+from itertools import combinations
 from typing import Any
 
+from pydantic import BaseModel, ValidationError
+
+from gawp._errors import GawpError
 from gawp._scan import scan_photo
 from gawp.capture._photos import load_photo
 from gawp.reading._look import Look
 from gawp.rules._calls import match_name
 from gawp.rules._cards import Card
 from gawp.rules._verdicts import judge
-from gawp.web.table._lookout import as_jpeg
+from gawp.store._log import Log
+from gawp.web._room import Client
+from gawp.web.table._eyes import as_jpeg
+from gawp.web.table._wording import for_page
+
+# The number is the version of the format. The picture is kept apart, since it never changes.
+_PHOTO_KEY, _PICTURE_KEY = "disputed photo 1", "disputed picture 1"
+_STALE_SECONDS = 3600  # No argument lasts longer.
 
 
-def check(asked: Sequence[str]) -> dict[str, Any]:
+def check(asked: Sequence[str], size: int | None) -> dict[str, Any]:
+    """The verdict on two or three cards, in a game that looks for matches of that size, or in none."""
     cards = [Card.parse(text) for text in asked]
     verdict = judge(cards)
+    valid, text = verdict.valid, f"{'A' if verdict.valid else 'Not a'} {match_name(len(cards))}"
+    if len(cards) == 3 and size == 2:
+        closest = max(combinations(cards, 2), key=lambda two: sum(why.holds for why in judge(two).reasons))
+        cards, verdict = list(closest), judge(closest)
+        valid, text = verdict.valid, "These two are a pair" if verdict.valid else "No two are a pair"
+    elif len(cards) == 2 and size == 3 and valid:
+        valid, text = False, "A pair, but this game needs three"
     return {
         "asked": asked,
-        "valid": verdict.valid,
-        "text": f"{'A' if verdict.valid else 'Not a'} {match_name(len(cards))}",
+        "size": size,
+        "valid": valid,
+        "text": text,
         "cards": [cards[index].colours for index in verdict.order],
         "reasons": [asdict(reason) for reason in verdict.reasons],
     }
 
 
-def read_photo(data: bytes, profile: Look | None) -> dict[str, Any]:
+class PhotoCard(BaseModel):
+    id: int
+    colours: str | None
+    corners: list[tuple[float, float]]
+
+
+class Photo(BaseModel):
     """Its cards but not its matches: a photo of the whole table must give nothing away."""
-    photo = load_photo(data)
-    table = scan_photo(photo, profile)
-    return {
-        "picture": "data:image/jpeg;base64," + base64.b64encode(as_jpeg(photo.image)).decode(),
-        "width": table.width,
-        "height": table.height,
-        "cards": [{"key": seen.id, **seen.to_json()} for seen in table.cards],
-        "warnings": [warning.message for warning in table.warnings],
-    }
+
+    id: str
+    at: float
+    sender: str  # the device
+    player: str | None
+    width: int
+    height: int
+    cards: list[PhotoCard]
+    warnings: list[str]
+    chosen: list[int]
+
+
+def read_photo(data: bytes, profile: Look | None, sender: Client) -> tuple[Photo, str]:
+    """The photo's cards, and its picture as a data URL."""
+    try:
+        loaded = load_photo(data)
+    except GawpError as error:
+        raise GawpError(for_page(str(error))) from None
+    table = scan_photo(loaded, profile)
+    photo = Photo(
+        id=secrets.token_hex(8),
+        at=time.time(),
+        sender=sender.id,
+        player=sender.seat,
+        width=table.width,
+        height=table.height,
+        cards=[PhotoCard.model_validate(seen.to_json()) for seen in table.cards],
+        warnings=[for_page(warning.message) for warning in table.warnings],
+        chosen=[seen.id for seen in table.cards] if len(table.cards) in (2, 3) else [],
+    )
+    return photo, "data:image/jpeg;base64," + base64.b64encode(as_jpeg(loaded.image)).decode()
+
+
+class Dispute:
+    """The one photo that is being argued over. Every screen sees the same cards chosen and corrected."""
+
+    def __init__(self, log: Log) -> None:
+        self._log = log
+        self._photo: Photo | None = None
+        self.picture = str(log.recall(_PICTURE_KEY) or "")
+        with suppress(ValidationError):
+            self._photo = Photo.model_validate(log.recall(_PHOTO_KEY))
+        if self._photo and time.time() - self._photo.at > _STALE_SECONDS:
+            self.close()
+
+    @property
+    def id(self) -> str | None:
+        return self._photo.id if self._photo else None
+
+    def open(self, photo: Photo, picture: str) -> None:
+        self._photo, self.picture = photo, picture
+        self._keep(picture=True)
+
+    def close(self) -> None:
+        if self._photo:
+            self._photo, self.picture = None, ""
+            self._keep(picture=True)
+
+    def choose(self, numbers: Sequence[int]) -> None:
+        if self._photo:
+            known = {card.id for card in self._photo.cards}
+            self._photo.chosen = [number for number in dict.fromkeys(numbers) if number in known]
+            self._keep()
+
+    def correct(self, number: int, card: Card) -> None:
+        for seen in self._photo.cards if self._photo else ():
+            if seen.id == number:
+                seen.colours = card.colours
+                self._keep()
+
+    def view(self, client: Client, size: int | None) -> dict[str, Any] | None:
+        if (photo := self._photo) is None:
+            return None
+        colours = {card.id: card.colours for card in photo.cards}
+        faces = [face for number in photo.chosen if (face := colours.get(number))]
+        return photo.model_dump(exclude={"sender", "at"}) | {
+            "mine": photo.sender == client.id,
+            "verdict": check(faces, size) if len(faces) == len(photo.chosen) > 1 else None,
+        }
+
+    def _keep(self, picture: bool = False) -> None:
+        with suppress(GawpError):  # On a full disk it lasts only until Gawp stops.
+            if picture:
+                self._log.remember(_PICTURE_KEY, self.picture)
+            self._log.remember(_PHOTO_KEY, self._photo and self._photo.model_dump(mode="json"))

@@ -1,9 +1,13 @@
 """Where the page's frames come from: a browser, a camera of this machine, or a recording."""
 
+import hashlib
 import io
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
 from typing import Literal
 
 import cv2
@@ -11,7 +15,7 @@ import numpy as np
 import PIL.Image
 
 from gawp._errors import GawpError
-from gawp.capture._frames import Frame, Notice, Wanted
+from gawp.capture._frames import Frame, SourceAlert, Wanted
 from gawp.capture._video import open_source
 from gawp.web._room import Client
 from gawp.web.table._clock import Clock
@@ -19,6 +23,9 @@ from gawp.web.table._clock import Clock
 MAX_FRAME_PIXELS = 4096 * 2304  # any 4K camera
 SILENT_SECONDS = 3.0  # without a frame, after which a camera counts as gone
 _STILL_SECONDS = 0.1  # between repeats of a recording's frame while it stands still
+_RUN_UP_SECONDS = 10.0  # of a resumed recording are read again at full speed: longer than any take
+_LAST_LOOK_SECONDS = 4.0  # at a recording's last frame: enough for the referee to find that it has no match
+_TELLING_BYTES = 1 << 16  # of a file tell it from others, wherever it is moved
 
 
 class Feed(ABC):
@@ -27,6 +34,9 @@ class Feed(ABC):
     kind: Literal["browser", "phone", "machine", "recording"]
     label = ""
     fault: str | None = None  # why no good picture is coming, if the source has said
+    video: str | None = None  # what tells a recording from others
+    position = 0.0  # seconds into a recording
+    ended = False  # a recording has been played to its end
 
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
@@ -40,8 +50,8 @@ class Feed(ABC):
     @abstractmethod
     def frames(self, wanted: Wanted) -> Iterator[Frame]: ...
 
-    def rewind(self) -> None:  # noqa: B027
-        """A new game begins."""
+    def cue(self, seconds: float) -> None:  # noqa: B027
+        """A recording goes on from there."""
 
     def close(self) -> None:
         self._closed = True
@@ -112,22 +122,23 @@ class SourceFeed(Feed):
         super().__init__(clock)
         self._name, self._playing = source, playing
         self._source = open_source(source, self._note)
-        self._rewound = False
+        self._cued: float | None = None
         self.kind = "machine" if self._source.live else "recording"
         self.label = self._source.description
+        self.video = None if self._source.live else _fingerprint(source)
 
     def frames(self, wanted: Wanted) -> Iterator[Frame]:
         return self._live(wanted) if self._source.live else self._recorded()
 
-    def rewind(self) -> None:
-        self._rewound = True
+    def cue(self, seconds: float) -> None:
+        self._cued = seconds
 
     def close(self) -> None:
         super().close()
         self._source.close()
 
-    def _note(self, notice: Notice) -> None:
-        self.fault = None if notice.code in ("back", "resized") else notice.message
+    def _note(self, alert: SourceAlert) -> None:
+        self.fault = None if alert.code in ("back", "resized", "cut_off") else alert.message
 
     def _live(self, wanted: Wanted) -> Iterator[Frame]:
         for frame in self._source.frames(lambda _: wanted(self._clock.now())):
@@ -135,26 +146,41 @@ class SourceFeed(Feed):
             yield Frame(self.last_frame, frame.image)
 
     def _recorded(self) -> Iterator[Frame]:
-        t = self._clock.now()
         while not self._closed:
-            self._rewound = False
-            for step, frame in self._steps():
-                self.last_frame = t = t + step
-                self._clock.reach(t)
-                if self._closed or self._rewound:
-                    break
-                yield Frame(t, frame.image)
+            resume, self._cued, self.ended = self._cued or 0.0, None, False
+            start = max(0.0, resume - _RUN_UP_SECONDS)
             self._source.close()
-            if not self._closed:
-                self._source, self.fault = open_source(self._name, self._note), None
+            self._source, self.fault = open_source(self._name, self._note, start=start), None
+            t = self._clock.now() - (resume - start)
+            for step, frame in self._steps(resume):
+                t += step
+                if frame.t >= resume:
+                    self._clock.reach(t)
+                if self._closed or self._cued is not None:
+                    break
+                self.last_frame, self.position = self._clock.now(), frame.t
+                yield Frame(t, frame.image)
+        self._source.close()
 
-    def _steps(self) -> Iterator[tuple[float, Frame]]:
+    def _steps(self, resume: float) -> Iterator[tuple[float, Frame]]:
         """Each frame with the seconds since the one before. The last frame stays for good."""
         shown: Frame | None = None
         for frame in self._source:
             yield frame.t - shown.t if shown else _STILL_SECONDS, frame
             shown = frame
-            while not self._playing():
+            while frame.t >= resume and not self._playing():
                 yield _STILL_SECONDS, frame
-        while shown:
-            yield _STILL_SECONDS, shown
+        if shown is None:
+            if self._closed:
+                return
+            raise GawpError("No picture of this video can be read.")
+        for repeat in count():
+            self.ended = repeat * _STILL_SECONDS >= _LAST_LOOK_SECONDS
+            yield _STILL_SECONDS, Frame(max(shown.t, resume), shown.image)
+
+
+def _fingerprint(source: str) -> str:
+    telling = source.encode(errors="replace")
+    with suppress(OSError, ValueError), Path(source).expanduser().open("rb") as file:
+        telling = file.read(_TELLING_BYTES) + str(file.seek(0, io.SEEK_END)).encode()
+    return hashlib.sha256(telling).hexdigest()[:12]

@@ -1,15 +1,18 @@
 """What pages may ask of the session."""
 
 import asyncio
-from typing import Any, Literal
+from collections.abc import Callable
+from typing import Any, Literal, TypeVar
 
 from pydantic import Field
 
 from gawp._errors import GawpError
 from gawp.reading._calibration import calibrate
+from gawp.rules import _moves as moves
 from gawp.rules._cards import Card
-from gawp.rules._moves import Shout, parse_move
+from gawp.rules._game import Game
 from gawp.rules._settings import GameName
+from gawp.store._launchers import add_launchers
 from gawp.store._profiles import save_profile
 from gawp.web._buzzer import attach_buzzer
 from gawp.web._room import Client, Message, Name, Named
@@ -17,6 +20,7 @@ from gawp.web.table._disputes import check, read_photo
 from gawp.web.table._feeds import BrowserFeed
 from gawp.web.table._session import Session
 from gawp.web.table._setup import Fraction, Player
+from gawp.web.table._views import match_size, players_at_table
 
 MAX_PHOTO_BYTES = 60_000_000  # a 200-megapixel phone's JPEG
 MAX_FRAME_BYTES = 4_000_000
@@ -35,7 +39,7 @@ class Choices(Message):
     keys: bool = False
 
 
-class Seat(Named):
+class Seating(Named):
     seat: tuple[Fraction, Fraction]
 
 
@@ -48,8 +52,29 @@ class Camera(Message):
     kind: Literal["browser", "phone"]
 
 
-class Ruling(Message):
+class MoveRequest(Message):
     move: dict[str, Any]
+
+
+class Start(Message):
+    name: Name | None = None  # one that was typed and not yet added
+
+
+class BestTime(Message):
+    game: int
+
+
+class AboutPhoto(Message):
+    photo: str
+
+
+class PhotoChoice(AboutPhoto):
+    cards: list[int] = Field(max_length=3)
+
+
+class PhotoCorrection(AboutPhoto):
+    card: int
+    colours: str
 
 
 class Undo(Message):
@@ -66,29 +91,34 @@ class Check(Message):
     cards: list[str] = Field(min_length=2, max_length=3)
 
 
+_About = TypeVar("_About", bound=AboutPhoto)
+
+
 def attach(session: Session) -> None:
+    """A request with a `state` does nothing if that has changed since its page was drawn."""
     room, requests = session.room, _Requests(session)
-    room.on("add_player", Named, lambda _, new: session.change(session.setup.with_player(new.name)))
+    room.on("add_player", Named, requests.add_player)
     room.on("remove_player", Named, requests.remove_player)
-    room.on("seat", Seat, lambda _, seat: session.change(session.setup.with_seat(Player(**dict(seat)))))
+    room.on("seat", Seating, requests.seat)
     room.on("rule", Rule, lambda _, rule: session.change(session.setup.with_rule(rule.name, rule.value)))
     room.on("choose", Choices, requests.choose)
     room.on("camera", Camera, requests.choose_camera)
     room.on("forget_voice", Named, lambda _, player: session.ears.forget(player.name))
     room.on("forget_calibration", Message, requests.forget_calibration)
-    room.on("start", Message, requests.start)
-    room.on("cleared", Message, lambda *_: session.look_afresh())
-    room.on("leave_game", Message, lambda *_: session.leave_game())
-    room.on("return_to_game", Message, lambda *_: session.return_to_game())
-    room.on(
-        "move", Ruling, lambda _, ruling: session.rule(parse_move(ruling.move | {"t": session.clock.now()}))
-    )
-    room.on("undo", Undo, lambda _, undo: session.undo(undo.id, undo.undone))
+    room.on("add_launcher", Message, requests.add_launcher)
+    room.on("start", Start, requests.start, state=requests.screen)
+    room.on("cleared", Message, lambda *_: session.look_afresh(), state=lambda: session.clearing)
+    room.on("leave_game", Message, lambda *_: session.leave_game(), state=requests.screen)
+    room.on("return_to_game", Message, lambda *_: session.return_to_game(), state=requests.screen)
+    room.on("move", MoveRequest, requests.move, state=requests.standing)
+    room.on("undo", Undo, lambda _, undo: session.undo(undo.id, undo.undone), state=requests.standing)
+    room.on("remove_best_time", BestTime, lambda _, time: session.sheet.remove_best_time(time.game))
     room.on("correct", Correction, requests.correct)
     room.on("check", Check, requests.check, phones=True)
     room.on("sit", Named, requests.sit, phones=True)
     room.on("stand", Message, lambda client, _: room.seats.free(client.seat or ""), phones=True)
     attach_buzzer(room, requests.floor_holder, requests.buzz)
+    _attach_photo(session)
     room.on_upload("frame", requests.frame, MAX_FRAME_BYTES, phones=True)
     room.on_upload("photo", requests.photo, MAX_PHOTO_BYTES, phones=True)
     room.on_upload("sound", requests.sound, MAX_SOUND_BYTES)
@@ -96,14 +126,82 @@ def attach(session: Session) -> None:
     room.on_upload("calibrate", requests.calibrate, 0)
 
 
+def _attach_photo(session: Session) -> None:
+    """Each of these names its photo, and does nothing to a newer one."""
+    room, dispute = session.room, session.dispute
+
+    def on(kind: str, model: type[_About], act: Callable[[Client, _About], object]) -> None:
+        room.on(
+            kind, model, lambda client, about: about.photo == dispute.id and act(client, about), phones=True
+        )
+
+    def send_picture(client: Client, about: AboutPhoto) -> None:
+        room.reply(client, {"type": "photo_picture", "photo": about.photo, "picture": dispute.picture})
+
+    on("photo_picture", AboutPhoto, send_picture)
+    on("photo_choose", PhotoChoice, lambda _, choice: dispute.choose(choice.cards))
+    on("photo_correct", PhotoCorrection, lambda _, fix: dispute.correct(fix.card, Card.parse(fix.colours)))
+    on("photo_close", AboutPhoto, lambda *_: dispute.close())
+
+
+def _number(game: Game, name: str) -> int:
+    if name not in game.settings.players:
+        raise GawpError(f"{name} is not playing.")
+    return game.settings.players.index(name)
+
+
 class _Requests:
     def __init__(self, session: Session) -> None:
         self._session, self._room = session, session.room
         self._reading = asyncio.Lock()  # one photo at a time: a large one needs hundreds of megabytes
 
+    def screen(self) -> object:
+        """The set-up, a game or its summary."""
+        game = self._session.game
+        return self._session.sheet.number, game and game.over
+
+    def standing(self) -> object:
+        """What a ruling is made on. The camera's bookkeeping does not change it, but a new verdict does."""
+        game = self._session.game
+        latest = (
+            next((call.id for call in reversed(game.verdicts.values()) if not call.quiet), None)
+            if game
+            else None
+        )
+        return self.screen(), self._session.rulings, latest
+
+    def move(self, _: Client, request: MoveRequest) -> None:
+        try:
+            move = moves.parse_move(request.move | {"t": self._session.clock.now()})
+        except GawpError:
+            raise GawpError("That was not understood. Check what you typed, or reload the page.") from None
+        self._session.rule(move)
+
+    def add_player(self, _: Client, new: Named) -> None:
+        session = self._session
+        if session.game:
+            session.rule(moves.Join(t=session.clock.now(), player=0, name=new.name))
+        else:
+            session.change(session.setup.with_player(new.name))
+
     def remove_player(self, _: Client, player: Named) -> None:
-        self._session.change(self._session.setup.without_player(player.name))
-        self._room.seats.free(player.name)
+        session = self._session
+        if session.game:
+            session.rule(moves.Leave(t=session.clock.now(), player=_number(session.game, player.name)))
+        else:
+            session.change(session.setup.without_player(player.name))
+            self._room.seats.free(player.name)
+
+    def seat(self, _: Client, seating: Seating) -> None:
+        session = self._session
+        if session.game is None:
+            session.change(session.setup.with_seat(Player(**dict(seating))))
+        elif session.seats[player := _number(session.game, seating.name)] != seating.seat:
+            session.rule(moves.Reseat(t=session.clock.now(), player=player, seat=seating.seat))
+
+    def add_launcher(self, client: Client, _: Message) -> None:
+        add_launchers(["play"])
+        self._room.reply(client, {"type": "notice", "message": "Done. Next time, open the icon called Gawp."})
 
     def choose(self, _: Client, choices: Choices) -> None:
         if choices.area and not min(choices.area[2:]):
@@ -112,38 +210,38 @@ class _Requests:
 
     def choose_camera(self, _: Client, camera: Camera) -> None:
         self._browser_feed().kind = camera.kind
-        self._session.lookout.order(lambda referee: referee.reset())
+        self._session.eyes.order(lambda referee: referee.reset())
 
-    def start(self, *_: object) -> None:
+    def start(self, _: Client, start: Start) -> None:
         """A second tap, or a second page, must not throw away the game that the first began."""
-        game = self._session.game
-        if game is None or game.over:
-            self._session.leave_game()
-            self._session.start()
+        session = self._session
+        if session.game is None or session.game.over:
+            session.leave_game()
+            if start.name and start.name not in session.setup.names:
+                session.change(session.setup.with_player(start.name))
+            session.start()
 
     def correct(self, _: Client, correction: Correction) -> None:
         self._session.correct(correction.key, Card.parse(correction.colours))
 
     def check(self, client: Client, question: Check) -> None:
-        self._room.reply(client, {"type": "checked", **check(question.cards)})
+        self._room.reply(client, {"type": "checked", **check(question.cards, match_size(self._session))})
 
     def sit(self, client: Client, player: Named) -> None:
-        game = self._session.game
-        if player.name not in (game.settings.players if game else self._session.setup.names):
+        if player.name not in players_at_table(self._session):
             raise GawpError(f"{player.name} is not playing. Add players on the laptop.")
         self._room.seats.sit(client.id, player.name)
 
     def floor_holder(self) -> str | None:
+        self._session.tick()  # in case the floor has just come free
         game = self._session.game
-        if game is None or (lock := game.state.lock) is None or lock.player is None:
-            return None
-        held_for = self._session.clock.now() - game.state.paused_for - lock.at
-        return game.settings.players[lock.player] if held_for <= game.settings.reach_seconds else None
+        lock = game.state.lock if game else None
+        return game.settings.players[lock.player] if game and lock and lock.player is not None else None
 
     def buzz(self, name: str) -> None:
-        game = self._session.game
-        if game and game.state.in_play and name in game.settings.players:
-            self._session.play(Shout(t=self._session.clock.now(), player=game.settings.players.index(name)))
+        session = self._session
+        if session.game and session.in_play and name in players_at_table(session):
+            session.rule(moves.Shout(t=session.clock.now(), player=_number(session.game, name)))
 
     async def frame(self, client: Client, jpeg: bytes) -> None:
         if self._browser_feed().push(client, jpeg) and not client.is_host:
@@ -151,8 +249,8 @@ class _Requests:
 
     async def photo(self, client: Client, data: bytes) -> None:
         async with self._reading:
-            photo = await asyncio.to_thread(read_photo, data, self._session.profile)
-        self._room.tell({"type": "photo", **photo}, lambda other: other.is_host or other.id == client.id)
+            photo, picture = await asyncio.to_thread(read_photo, data, self._session.profile, client)
+        self._session.dispute.open(photo, picture)
 
     async def sound(self, _: Client, data: bytes) -> None:
         self._session.hear(data)
@@ -163,9 +261,9 @@ class _Requests:
     async def calibrate(self, *_: object) -> object:
         session, images = self._session, []
         for _frame in range(_CALIBRATION_FRAMES):
-            if session.lookout.image is None or session.lookout.feed.silent:
+            if session.eyes.image is None or session.eyes.feed.silent:
                 raise GawpError("There is no picture to learn from.")
-            images.append(session.lookout.image)
+            images.append(session.eyes.image)
             await asyncio.sleep(_CALIBRATION_STEP_SECONDS)
         calibration = await asyncio.to_thread(calibrate, images)
         save_profile(PROFILE_NAME, calibration)
@@ -176,7 +274,9 @@ class _Requests:
         self._session.use_profile(None)
 
     def _browser_feed(self) -> BrowserFeed:
-        feed = self._session.lookout.feed
+        feed = self._session.eyes.feed
         if not isinstance(feed, BrowserFeed):
-            raise GawpError("This game has its own camera, given with --source.")
+            raise GawpError(
+                "This game was started with its own camera or video, which cannot be changed here."
+            )
         return feed

@@ -1,33 +1,43 @@
-"""An evening at the table: sights, sounds and taps become moves, which are logged and then announced."""
+"""An evening at the table: which game is on, and what camera, microphone and people tell its scorer."""
 
 import time
-from collections import Counter, deque
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from operator import methodcaller
 
 from pydantic import ValidationError
 
 from gawp._errors import GawpError
-from gawp.play._scoresheet import Played, Scoresheet
-from gawp.play._translation import Translator
+from gawp._points import centre
+from gawp.play._scorer import Scorer
+from gawp.play._scoresheet import Position, Scoresheet
+from gawp.play._seats import Seat
+from gawp.reading._lessons import Lesson
 from gawp.reading._look import Look
 from gawp.referee._choice import make_referee
-from gawp.referee._events import Event, Notice, Shout, TableSettled, Take
+from gawp.referee._events import Event, Notice, TableSettled
 from gawp.referee._referee import Referee
+from gawp.replay._teacher import Teacher
 from gawp.rules import _moves as moves
+from gawp.rules._calls import Call
 from gawp.rules._cards import Card
 from gawp.rules._game import Game
 from gawp.rules._settings import Settings, next_game
-from gawp.store._evidence import save_evidence
 from gawp.store._log import Log, damaged
 from gawp.store._profiles import load_profile
 from gawp.web._room import Client, Room
+from gawp.web.archive._archive import Archive
 from gawp.web.table._clock import Clock
 from gawp.web.table._corrections import Corrections
+from gawp.web.table._disputes import Dispute
 from gawp.web.table._ears import Ears
+from gawp.web.table._eyes import Eyes
 from gawp.web.table._feeds import BrowserFeed, SourceFeed
-from gawp.web.table._lookout import Lookout
 from gawp.web.table._setup import Setup
+from gawp.web.table._trouble import Notices
 
 _SETUP_KEY = "setup 1"  # the number is the version of its format
 # An older game is another evening's: the page opens at the set-up, and offers to go back to it.
@@ -53,16 +63,23 @@ class Session:
         self.profile = load_profile(profile) if profile else _recall_profile(self.setup)
         self.clock = Clock(self.sheet.game.time if self.sheet.game else 0.0)
         self.ears = Ears(self.clock)
-        self.notice: Notice | None = None  # the referee's last word on its own sight
-        self.save_fault: str | None = None
+        self.dispute = Dispute(log)
+        self.rulings = self.sheet.length  # rises with everything that people do to a game
         self.clearing = False  # the game waits for cards that are no part of it to be picked up
         self._cards_seen = 0.0
-        self._unsaved: deque[Played] = deque()
-        self._layout: moves.Layout | None = None
         self._corrections = Corrections(log)
-        self._first_sight = True  # the referee has yet to announce a table
+        self._video_over = False
+        self._scorer = self._new_scorer()
         feed = SourceFeed(self.clock, source, lambda: self.in_play) if source else BrowserFeed(self.clock)
-        self.lookout = Lookout(feed, self.room, self._new_referee(), self.see)
+        self.eyes = Eyes(feed, self.room, self._new_referee(), self.see)
+        self.eyes.shows.profile = self.profile
+        self._teacher = Teacher(
+            self.eyes.recorder,
+            lambda: self.profile,
+            lambda taught: self.room.run(partial(self._learn, taught)),
+        )
+        self.archive = Archive(log, self.sheet, self.eyes.recorder, self._teacher, self.leave_game)
+        self._cue()
 
     @property
     def game(self) -> Game | None:
@@ -70,116 +87,180 @@ class Session:
         return self.sheet.game if self.setup.playing else None
 
     @property
+    def scorer(self) -> Scorer | None:
+        return self._scorer if self.game else None
+
+    @property
     def in_play(self) -> bool:
         game = self.game
         return game is not None and game.state.in_play
 
+    @property
+    def seats(self) -> Sequence[Seat | None]:
+        """Those of the game's players."""
+        return self.scorer.seats if self.scorer else ()
+
+    @property
+    def blindness(self) -> str | None:
+        return self._notices.blindness(self.eyes)
+
+    @property
+    def advice(self) -> list[str]:
+        return self._notices.advice(self.clock.now(), self.game is not None)
+
     def change(self, setup: Setup) -> None:
         self.room.log.remember(_SETUP_KEY, setup.model_dump(mode="json"))
         before, self.setup = self.setup, setup
-        self._translator.seat(self._translator.settings, setup.seats_of(self._translator.settings.players))
         if setup.area != before.area:
-            self.lookout.order(lambda referee: referee.set_area(setup.area))
+            self.eyes.order(lambda referee: referee.set_area(setup.area))
 
     def start(self) -> None:
         settings = self.setup.settings().model_copy(update={"shouts_in_use": self._listening})
         clearing = self._cards_in_the_way(settings)
-        self.sheet.begin(settings)
-        self._unsaved.clear()
-        self.lookout.feed.rewind()
+        was_piles = self._settings.rules.piles
+        self.sheet.begin(settings, self.setup.seats_of(settings.players))
+        self._scorer = self._new_scorer()
         self.change(self.setup.changed(playing=True))
-        self._change_game(clearing)
+        self.dispute.close()
+        self._change_game(was_piles, clearing)
 
     def leave_game(self) -> None:
-        """For the set-up. After a finished game the deal passes on."""
-        game, dealer = self.game, self.setup.dealer
-        if game and game.over and self.lookout.feed.kind != "recording":  # which shows the same deal again
-            dealer = game.settings.players[next_game(game.settings).dealer]
-        elif self.in_play:
-            self.play(moves.Pause(t=self.clock.now()))
-        self.change(self.setup.changed(playing=False, dealer=dealer))
-        self._change_game()
+        """For the set-up, which keeps the game's players and deck. After a finished game the deal passes."""
+        game, setup = self.game, self.setup
+        if game is None:
+            return
+        if self.in_play:
+            self.rule(moves.Pause(t=self.clock.now()))
+        self._save_all()
+        kinds = {type(line.move) for line in self.sheet.lines()}
+        if kinds & {moves.Join, moves.Leave, moves.Reseat}:
+            setup = setup.seated_as(game.settings, self.seats)
+        if moves.DeckSize in kinds:
+            setup = setup.with_rule("deck_size", game.settings.deck_size)
+        if game.over and self.eyes.feed.kind != "recording":  # which shows the same deal again
+            setup = setup.changed(dealer=game.settings.players[next_game(game.settings).dealer])
+        self.change(setup.changed(playing=False))
+        self._change_game(game.settings.rules.piles)
 
     def return_to_game(self) -> None:
         if self.sheet.game is not None and not self.setup.playing:
             self.change(self.setup.changed(playing=True))
-            self.play(moves.Resume(t=self.clock.now()))
-            self._change_game()
+            if not self.sheet.game.over:
+                self.rule(moves.Resume(t=self.clock.now()))
+            self._change_game(was_piles=False)
 
     def look_afresh(self) -> None:
         self.clearing = False
-        self.lookout.replace_referee(self._new_referee())
+        self._cue()
+        self.eyes.replace_referee(self._new_referee())
 
     def use_profile(self, name: str | None) -> None:
-        self.profile = load_profile(name)
+        self.profile = self.eyes.shows.profile = load_profile(name)
         self.change(self.setup.changed(profile=name))
         self.look_afresh()
 
-    def play(self, move: moves.Move, evidence: str | None = None) -> None:
-        if self.game is None:
-            raise GawpError("No game is being played.")
-        self._unsaved.append(Played(move=move, evidence=evidence))
-        self._save()
-
     def rule(self, move: moves.Move) -> None:
-        """A move that people make on the page."""
-        self.play(move)
-        if isinstance(move, moves.Take):
-            self._restate_layout()
+        """A move that people make."""
+        self._announce(self._playing_scorer().rule(move))
+        self.rulings += not isinstance(move, moves.Shout)
 
     def correct(self, key: int, card: Card) -> None:
         """Overrule the camera on a card that lies on the table."""
-        self.lookout.order(lambda referee: referee.correct(key, card))
+        seen = next((seen for seen in self.eyes.view.cards if seen.key == key), None)
+        if seen is None:
+            raise GawpError("That card is no longer on the table.")
+        if self.game and not self.game.over and card != seen.card:
+            was, place = seen.card.colours if seen.card else None, centre(seen.corners)
+            now = self.clock.now()
+            self.rule(moves.Correct(t=now, place=place, was=was, card=card.colours, again=seen.corrected))
+        self._tell_referee({key: card})
 
     def undo(self, number: int, undone: bool) -> None:
         """Or bring back, with `undone` False."""
-        self.sheet.set_undone(number, undone)
-        self._restate_layout()
+        scorer, line = self._playing_scorer(), self.sheet.line(number)
+        self._announce(scorer.undo(self.clock.now(), number, undone))
+        self.rulings += 1
+        if isinstance(line.move, moves.Correct) and line.undone != undone:
+            self._tell_referee(self._corrections.after_undo(self.eyes.view, line.move, undone))
 
     def see(self, events: Sequence[Event]) -> None:
         for event in events:
             if isinstance(event, Notice):
-                self.notice = event
+                self._notices.note(event)
             elif isinstance(event, TableSettled):
-                self._follow_corrections()
-            if self.game is None or self.clearing:
-                continue
-            for move in self._translator.moves(event):
-                if isinstance(move, moves.Layout):
-                    self._layout = move
-                if isinstance(move, moves.Take) and isinstance(event, Take):
-                    self._see_take(event, move)
-                elif not self.game.over:
-                    self.play(move)
+                self._tell_referee(self._corrections.follow(self.eyes.view))
+        report, video = self.eyes.report, self.eyes.feed.video
+        if (scorer := self.scorer) and not self.clearing:
+            scorer.position = Position(video, report.position) if video else None
+            self._announce(scorer.see(events))
+            if report.ended and not self._video_over:
+                self._video_over = True
+                self._announce(scorer.finish(self.clock.now()))
 
     def hear(self, sound: bytes) -> None:
         for shout, sure in self.ears.hear(sound):
-            if self.in_play:
-                self._hear_burst(shout, sure)
+            if self.scorer and (calls := self.scorer.hear(shout, sure)):
+                self._announce(calls)
+                self.room.refresh()
 
     def tick(self) -> None:
         """Do whatever has fallen due."""
-        self._save()
-        game, now = self.game, self.clock.now()
-        if game is None or game.over or self._unsaved:
+        scorer, now, view = self.scorer, self.clock.now(), self.eyes.view
+        if scorer is None:
             return
-        if self.lookout.view.cards:
+        if view.cards:
             self._cards_seen = now
         elif self.clearing and now - self._cards_seen >= _CLEAR_SECONDS:
             self.look_afresh()
-        if game.state.listening != self._listening:
-            self.play(moves.Listening(t=now, on=self._listening))
-        if game.due is not None and game.due <= now:
-            self.play(moves.Tick(t=now))
+        seeing = scorer.knows_table and not self.blindness
+        self._announce(scorer.tick(now, view.busy and seeing, seeing, self._listening))
+        self.archive.follow()
+
+    def close(self) -> None:
+        """Raises a GawpError, with the scores to type in, if any move is lost."""
+        scorer = self._scorer
+        if scorer is None or not scorer.unsaved:
+            return
+        scorer.save()
+        if scorer.unsaved and (game := self.sheet.supposing([played.move for played in scorer.unsaved])):
+            held = zip(game.settings.players, game.state.board.scores, strict=True)
+            scores = ", ".join(f"{name} {score}" for name, score in held if name)
+            raise GawpError(
+                f"The last moves were not saved. With them the scores are {scores}: "
+                f"type those under More, Count the cards. {scorer.save_fault}"
+            )
+
+    def _playing_scorer(self) -> Scorer:
+        if self.scorer is None:
+            raise GawpError("No game is being played.")
+        return self.scorer
+
+    def _save_all(self) -> None:
+        scorer = self._playing_scorer()
+        self._announce(scorer.save())
+        if scorer.save_fault:
+            raise GawpError(scorer.save_fault)
+
+    def _announce(self, calls: Sequence[Call]) -> None:
+        if calls:
+            self.room.tell({"type": "calls", "calls": [call.to_json() for call in calls]})
 
     @property
     def _listening(self) -> bool:
         return self.ears.open or self.setup.keys or any(self.room.phones().values())
 
+    def _could_not_hear(self, take: moves.Take) -> bool:
+        """Nobody loses a match for a shout made while the page was speaking, or for having no buzzer."""
+        settings = self._settings
+        if self.ears.open:
+            return self.ears.last_deaf >= (take.reached or take.t) - settings.reach_seconds
+        name = "" if take.player is None else settings.players[take.player]
+        return not self.setup.keys and not self.room.phones().get(name)
+
     def _cards_in_the_way(self, settings: Settings) -> bool:
         """Piles start on a bare table. A grid may be dealt already, but not be the last game's leftovers."""
-        feed, last = self.lookout.feed, self.sheet.game
-        lying = Counter(self.lookout.view.faces)
+        feed, last = self.eyes.feed, self.sheet.game
+        lying = Counter(self.eyes.view.faces)
         if not lying or feed.silent or feed.kind == "recording":
             return False
         played_out = last is not None and last.over and not last.state.cut_short
@@ -191,79 +272,44 @@ class Session:
     def _settings(self) -> Settings:
         return self.game.settings if self.game else _PREVIEW
 
+    def _new_scorer(self) -> Scorer | None:
+        if self.sheet.game is None:
+            return None
+        scorer = Scorer(self.sheet, self.setup.seats_of(self.sheet.game.first_settings.players))
+        scorer.unheard = self._could_not_hear
+        return scorer
+
     def _new_referee(self) -> Referee:
-        self._translate_afresh()
-        self.notice, self._first_sight = None, True
+        if self.scorer:
+            self.scorer.look_afresh()
+        self._notices, self._corrections.first_sight = Notices(), True
         return make_referee(self._settings, area=self.setup.area, profile=self.profile)
 
-    def _translate_afresh(self) -> None:
-        self._translator = Translator(self._settings, self.setup.seats_of(self._settings.players))
-        self._layout = None
+    def _cue(self) -> None:
+        """A video goes on from where the game on the page has got to."""
+        if video := self.eyes.feed.video:
+            self._video_over = False
+            self.eyes.feed.cue(self.scorer.resume(video) if self.scorer else 0.0)
 
-    def _change_game(self, clearing: bool = False) -> None:
+    def _change_game(self, was_piles: bool, clearing: bool = False) -> None:
         """A grid that the page shows stays known, so that the game has its cards from the first moment."""
-        feed, rules = self.lookout.feed, self._settings.rules
-        if rules.piles or self._translator.settings.rules.piles or feed.silent or feed.kind == "recording":
+        feed, rules, view = self.eyes.feed, self._settings.rules, self.eyes.view
+        if rules.piles or was_piles or feed.silent or feed.kind == "recording":
             self.look_afresh()
         else:
-            self._translate_afresh()
-            self.lookout.order(lambda referee: referee.begin_game(threes=rules.match_size == 3))
-            if self.lookout.view.cards and not clearing:
-                self._layout = moves.Layout(t=self.clock.now(), cards=self.lookout.view.faces)
-                self._restate_layout()
+            self.eyes.order(lambda referee: referee.begin_game(threes=rules.match_size == 3))
+            if self.scorer:
+                self.scorer.look_afresh(view.faces if view.cards and not clearing else None)
         self.clearing, self._cards_seen = clearing, self.clock.now()
+        self.tick()
 
-    def _follow_corrections(self) -> None:
-        view = self.lookout.view
-        if self._first_sight and not view.cards:
-            return
-        owed = self._corrections.owed(view) if self._first_sight else {}
-        self._first_sight = False
-        for key, card in owed.items():
-            self.correct(key, card)
-        if not owed:
-            self._corrections.keep(view)
+    def _tell_referee(self, faces: Mapping[int, Card | None]) -> None:
+        for key, card in faces.items():
+            self.eyes.order(methodcaller("correct", key, card))
+            self._teacher.card_corrected(key, card)
 
-    def _restate_layout(self) -> None:
-        """People's word may have moved cards in the game that have not moved on the table."""
-        if self._layout and self.game and not self.game.over:
-            self.play(self._layout.model_copy(update={"t": self.clock.now()}))
-
-    def _hear_burst(self, shout: Shout, sure: bool) -> None:
-        if sure:
-            self.see([shout])
-            self.room.refresh()
-        else:  # It counts only if a take follows.
-            self.play(moves.Burst(t=shout.t))
-
-    def _see_take(self, take: Take, move: moves.Take) -> None:
-        if not self.in_play:
-            return
-        evidence = None
-        with suppress(GawpError):  # A verdict is worth more than its pictures.
-            evidence = save_evidence(take.evidence) if take.evidence else None
-        self.play(move.model_copy(update={"heard": move.heard or self._could_not_hear(move)}), evidence)
-
-    def _could_not_hear(self, take: moves.Take) -> bool:
-        """Nobody loses a match for a shout made while the page was speaking, or for having no buzzer."""
-        settings = self._translator.settings
-        if self.ears.open:
-            return self.ears.last_deaf >= (take.reached or take.t) - settings.reach_seconds
-        name = "" if take.player is None else settings.players[take.player]
-        return not self.setup.keys and not self.room.phones().get(name)
-
-    def _save(self) -> None:
-        """On a full disk moves wait here, and are announced once there is room for them."""
-        while self._unsaved:
-            try:
-                calls = self.sheet.play(self._unsaved[0])
-            except GawpError as error:
-                self.save_fault = str(error)
-                return
-            self._unsaved.popleft()
-            if calls:
-                self.room.tell({"type": "calls", "calls": [call.to_json() for call in calls]})
-        self.save_fault = None
+    def _learn(self, lessons: tuple[Lesson, ...]) -> None:
+        self.profile = self.eyes.shows.profile = replace(self.profile or Look(), lessons=lessons)
 
 
 def _recall_setup(log: Log, sheet: Scoresheet) -> Setup:

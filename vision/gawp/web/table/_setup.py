@@ -1,14 +1,16 @@
 """What people choose before a game. It is remembered from one evening to the next."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, Field, ValidationError
 
 from gawp._errors import GawpError
 from gawp._points import Point
-from gawp.play._seats import clockwise
+from gawp.play._seats import Seat, clockwise
 from gawp.rules._settings import GAMES, MAX_PLAYERS, GameName, Settings
 from gawp.web._room import Name
+from gawp.web.table._wording import in_words
 
 Fraction = Annotated[float, Field(ge=0, le=1)]  # of the picture
 _NAMELESS = "Player"  # Solitaire needs no introductions.
@@ -26,6 +28,7 @@ class Setup(BaseModel, frozen=True):
     players: tuple[Player, ...] = ()
     dealer: Name | None = None  # and the one who plays Solitaire; None is the first player
     rules: dict[str, Any] = Field(default_factory=dict)
+    deck_counted: bool = False  # A family's deck never is: cards get lost, and boxes differ.
     area: tuple[Fraction, Fraction, Fraction, Fraction] | None = None
     keys: bool = False  # everyone buzzes on the keyboard
     profile: str | None = None
@@ -72,18 +75,25 @@ class Setup(BaseModel, frozen=True):
     def rule(self, name: str) -> Any:
         return self.rules.get(name, Settings.model_fields[name].default)
 
-    def seats_of(self, names: tuple[str, ...]) -> list[Point]:
-        """A seat for each of them, or none at all if any is not known."""
-        seats = [seat for name in names if (seat := self._seats.get(name))]
-        return seats if len(seats) == len(names) else []
+    def seats_of(self, names: tuple[str, ...]) -> list[Point | None]:
+        return [self._seats.get(name) for name in names]
+
+    def seated_as(self, settings: Settings, seats: Sequence[Seat | None]) -> Self:
+        """With the players of a game, as they now sit."""
+        points = [seat if isinstance(seat, tuple) else None for seat in seats]
+        present = {settings.players[player]: points[player] for player in settings.present}
+        names = [name for name in dict.fromkeys([*self.names, *present]) if name in present]
+        return self.changed(players=tuple(Player(name=name, seat=present[name]) for name in names))
 
     def settings(self) -> Settings:
         """Raises a GawpError that says what is lacking."""
         game = GAMES[self.game]
         names = [self.dealer_name] if game.alone else self.names
-        if seats := self.seats_of(tuple(names)):
+        seats = [seat for seat in self.seats_of(tuple(names)) if seat]
+        if len(seats) == len(names):
             names = [names[index] for index in clockwise(seats)]
         rules = {name: self.rule(name) for name in ("deck_size", *game.options)}
+        rules["deck_counted"] = self.deck_counted
         dealer = names.index(self.dealer_name) if names else 0
         return _validated({"game": self.game, "players": names, "dealer": dealer, **rules})
 
@@ -96,5 +106,4 @@ def _validated(fields: dict[str, object]) -> Settings:
     try:
         return Settings.model_validate(fields)
     except ValidationError as error:
-        fault = error.errors()[0]["msg"]
-        raise GawpError(fault.removeprefix("Value error, ").replace("Input", "That") + ".") from None
+        raise GawpError(in_words(error)) from None

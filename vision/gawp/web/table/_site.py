@@ -4,14 +4,17 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from starlette.requests import Request
-from starlette.responses import FileResponse, Response
+from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Route
 
 from gawp.store._evidence import evidence_path
 from gawp.web._site import Site
+from gawp.web.learn._site import LEARN
+from gawp.web.table._history import history, history_line
 from gawp.web.table._requests import attach
 from gawp.web.table._session import Session
 from gawp.web.table._views import trouble
@@ -23,9 +26,26 @@ _TICK_SECONDS = 0.1  # how late a hint or the end of a lock-out may be
 
 def table_site(session: Session) -> Site:
     attach(session)
-    routes = [Route("/evidence/{key}/{moment}", _evidence)]
-    phone_camera = session.lookout.feed.kind == "browser"
-    return Site(session.room, _STATIC, routes, partial(_running, session), phone_camera)
+    routes = [
+        Route("/evidence/{key}/{moment}", _evidence),
+        Route("/history/latest/{count:int}", partial(_latest_lines, session)),
+        Route("/history/{line:int}", partial(_one_line, session)),
+        *session.archive.routes,
+    ]
+    phone_camera = session.eyes.feed.kind == "browser"
+    return Site(
+        session.room, _STATIC, routes, partial(_running, session), phone_camera, shared_routes=[LEARN]
+    )
+
+
+async def _latest_lines(session: Session, request: Request) -> Response:
+    return JSONResponse(
+        list(islice(history(session.sheet), min(request.path_params["count"], session.sheet.length)))
+    )
+
+
+async def _one_line(session: Session, request: Request) -> Response:
+    return JSONResponse(history_line(session.sheet, session.sheet.line(request.path_params["line"])))
 
 
 async def _evidence(request: Request) -> Response:
@@ -35,12 +55,14 @@ async def _evidence(request: Request) -> Response:
 
 @asynccontextmanager
 async def _running(session: Session) -> AsyncIterator[None]:
-    with session.lookout.watching():
-        ticking = asyncio.create_task(_tick(session))
-        try:
-            yield
-        finally:
-            ticking.cancel()
+    async with session.archive.running():
+        with session.eyes.watching():
+            ticking = asyncio.create_task(_tick(session))
+            try:
+                yield
+            finally:
+                ticking.cancel()
+    session.close()
 
 
 async def _tick(session: Session) -> None:
@@ -53,9 +75,10 @@ async def _tick(session: Session) -> None:
         state = (
             session.sheet.revision,
             trouble(session),
+            session.advice,
             session.ears.open,
             session.clearing,
-            session.lookout.feed.kind,
+            session.eyes.feed.kind,
         )
         if state != shown:
             shown = state

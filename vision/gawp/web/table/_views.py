@@ -1,25 +1,23 @@
-"""What each page is shown."""
+"""What each page is shown. It is a function of the present state alone, and does not grow with the game."""
 
 from dataclasses import asdict
 from functools import cache, lru_cache
 from typing import Any
 
 from gawp._errors import GawpError
+from gawp._invocation import program
 from gawp.play._scoresheet import Scoresheet
+from gawp.reading._table import LIGHT_FAULTS
 from gawp.referee._view import View
 from gawp.rules._calls import Instruction, count_cards
-from gawp.rules._game import Game
 from gawp.rules._settings import GAMES, describe
 from gawp.rules._view import view
 from gawp.web._room import Client
+from gawp.web.table._disputes import check
+from gawp.web.table._history import history
 from gawp.web.table._session import Session
+from gawp.web.table._wording import for_page
 
-_NO_PICTURE = {
-    "browser": "Waiting for the camera. If the browser asks, allow it.",
-    "phone": "No picture is coming from the phone. Wake it and keep its camera page open.",
-    "machine": "No picture is coming from the camera. Check its cable: I will carry on when it is back.",
-    "recording": "The recording has stopped.",
-}
 _CATALOGUE = [
     {"name": name, "title": game.title, "blurb": game.blurb, "alone": game.alone, "size": game.match_size}
     for name, game in GAMES.items()
@@ -30,43 +28,76 @@ _house_rules = cache(describe)
 
 def page_view(session: Session, client: Client, demo: bool = False) -> dict[str, Any]:
     game = session.game and _game(session.sheet, session.sheet.revision)
-    if game and session.clearing:
-        game = game | {"next": asdict(_CLEAR_FIRST), "clearing": True}
-    phones = session.room.phones()
-    names = session.game.settings.players if session.game else session.setup.names
-    colours = list(dict.fromkeys([*session.setup.names, *names]))  # whose colour is which
+    phones, names = session.room.phones(), players_at_table(session)
+    everyone = session.game.settings.players if session.game else ()
+    shared = {
+        "colours": list(dict.fromkeys([*session.setup.names, *filter(None, everyone)])),  # whose is which
+        "photo": session.dispute.view(client, match_size(session)),
+    }
     if not client.is_host:
-        shown = ("title", "phase", "players", "lock", "summary")
-        return {
+        return shared | {
             "seat": client.seat,
             "taken": list(phones),
             "names": names,
-            "colours": colours,
-            "game": game and {name: game[name] for name in shown},
+            "game": game and _for_phone(game),
         }
-    return {
-        "demo": demo,
-        "colours": colours,
+    if game:
+        game = game | {"seats": session.seats}
+    if game and session.clearing:
+        game = game | {"next": asdict(_CLEAR_FIRST), "clearing": True}
+    return shared | {
+        "demo": demo and {"program": program()},
         "epoch": session.clock.epoch,
         "setup": _setup(session),
         "picture": _picture(session),
         "game": game,
+        "held_up": _held_up(session),
         "phones": phones,
         "microphone": session.ears.open,
         "voices": session.ears.enrolled,
         "trouble": trouble(session),
+        "notices": session.advice,
     }
+
+
+def players_at_table(session: Session) -> list[str]:
+    game = session.game
+    return (
+        [game.settings.players[player] for player in sorted(game.settings.present)]
+        if game
+        else session.setup.names
+    )
+
+
+def match_size(session: Session) -> int | None:
+    return session.game.settings.rules.match_size if session.game else None
 
 
 def trouble(session: Session) -> str | None:
     """What keeps the referee from working, and its cure."""
-    feed, notice = session.lookout.feed, session.notice
-    if fault := session.save_fault or feed.fault or session.lookout.fault:
-        return fault
-    if feed.silent:
-        return _NO_PICTURE[feed.kind]
-    lasting = ("blind",) if feed.kind == "recording" else ("blind", "frozen")
-    return notice.message if notice and notice.code in lasting else None
+    fault = (session.scorer.save_fault if session.scorer else None) or session.blindness
+    return fault and for_page(fault)
+
+
+def _for_phone(game: dict[str, Any]) -> dict[str, Any]:
+    """No card: a phone must not help its owner."""
+    news = game["questions"][-1:] or game["calls"][-1:]
+    return {name: game[name] for name in ("title", "phase", "players", "lock")} | {
+        "summary": game["summary"] and {"text": game["summary"]["text"]},
+        "news": next((call["text"] for call in news if not call["quiet"]), None),
+    }
+
+
+def _held_up(session: Session) -> dict[str, Any] | None:
+    table = session.eyes.report.held_up
+    if table is None or session.eyes.feed.silent:
+        return None
+    faces = [seen.colours for seen in table.cards if seen.colours]
+    if len(faces) == len(table.cards):
+        return check(faces, match_size(session))
+    cures = [for_page(warning.message) for warning in table.warnings]
+    cards = [seen.colours for seen in table.cards]
+    return {"valid": None, "text": "I can’t read them all", "cards": cards, "reasons": [], "cures": cures}
 
 
 def _setup(session: Session) -> dict[str, Any]:
@@ -87,8 +118,8 @@ def _setup(session: Session) -> dict[str, Any]:
 
 
 def _picture(session: Session) -> dict[str, Any]:
-    feed = session.lookout.feed
-    seen = View() if feed.silent else session.lookout.view
+    feed = session.eyes.feed
+    seen = View() if feed.silent else session.eyes.view
     cards = [
         {
             "key": card.key,
@@ -96,12 +127,14 @@ def _picture(session: Session) -> dict[str, Any]:
             "colours": card.card and card.card.colours,
             "corners": [[round(x), round(y)] for x, y in card.corners],
             "covered": card.covered,
+            "corrected": card.corrected,
         }
         for card in seen.cards
     ]
     return {
         "kind": feed.kind,
         "label": feed.label,
+        "ended": session.eyes.report.ended,
         "width": seen.width,
         "height": seen.height,
         "cards": cards,
@@ -111,7 +144,9 @@ def _picture(session: Session) -> dict[str, Any]:
 
 def _advice(seen: View) -> dict[str, Any]:
     unread = sum(card.card is None for card in seen.cards)
-    cures = [warning.message for warning in seen.warnings if warning.code != "no_cards"]
+    cures = [for_page(warning.message) for warning in seen.warnings if warning.code != "no_cards"]
+    if not seen.cards and any(warning.code in LIGHT_FAULTS for warning in seen.warnings):
+        return {"good": False, "text": "I can’t tell the colours apart.", "cures": cures}
     if not seen.cards:
         return {"good": False, "text": "Lay some cards face up where I can see them.", "cures": cures}
     if unread:
@@ -128,30 +163,16 @@ def _advice(seen: View) -> dict[str, Any]:
 
 
 @lru_cache(maxsize=1)
-def _game(sheet: Scoresheet, _revision: int) -> dict[str, Any]:
+def _game(sheet: Scoresheet, revision: int) -> dict[str, Any]:
     """Kept from one move to the next, since the picture changes far more often than the game."""
     game = sheet.game
     assert game is not None
     return view(game) | {
         "number": sheet.number,
+        "revision": revision,
         "reach_seconds": game.settings.reach_seconds,
         "alone": game.settings.rules.alone,
         "piles": game.settings.rules.piles,
-        "history": _history(sheet, game),
+        "undoable": next((line for line in history(sheet) if not line["undone"]), None),
         "best_times": [time.model_dump() for time in sheet.best_times()],
     }
-
-
-def _history(sheet: Scoresheet, game: Game) -> list[dict[str, Any]]:
-    """Every move that people may want to undo or bring back, oldest first."""
-    return [
-        {"id": number, "move": line.move, "evidence": line.evidence, "undone": undone}
-        for line in sheet.lines()
-        for number, undone in [(line.number, line.undone)]
-        if line.move.kind in ("take", "amend", "deck_empty", "finish")
-        or (line.move.kind == "no_match" and line.move.agreed)
-        or (
-            line.move.kind == "shout"
-            and (undone or (number in game.verdicts and not game.verdicts[number].quiet))
-        )
-    ]

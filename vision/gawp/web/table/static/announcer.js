@@ -13,8 +13,13 @@ const CHIMES = {
   unsure: [440, 554],
   over: [523, 659, 784, 1047],
 }; // hertz
-const VERDICTS = ["right", "wrong", "unsure", "unshouted", "locked_out", "no_take", "penalty", "answer"];
-const KEYS = { verdict: "Press Y or N.", penalty: "Press Y or N.", player: "Press shift and the player’s number." };
+const VERDICTS = ["right", "wrong", "unsure", "unshouted", "locked_out", "no_take", "penalty", "void", "answer"];
+const KEYS = {
+  verdict: "Press Y or N.",
+  penalty: "Press Y or N.",
+  player: "Press shift and the player’s number.",
+  contested: "Press shift and the player’s number, or B to put the cards back.",
+};
 // An instruction is spoken once it has stood this long: a dealer who is already dealing needs no telling.
 const PATIENCE_MS = 1500;
 const TROUBLE_MS = 3000; // Trouble that passes sooner is not worth a word.
@@ -41,7 +46,10 @@ function chime(notes = []) {
 
 function scoreLine() {
   const { players, cards_left: left } = app.view.game;
-  return `${players.map(({ name, score }) => `${name} ${score}`).join(", ")}. ${left} left.`;
+  return `${players
+    .filter((player) => player.present)
+    .map(({ name, score }) => `${name} ${score}`)
+    .join(", ")}. ${left} left.`;
 }
 
 export function sayScores() {
@@ -80,8 +88,14 @@ function steady(ms, act) {
 const instruct = steady(PATIENCE_MS, (text) => say(text, app.view.game?.next.action !== "turn" || thorough()));
 const complain = steady(TROUBLE_MS, (text) => say(text, Boolean(app.view.game) || thorough()));
 
-on("view", ({ game, picture, trouble }, before) => {
-  instruct(game?.next.text);
+on("view", ({ game, picture, trouble, notices, held_up: held }, before) => {
+  const { action, text, may_be_empty: ask } = game?.next ?? {};
+  instruct(action !== "blind" && (ask && thorough() ? `${text} Press D if it is empty.` : text));
+  for (const notice of notices) if (before && !before.notices.includes(notice)) say(notice, Boolean(game));
+  if (held && String(held.cards) !== String(before?.held_up?.cards)) {
+    hush();
+    say([held.text, ...held.reasons.map((reason) => reason.text), ...(held.cures ?? [])].join(". "));
+  }
   const unread =
     !picture.advice.good && picture.cards.length > 0 && [picture.advice.text, ...picture.advice.cures].join(" ");
   complain(trouble || (game ? game.phase === "playing" && unread : thorough() && (unread || picture.advice.text)));

@@ -1,12 +1,13 @@
 // The bar along the top, and the sheets that it opens.
 
+import { openPastGames } from "../archive/past.js";
 import { h, toast } from "../core/dom.js";
 import { canSpeak } from "../core/speech.js";
 import { app, play, prefer, preferences, send } from "./app.js";
-import { photoButton } from "./dispute.js";
-import { describe, history, lastUndoable } from "./history.js";
-import { button, choice, logo, minutes } from "./parts.js";
-import { now } from "./play.js";
+import { photoButton, seePhotoButton } from "./dispute.js";
+import { fixButtons } from "./fixes.js";
+import { describe, history } from "./history.js";
+import { button, choice, learnLinks, logo, minutes, now } from "./parts.js";
 import { shouting } from "./setup.js";
 import { closeSheet, openSheet } from "./sheet.js";
 import { SHORTCUTS } from "./shortcuts.js";
@@ -23,26 +24,36 @@ export function bar(view) {
   const { game, setup, demo } = view;
   const badge = demo && h("p.badge", "Demo: a rendered game, refereed live");
   if (!game) {
-    const back =
-      setup.unfinished && button(`Back to the unfinished ${setup.unfinished} game`, () => send("return_to_game"));
+    const back = setup.unfinished && button(`Back to the ${setup.unfinished} game`, () => send("return_to_game"));
     return [
       logo(),
-      badge || h("p.muted.motto", "Shout it. Grab it. I’ll be the judge."),
-      h("nav.row", back, voiceChoice(), photoButton("Check a photo")),
+      badge || h("nav.row.learning", learnLinks("quiet"), h("a.button.quiet", { href: "learn/#print" }, "Print cards")),
+      h(
+        "nav.row",
+        back,
+        !demo && button("Past games", openPastGames),
+        voiceChoice(),
+        seePhotoButton(view) || photoButton("Check a photo"),
+      ),
     ];
   }
   const seconds = game.clock.seconds + (game.clock.running ? now() - game.time : 0);
   return [
     logo(),
     badge || h("p.game-title", game.title),
-    h("p.figure", h("b", { id: "cards-left" }, game.cards_left), game.piles ? " to turn" : " left to deal"),
+    h(
+      "p.figure",
+      !game.deck_known && "about ",
+      h("b", { id: "cards-left" }, game.cards_left),
+      game.piles ? " to turn" : " left to deal",
+    ),
     h("p.figure", { role: "timer" }, h("b", minutes(seconds))),
     h(
       "nav.row",
       soundIsHeldBack() && button("Sound on", app.redraw, { class: "primary" }),
       pauseButton(game),
       undoLast(game),
-      button("History", () => openSheet(history), { shortcut: "L" }),
+      button("History", () => openSheet(history()), { shortcut: "L" }),
       button("More", () => openSheet(more), { shortcut: "M" }),
     ),
   ];
@@ -62,10 +73,9 @@ function pauseButton({ phase }) {
 }
 
 function undoLast(game) {
-  const line = lastUndoable();
-  const undo = () =>
-    send("undo", { id: line.id }) && toast(`Undone: ${describe(line, game)}. History can bring it back.`);
-  return button("Undo", undo, { shortcut: "U", disabled: !line });
+  const line = game.undoable;
+  const undo = () => send("undo", { id: line.id }) && toast(`Undone: ${describe(line)}. History can bring it back.`);
+  return button("Undo", undo, { class: "undo", shortcut: "U", disabled: !line });
 }
 
 function voiceChoice() {
@@ -98,6 +108,7 @@ function more(view) {
             photoButton("Settle it by photo"),
           ),
         ),
+        group("Put it right", h(".row", fixButtons(game))),
         !demo && !game.alone && group("Who shouted first?", shouting(view)),
         group(
           "Sound",
@@ -113,6 +124,7 @@ function more(view) {
                 "Camera and seats",
                 then(() => setStage({ arranging: true })),
               ),
+            !demo && button("Past games", () => (closeSheet(), openPastGames())),
             move("End it now", "finish"),
             button(
               demo ? "Watch again" : "New game",

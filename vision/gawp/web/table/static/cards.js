@@ -1,36 +1,11 @@
 // Cards and verdicts, drawn with a letter on every colour.
 
-import { h, svg } from "../core/dom.js";
+import { h } from "../core/dom.js";
+import { face, INKS, mark } from "../core/faces.js";
 import { app } from "./app.js";
 import { button } from "./parts.js";
 
-const INKS = { R: "red", Y: "yellow", B: "blue" };
 const RINGS = ["Outer", "Middle", "Inner"];
-const [WIDTH, HEIGHT, BORDER] = [100, 140, 5];
-const STEP = [15, 22]; // from one rectangle to the next: tall enough to hold a letter
-
-export function inWords(colours) {
-  return colours ? [...colours].map((ink) => INKS[ink]).join(", ") : "unread";
-}
-
-/** `colours` is null for a card that was not read. */
-export function face(colours) {
-  const ring = (ink, depth) => {
-    const [x, y] = STEP.map((step) => BORDER + depth * step);
-    return svg(
-      "g",
-      { class: `ink-${ink}` },
-      svg("rect", { x, y, width: WIDTH - 2 * x, height: HEIGHT - 2 * y, rx: 3 }),
-      svg("text", { x: WIDTH / 2, y: depth === 2 ? HEIGHT / 2 : y + STEP[1] / 2 }, ink),
-    );
-  };
-  return svg(
-    "svg.face",
-    { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": `${inWords(colours)} card` },
-    svg("rect.paper", { width: WIDTH, height: HEIGHT, rx: 7 }),
-    colours ? [...colours].map(ring) : svg("text.unknown", { x: WIDTH / 2, y: HEIGHT / 2 }, "?"),
-  );
-}
 
 /** The cards side by side, winner first, and what each rectangle says. */
 export function explanation({ cards, reasons }, holds = reasons.length > 0 && reasons.every((reason) => reason.holds)) {
@@ -53,16 +28,6 @@ function reason({ ring, holds, text }) {
     h("b", ring),
     " ",
     h("span", text.replace(`${ring}: `, "")),
-  );
-}
-
-/** A tick or a cross, so that colour is never the only sign. */
-export function mark(good) {
-  const path = svg("path", { d: good ? "M6 12.5l4 4 8-9" : "M7 7l10 10M17 7L7 17" });
-  return svg(
-    "svg.mark",
-    { class: good ? "good" : "bad", viewBox: "0 0 24 24", role: "img", "aria-label": good ? "yes" : "no" },
-    path,
   );
 }
 

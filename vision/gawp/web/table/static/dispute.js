@@ -1,38 +1,87 @@
-// Settling an argument from a photo.
+// Settling an argument from a photo. The server holds the photo, and the cards chosen and corrected on it.
 
 import { h, toast } from "../core/dom.js";
-import { app, on } from "./app.js";
-import { inspector, Selection } from "./inspector.js";
+import { mark } from "../core/faces.js";
+import { app, on, send } from "./app.js";
+import { inspector, toggled } from "./inspector.js";
 import { outlines } from "./outlines.js";
-import { counted } from "./parts.js";
-import { openSheet } from "./sheet.js";
+import { button, counted } from "./parts.js";
+import { openSheet, sheetIsOpen } from "./sheet.js";
 
-// The server shows a photo to its sender and to the laptop.
-on("photo", (photo) => {
-  const selection = new Selection();
-  if ([2, 3].includes(photo.cards.length)) selection.keys = photo.cards.map((card) => card.key);
-  openSheet(() => ({ title: "The photo", body: disputed(photo, selection) }));
+const ASK_AGAIN_MS = 2000; // for a picture that has not come
+
+let picture = { photo: null };
+let askedAt = -Infinity;
+
+on("photo_picture", (answer) => {
+  [picture, askedAt] = [answer, -Infinity];
+  app.redraw();
 });
 
-function disputed(photo, selection) {
-  const chosen = selection.among(photo.cards);
-  const found = photo.cards.length ? `I see ${counted(photo.cards.length, "card")}` : "I see no cards";
-  const correct = (card, colours) => (card.colours = colours);
+// It opens by itself for whoever sent it, and on the laptop unless that would cover a game.
+on("view", ({ photo, game, setup }, before) => {
+  if (!photo || photo.id === before?.photo?.id) return;
+  if (photo.mine || (setup && game?.phase !== "playing" && !sheetIsOpen())) openPhoto(photo);
+});
+
+/** Its sender's Close ends the argument for every screen. */
+function openPhoto({ id, mine }) {
+  const sheet = ({ photo }) => photo?.id === id && { title: "The photo", body: disputed(photo) };
+  openSheet(sheet, { onclose: () => mine && app.view.photo?.id === id && send("photo_close", { photo: id }) });
+}
+
+function pictureOf({ id }) {
+  if (picture.photo === id) return h("img", { src: picture.picture, alt: "The photo" });
+  if (app.link.online && performance.now() - askedAt > ASK_AGAIN_MS) {
+    askedAt = performance.now();
+    send("photo_picture", { photo: id });
+  }
+  return null;
+}
+
+function disputed(photo) {
+  const cards = photo.cards.map((card) => ({ ...card, key: card.id }));
+  const chosen = photo.chosen.map((id) => cards.find((card) => card.id === id));
+  const selection = {
+    has: (id) => photo.chosen.includes(id),
+    toggle: (id) => send("photo_choose", { photo: photo.id, cards: toggled(photo.chosen, id) }),
+  };
+  const correct = ({ id }, colours) => send("photo_correct", { photo: photo.id, card: id, colours });
+  const found = cards.length ? `I see ${counted(cards.length, "card")}` : "I see no cards";
   return h(
     ".dispute",
     h(
       ".picture",
       { style: { "--aspect": photo.width / photo.height } },
-      h("img", { src: photo.picture, alt: "The photo" }),
-      outlines(photo, { selection }),
+      pictureOf(photo),
+      outlines({ ...photo, cards }, { selection }),
     ),
     h(
       ".slate",
       chosen.length
-        ? inspector(chosen, correct)
-        : [h("h2", found), photo.cards.length > 1 && h("p", "Tap the two or three in dispute.")],
+        ? inspector(chosen, correct, photo.verdict)
+        : [h("h2", found), cards.length > 1 && h("p", "Tap the two or three in dispute.")],
       photo.warnings.map((warning) => h("p.aside", warning)),
     ),
+  );
+}
+
+export function seePhotoButton({ photo }) {
+  return photo && button("See the photo", () => openPhoto(photo));
+}
+
+/** The photo's verdict, beside the game and not over it. */
+export function photoNote(view) {
+  const { photo } = view;
+  if (!photo) return null;
+  const whose = photo.player ? [h("bdi", photo.player), "’s photo"] : "A photo";
+  return h(
+    ".note-card.photo-note.row",
+    { key: "photo" },
+    photo.verdict && mark(photo.verdict.valid),
+    h("p", whose, photo.verdict && `: ${photo.verdict.text}`),
+    seePhotoButton(view),
+    button("Done", () => send("photo_close", { photo: photo.id }), { class: "quiet" }),
   );
 }
 

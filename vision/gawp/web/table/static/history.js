@@ -1,85 +1,108 @@
-// Everything that has been scored, and the evidence for each verdict.
+// Everything that has been scored or ruled, and the replay of each verdict.
 
+import { saveMistakeButton } from "../archive/mistake.js";
+import { replay } from "../archive/replay.js";
 import { h } from "../core/dom.js";
-import { app, play, send } from "./app.js";
-import { face, inkPicker, inWords } from "./cards.js";
-import { button, playerStyle } from "./parts.js";
-import { closeSheet, openSheet } from "./sheet.js";
-import { amend, headline, matchName, rulings, signed, takers, undoButton, verdict } from "./verdict.js";
+import { face } from "../core/faces.js";
+import { app, send } from "./app.js";
+import { inkPicker } from "./cards.js";
+import { fixButtons } from "./fixes.js";
+import { button } from "./parts.js";
+import { openSheet } from "./sheet.js";
+import { amend, answers, headline, undoButton, verdict, whose } from "./verdict.js";
 
-const DEEDS = {
-  take: "A take",
-  shout: "A shout with no take",
-  deck_empty: "The deck is empty",
-  finish: "Game ended early",
-  no_match: "All agreed: no match",
-};
+const PAGE_LINES = 50;
 
-export function describe({ move }, game) {
-  if (move.kind !== "amend") return DEEDS[move.kind];
-  if (move.cards) return `Cards corrected to ${move.cards.map(inWords).join(" and ")}`;
-  return move.player === null ? `Ruled: ${move.valid ? "yes" : "no"}` : `Given to ${game.players[move.player]?.name}`;
-}
-
-export function history({ game }) {
-  if (!game) return null;
-  const lines = game.history.toReversed().map((line) => historyLine(line, game));
-  const missed = button("Add a take that I missed", () => openSheet(missedTake), {
-    class: "quiet",
-    disabled: game.phase === "over",
-  });
-  return {
-    title: "History",
-    body: [lines.length ? h("ul.history", lines) : h("p.muted", "Nothing has been taken yet."), h(".row", missed)],
+/** Returns a function that gives the server's latest answer for a path, and asks again when the game has changed. */
+function fetched() {
+  let [answer, answered, busy] = [undefined, null, false];
+  return (path, game) => {
+    const wanted = [path, game.number, game.revision].join();
+    if (!busy && answered !== wanted && app.link.online) {
+      busy = true;
+      fetch(path)
+        .then(async (response) => ([answer, answered] = [response.ok ? await response.json() : null, wanted]))
+        .then(() => ((busy = false), app.redraw()))
+        .catch(() => (busy = false));
+    }
+    return answer;
   };
 }
 
+function timeOfDay(at) {
+  return at ? new Date(at * 1000).toLocaleTimeString([], { timeStyle: "medium" }) : "";
+}
+
+export function describe({ text, about }) {
+  if (!about) return text;
+  return `${text}: the ${about.kind === "shout" ? "shout" : "take"}${about.at ? ` at ${timeOfDay(about.at)}` : ""}`;
+}
+
+export function history() {
+  const ask = fetched();
+  let count = PAGE_LINES;
+  return ({ game }) => {
+    if (!game) return null;
+    const lines = ask(`history/latest/${count}`, game);
+    const earlier = () => ((count += PAGE_LINES), app.redraw());
+    return {
+      title: "History",
+      body: [
+        h(".row", fixButtons(game, "quiet")),
+        lines?.length === 0 && h("p.muted", "Nothing has been taken yet."),
+        h(
+          "ul.history",
+          lines?.map((line) => historyLine(line, game)),
+        ),
+        lines?.length === count && h(".row", button("Earlier", earlier, { class: "quiet" })),
+      ],
+    };
+  };
+}
+
+export function mistakeButton({ mistake }, game) {
+  return mistake !== null && !app.view.demo && saveMistakeButton({ game: game.number, move: mistake });
+}
+
 function historyLine(line, game) {
-  const call = game.calls.find(({ id }) => id === line.id);
-  const player = call ? call.player : line.move.kind === "take" ? line.move.player : null;
-  const cards = line.move.kind === "take" ? (call ?? line.move).cards : [];
+  const { call, at } = line;
   return h(
     "li.row",
     { key: line.id, class: line.undone ? "undone" : null },
-    h("span.thumbs", cards.slice(0, 4).map(face)),
-    h("b.what", call ? headline(call, game) : describe(line, game)),
-    game.players[player] &&
-      h(
-        "span.whose",
-        { style: playerStyle(game.players[player].name) },
-        h("bdi", game.players[player].name),
-        Boolean(call?.change) && h("b", signed(call.change)),
-      ),
-    call && button("Evidence", () => openSheet(evidence(line.id))),
+    h("time.muted", { datetime: at && new Date(at * 1000).toISOString() }, timeOfDay(at)),
+    h("span.thumbs", line.cards.slice(0, 4).map(face)),
+    h("b.what", call ? [headline(call, game), line.added && h("small.muted", " added by hand")] : describe(line)),
+    call && whose(call, game),
+    !call && mistakeButton(line, game),
+    call && button("Replay", () => openSheet(replaySheet(line.id))),
     line.undone
       ? button("Bring back", () => send("undo", { id: line.id, undone: false }), { class: "quiet" })
       : undoButton(line.id, "Undo", { class: "quiet" }),
   );
 }
 
-/** Returns the sheet for the verdict with this id. */
-export function evidence(id) {
+/** Returns the sheet for the verdict with this id. With `untilAnswered` it closes once that asks nothing. */
+export function replaySheet(id, { untilAnswered = false } = {}) {
+  const ask = fetched();
+  const { number } = app.view.game;
   let cards = []; // A verdict puts the winner first, but the cards must not swap places under a finger.
   return ({ game }) => {
-    const call = game?.calls.find((call) => call.id === id);
-    if (!call) return null;
-    const key = game.history.find((line) => line.id === id)?.evidence;
+    if (game?.number !== number) return null;
+    if (untilAnswered && !(game.questions.some((call) => call.id === id) && game.calls.at(-1).id === id)) return null;
+    const line = ask(`history/${id}`, game);
+    const call = line === undefined ? game.calls.find((call) => call.id === id) : line?.call;
+    if (!call) return line === undefined ? { title: "Replay", body: [] } : null;
     if (String(cards.toSorted()) !== String(call.cards.toSorted())) cards = corrected(cards, call.cards);
     const correct = (index) => (colours) => amend(call, { cards: cards.with(index, colours) });
     const picker = (colours, index) =>
       h(".correcting", { key: index }, face(colours), inkPicker(`${id} ${index}`, colours, correct(index)));
     return {
-      title: "Evidence",
+      title: "Replay",
       body: h(
         ".evidence",
         h(
           ".stack",
-          key
-            ? h(
-                ".moments",
-                ["before", "after"].map((moment) => picture(key, moment)),
-              )
-            : h("p.muted", "There are no pictures of this."),
+          replay(number, id),
           call.cards.length > 0 && [
             h("p.label", "Misread? Tap the right colour"),
             h(".row.pickers", cards.map(picker)),
@@ -87,9 +110,9 @@ export function evidence(id) {
         ),
         h(
           ".slate",
-          { class: call.kind },
+          { class: call.asks ? "asking" : call.kind },
           verdict(call, game),
-          h(".fixes", takers(call, game), h(".row", rulings(call, game), undoButton(id))),
+          h(".fixes", answers(call, game, amend, { more: [undoButton(id), line && mistakeButton(line, game)] })),
         ),
       ),
     };
@@ -102,26 +125,4 @@ function corrected(old, fresh) {
   const spare = [...fresh];
   const kept = old.map((colours) => (spare.includes(colours) ? spare.splice(spare.indexOf(colours), 1) : null));
   return kept.map((card) => (card ? card[0] : spare.shift()));
-}
-
-function picture(key, moment) {
-  const src = `evidence/${key}/${moment}`;
-  const image = h("img", { src, alt: `The table ${moment} the take` });
-  return h("figure", h("a", { href: src, target: "_blank" }, image), h("figcaption.label", moment));
-}
-
-function missedTake({ game }) {
-  const add = (player, valid) => () => play("take", { player, valid }) && closeSheet();
-  const row = ({ name }, index) =>
-    h(
-      "li.row.voice",
-      h("bdi", name),
-      button(`took a ${matchName(game)}`, add(index, true), { "aria-label": `${name} took a ${matchName(game)}` }),
-    );
-  return game && { title: "A take that I missed", body: h("ul.stack", game.players.map(row)) };
-}
-
-/** The newest thing that a plain Undo would take back. */
-export function lastUndoable() {
-  return app.view.game.history.findLast((line) => !line.undone);
 }

@@ -9,10 +9,11 @@ import { keepCamera, startCamera } from "./camera.js";
 import { acceptDroppedPhotos } from "./dispute.js";
 import { keepMicrophone } from "./microphone.js";
 import { button } from "./parts.js";
-import { dealerLine, latestCall, scores, slate } from "./play.js";
+import { dealerLine, scores } from "./play.js";
 import { cameraPanel, setupPanel } from "./setup.js";
 import { drawSheet } from "./sheet.js";
 import { bindKeys } from "./shortcuts.js";
+import { heldUp, justChanged, side } from "./slate.js";
 import { overlay, stage, tapped } from "./stage.js";
 import { summary } from "./summary.js";
 
@@ -42,17 +43,27 @@ function onlyHandsMoved(view, before) {
 }
 
 function draw(view, before) {
-  render(document.getElementById("overlay"), overlay(view), standingBy());
+  render(
+    document.getElementById("overlay"),
+    overlay(view),
+    !view.game && view.held_up && heldUp(view.held_up),
+    standingBy(),
+  );
   if (onlyHandsMoved(view, before)) return;
   const { game } = view;
-  const over = game?.phase === "over";
+  const over = game?.phase === "over" && !stage.arranging && !stage.seating;
+  document.body.classList.toggle("just-changed", justChanged());
   document.body.dataset.screen = over ? "summary" : game ? "play" : "setup";
   keepCamera(inCharge && view.picture.kind === "browser");
   keepMicrophone(inCharge && preferences.microphone && !view.demo);
   const regions = {
     bar: bar(view),
-    under: over ? summary(view) : game && !stage.arranging ? dealerLine(view) : cameraPanel(view),
-    side: game ? slate(view) : !view.demo && setupPanel(view),
+    under: over
+      ? summary(view)
+      : game && !stage.arranging && game.phase !== "over"
+        ? dealerLine(view)
+        : cameraPanel(view),
+    side: game ? side(view) : !view.demo && setupPanel(view),
     scores: game && !over && scores(view),
   };
   for (const [id, content] of Object.entries(regions)) render(document.getElementById(id), content);
@@ -61,9 +72,8 @@ function draw(view, before) {
 
 on("view", (view, before) => {
   if (view.demo && !view.game) send("start");
-  if (view.game?.number !== before?.game?.number) Object.assign(stage, { arranging: false, framing: false });
-  // A new verdict comes before whatever was being looked at.
-  if (!view.game || !before?.game || latestCall(view.game)?.id !== latestCall(before.game)?.id) tapped.keys = [];
+  if (view.game?.number !== before?.game?.number)
+    Object.assign(stage, { arranging: false, seating: null, framing: false });
 });
 
 start(draw);

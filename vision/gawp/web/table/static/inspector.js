@@ -1,10 +1,16 @@
 // Tapped cards: one can be corrected, two or three are checked.
 
 import { h } from "../core/dom.js";
+import { face, mark } from "../core/faces.js";
 import { app, on, send } from "./app.js";
-import { explanation, face, inkPicker, mark } from "./cards.js";
+import { explanation, inkPicker } from "./cards.js";
 
 const MOST_CARDS = 3;
+
+export function toggled(keys, key) {
+  if (keys.includes(key)) return keys.filter((other) => other !== key);
+  return keys.length < MOST_CARDS ? [...keys, key] : [key];
+}
 
 export class Selection {
   keys = [];
@@ -14,8 +20,7 @@ export class Selection {
   }
 
   toggle(key) {
-    if (this.has(key)) this.keys = this.keys.filter((other) => other !== key);
-    else this.keys = this.keys.length < MOST_CARDS ? [...this.keys, key] : [key];
+    this.keys = toggled(this.keys, key);
     app.redraw();
   }
 
@@ -36,12 +41,12 @@ const answers = new Map();
 let asked;
 
 on("checked", (answer) => {
-  answers.set(answer.asked.join(), answer);
+  answers.set([answer.size, ...answer.asked].join(), answer);
   app.redraw();
 });
 
 function check(cards) {
-  const question = cards.join();
+  const question = [app.view.game?.match_size, ...cards].join();
   if (!answers.has(question) && asked !== question && app.link.online) {
     asked = question;
     send("check", { cards });
@@ -49,8 +54,8 @@ function check(cards) {
   return answers.get(question);
 }
 
-/** `oncorrect` gets a card and the colours that a person gives it. */
-export function inspector(chosen, oncorrect) {
+/** `oncorrect` gets a card and the colours that a person gives it. With no `verdict` the server is asked. */
+export function inspector(chosen, oncorrect, verdict) {
   const doubtful = chosen.length === 1 ? chosen[0] : chosen.find((card) => !card.colours);
   if (doubtful) {
     return [
@@ -66,8 +71,12 @@ export function inspector(chosen, oncorrect) {
       ),
     ];
   }
-  const answer = check(chosen.map((card) => card.colours));
-  return answer
-    ? [h("h2.headline", { role: "status" }, mark(answer.valid), answer.text), explanation(answer)]
-    : h("p", "Checking…");
+  const answer = verdict ?? check(chosen.map((card) => card.colours));
+  return answer ? checked(answer) : h("p", "Checking…");
+}
+
+/** The server's word on some cards. `valid` is null if they could not all be read. */
+export function checked(answer) {
+  const sign = answer.valid !== null && mark(answer.valid);
+  return [h("h2.headline", { role: "status" }, sign, answer.text), explanation(answer)];
 }

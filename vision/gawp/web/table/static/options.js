@@ -1,9 +1,10 @@
 // The set-up's optional sheets: house rules, phones and calibration.
 
 import { h } from "../core/dom.js";
-import { CAMERA_WARNING, joinCodes, qrFigure } from "../core/join.js";
+import { CAMERA_WARNING, phonesSwitch, qrFigure } from "../core/join.js";
 import { app, send } from "./app.js";
 import { button, choice } from "./parts.js";
+import { cameraDrawing } from "./stage.js";
 
 export function toggle(label, checked, onswitch) {
   return h(
@@ -55,10 +56,7 @@ function houseRule({ name, title, type, value, default: usual, choices, min, max
   ];
 }
 
-let codes; // undefined until asked for, null without --lan
-
 export function phones({ phones: seats }) {
-  if (codes === undefined) joinCodes().then((answer) => ((codes = answer), app.redraw()));
   const seat = ([name, online]) =>
     h(
       "li.row",
@@ -66,13 +64,7 @@ export function phones({ phones: seats }) {
       h("span.muted", online ? "is connected" : "is asleep or away"),
       button("Free the seat", () => send("free_seat", { name }), { class: "quiet" }),
     );
-  const closed = h(
-    "p",
-    "Phones are kept out for now. To let them in, stop Gawp and run ",
-    h("code", "gawp play --lan"),
-    ". Your game and set-up are kept.",
-  );
-  const invitations = () =>
+  const invitations = (codes) =>
     h(
       ".invitations",
       h(
@@ -84,8 +76,23 @@ export function phones({ phones: seats }) {
     );
   return {
     title: "Phones",
-    body: [codes ? invitations() : codes === null && closed, h("ul.stack", Object.entries(seats).map(seat))],
+    body: [phonesSwitch(app.link, invitations), h("ul.stack", Object.entries(seats).map(seat))],
   };
+}
+
+export function cameraHelp() {
+  return {
+    title: "Where to put the camera",
+    body: [
+      cameraDrawing(),
+      h("p", "Higher is better. Keep every card and a little of each player’s side in view, and lamps out of it."),
+      h(".row", launcherButton(), h("p.muted", "It opens this page next time, with no typing.")),
+    ],
+  };
+}
+
+export function launcherButton() {
+  return button("Add a desktop icon", () => send("add_launcher"));
 }
 
 export function calibration() {

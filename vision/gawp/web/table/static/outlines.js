@@ -1,7 +1,7 @@
 // The cards found in a picture, outlined and ready to be tapped.
 
 import { svg } from "../core/dom.js";
-import { inWords } from "./cards.js";
+import { inWords } from "../core/faces.js";
 
 const TAG_SHARE = 0.21; // height of a tag's letters, as a share of the card's size
 const MAX_TAG_SHARE = 0.03; // and at most this share of the picture's width, for close-ups

@@ -4,6 +4,7 @@ import { h } from "../core/dom.js";
 import { app } from "./app.js";
 
 const PLAYER_COLOURS = 8;
+const NICKNAME_LETTERS = 3;
 const LOGO = [
   ["G", "RYB"],
   ["A", "YBR"],
@@ -33,8 +34,30 @@ export function playerStyle(name) {
   return { "--player": `var(--player-${app.view.colours.indexOf(name) % PLAYER_COLOURS})` };
 }
 
-export function nickname(name) {
-  return [...name].slice(0, 3).join("");
+/** The start of a name, and as much more as tells it from the others: Sama and Samu, or Ann1 and Ann2. */
+export function nickname(name, names) {
+  const letters = [...name];
+  const start = letters.slice(0, NICKNAME_LETTERS).join("");
+  const alike = names.filter((other) => [...other].slice(0, NICKNAME_LETTERS).join("") === start);
+  if (alike.length < 2) return start;
+  const longest = Math.max(...alike.map((other) => [...other].length));
+  for (let at = NICKNAME_LETTERS; at < longest; at++) {
+    if (new Set(alike.map((other) => [...other][at]?.trim() ?? "")).size === alike.length)
+      return start + (letters[at] ?? "");
+  }
+  return start + (alike.indexOf(name) + 1);
+}
+
+export function learnLinks(look = "") {
+  return [
+    h("a.button", { class: look, href: "learn/" }, "How to play"),
+    h("a.button", { class: look, href: "learn/#practise" }, "Practise"),
+  ];
+}
+
+/** The time on the server's clock. */
+export function now() {
+  return Date.now() / 1000 - app.view.epoch;
 }
 
 export function counted(count, noun) {

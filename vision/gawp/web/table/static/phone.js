@@ -4,18 +4,14 @@ import { buzzer } from "../core/buzzer.js";
 import { announce, h, render } from "../core/dom.js";
 import { stayAwake } from "../core/wake.js";
 import { app, on, send, start } from "./app.js";
-import { photoButton } from "./dispute.js";
-import { button, logo, playerStyle } from "./parts.js";
-import { drawSheet } from "./sheet.js";
-
-let news = null; // the last thing that the referee said
+import { photoButton, seePhotoButton } from "./dispute.js";
+import { button, learnLinks, logo, playerStyle } from "./parts.js";
+import { closeSheet, drawSheet, openSheet } from "./sheet.js";
 
 on("calls", ({ calls }) => {
-  news = calls.findLast((call) => !call.quiet)?.text ?? news;
-  if (calls.some((call) => !call.quiet)) announce(news);
-  app.redraw();
+  const told = calls.findLast((call) => !call.quiet);
+  if (told) announce(told.text);
 });
-on("view", (view) => view.game || (news = null));
 
 function seats({ names, taken }) {
   const seat = (name) =>
@@ -32,10 +28,23 @@ function seats({ names, taken }) {
   );
 }
 
+function leaving({ seat }) {
+  return (
+    seat && {
+      title: `Not ${seat}?`,
+      body: h(
+        ".row",
+        button("Keep my seat", closeSheet, { class: "primary" }),
+        button("Give up this seat", () => send("stand")),
+      ),
+    }
+  );
+}
+
 function status({ game, seat }) {
   if (!game) return "Waiting for the game to start.";
   if (game.phase !== "playing") return game.summary?.text ?? "Paused.";
-  if (!game.lock) return news ?? "See one? Buzz, then take it.";
+  if (!game.lock) return game.news ?? "See one? Buzz, then take it.";
   const { name } = game.players[game.lock.player];
   return name === seat ? "You were first. Take it!" : `${name} was first. Hands off!`;
 }
@@ -44,7 +53,7 @@ function seated(view) {
   const { game, seat } = view;
   const score = (player) => h("li", { style: playerStyle(player.name) }, h("b", player.score), h("bdi", player.name));
   return [
-    h("ul.tally", game?.players.map(score)),
+    h("ul.tally", game?.players.filter((player) => player.present).map(score)),
     h(
       "p.news",
       { class: game?.lock && game.players[game.lock.player].name === seat ? "mine" : null, style: playerStyle(seat) },
@@ -58,7 +67,7 @@ start((view) => {
   const playing = view.names.includes(view.seat);
   const me =
     playing &&
-    button(h("bdi", view.seat), () => send("stand"), {
+    button(h("bdi", view.seat), () => openSheet(leaving), {
       class: "me",
       style: playerStyle(view.seat),
       "aria-label": `Not ${view.seat}? Change`,
@@ -67,7 +76,12 @@ start((view) => {
     document.getElementById("phone"),
     h("header.row", logo(), me),
     playing ? seated(view) : seats(view),
-    photoButton("Settle it by photo", { capture: "environment" }),
+    h(
+      "footer.row",
+      photoButton(view.photo ? "New photo" : "Settle it by photo", { capture: "environment" }),
+      seePhotoButton(view),
+      (!playing || view.game?.phase !== "playing") && learnLinks(),
+    ),
   );
   drawSheet(view);
 });

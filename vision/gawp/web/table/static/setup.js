@@ -1,10 +1,11 @@
 // The set-up: one screen, with nothing to it but names, seats and a game.
 
 import { h } from "../core/dom.js";
-import { prefer, preferences, send } from "./app.js";
+import { face, mark } from "../core/faces.js";
+import { app, prefer, preferences, send } from "./app.js";
 import { cameraChoice } from "./camera.js";
-import { face, mark } from "./cards.js";
-import { calibration, houseRules, numberField, phones, toggle } from "./options.js";
+import { DECK_LIMITS } from "./fixes.js";
+import { calibration, cameraHelp, houseRules, numberField, phones, toggle } from "./options.js";
 import { button, playerStyle } from "./parts.js";
 import { openSheet } from "./sheet.js";
 import { setStage, stage, unseated } from "./stage.js";
@@ -38,10 +39,11 @@ export function cameraPanel(view) {
       h(
         "div",
         h("b", advice.text),
-        advice.cures.map((cure) => h("p", cure)),
+        [...advice.cures, ...view.notices].map((cure) => h("p", cure)),
       ),
     ),
     cameraChoice(view.picture, () => openSheet(phones)),
+    button("Camera help", () => openSheet(cameraHelp), { class: "quiet" }),
     button("Play area", () => setStage({ framing: true }), { class: "quiet" }),
     button("Calibrate", () => openSheet(calibration()), { class: "quiet" }),
     view.game && button("Back to the game", () => setStage({ arranging: false, seating: null }), { class: "primary" }),
@@ -53,17 +55,19 @@ export function setupPanel(view) {
   const { setup } = view;
   const game = setup.games.find((game) => game.name === setup.game);
   const seatless = !game.alone && setup.players.some((player) => !player.seat);
-  const lacking = setup.lacking && (setup.players.length ? setup.lacking : "Add the players to begin.");
+  const typed = document.querySelector(".setup [name=player]")?.value.trim();
+  const short = Boolean(setup.lacking) && !(typed && setup.players.length > 0);
+  const lacking = short ? (setup.players.length ? setup.lacking : "Add the players to begin.") : null;
   const note = lacking ?? (seatless && "Seat everyone, or I must ask who took each match.");
   return h(
     ".setup.panel",
     h(
       ".steps",
-      step(1, "Who is playing?", players(view, game), nameForm(setup)),
+      step(1, "Who is playing?", players(view, game), setup.players.length < MOST_PLAYERS && nameForm()),
       step(2, "Which game?", tiles(setup), variant(setup, game)),
       h(
         ".row",
-        numberField("Cards in the deck", { value: setup.deck_size, min: 6, max: 270 }, (value) =>
+        numberField("Cards in the deck, roughly", { value: setup.deck_size, ...DECK_LIMITS }, (value) =>
           send("rule", { name: "deck_size", value }),
         ),
         button("House rules", () => openSheet(houseRules), { class: "quiet" }),
@@ -71,7 +75,11 @@ export function setupPanel(view) {
       !game.alone && step(3, "Who shouted first?", shouting(view)),
     ),
     note && h("p.muted.note", { role: "status" }, note),
-    button("Start", () => send("start"), { key: "start", class: "primary start", disabled: Boolean(setup.lacking) }),
+    button("Start", () => send("start", { name: typed || null }), {
+      key: "start",
+      class: "primary start",
+      disabled: short,
+    }),
   );
 }
 
@@ -103,7 +111,7 @@ function players(view, game) {
   return view.setup.players.length > 0 && h("ul.players", view.setup.players.map(row));
 }
 
-function nameForm(setup) {
+export function nameForm() {
   const add = (form) => {
     const field = form.elements.player;
     if (field.value.trim() && send("add_player", { name: field.value })) field.value = "";
@@ -117,8 +125,9 @@ function nameForm(setup) {
     "aria-label": "Player’s name",
     autocomplete: "off",
     autofocus: true,
+    oninput: app.redraw,
   };
-  return setup.players.length < MOST_PLAYERS && h("form.row", { onsubmit }, h("input", field), h("button", "Add"));
+  return h("form.row", { onsubmit }, h("input", field), h("button", "Add"));
 }
 
 function family(name) {

@@ -3,6 +3,7 @@
 import { buzzKeys } from "../core/buzzer.js";
 import { sayScores } from "./announcer.js";
 import { app, play } from "./app.js";
+import { present } from "./verdict.js";
 
 export const SHORTCUTS = [
   ["1 to 8", "shout for that player"],
@@ -11,8 +12,10 @@ export const SHORTCUTS = [
   ["H", "hint"],
   ["S", "say the scores"],
   ["Y / N", "answer or overrule"],
+  ["B", "put the cards back"],
+  ["D", "the deck is empty"],
   ["Shift 1 to 8", "it was that player"],
-  ["E", "evidence"],
+  ["E", "replay"],
   ["U", "undo"],
   ["L", "history"],
   ["P", "pause"],
@@ -21,7 +24,7 @@ const WITHOUT_BUTTON = { G: () => play("shout"), S: sayScores };
 
 export function bindKeys() {
   document.addEventListener("keydown", press);
-  buzzKeys(app.link, () => app.view?.game?.players.map((player) => player.name) ?? []);
+  buzzKeys(app.link, () => (app.view?.game ? present(app.view.game).map((player) => player.name) : []));
 }
 
 function press(event) {

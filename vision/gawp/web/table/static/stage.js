@@ -4,8 +4,10 @@ import { h } from "../core/dom.js";
 import { app, send } from "./app.js";
 import { cameraFault } from "./camera.js";
 import { Selection } from "./inspector.js";
+import { launcherButton } from "./options.js";
 import { outlines } from "./outlines.js";
 import { button, nickname, playerStyle } from "./parts.js";
+import { present } from "./verdict.js";
 
 // Round the picture's edge, clockwise, in fractions of it.
 const CHAIRS = {
@@ -36,23 +38,49 @@ export function setStage(change) {
   app.redraw();
 }
 
-/** Who is to be seated next. */
-export function unseated({ setup }) {
-  if (stage.framing || setup.games.find((game) => game.name === setup.game).alone) return undefined;
-  return setup.players.find((player) => player.name === stage.seating) ?? setup.players.find((player) => !player.seat);
+/** Each player's name and seat, in the game if there is one. */
+function seating({ game, setup }) {
+  return game ? present(game).map(({ name, number }) => ({ name, seat: game.seats[number] })) : setup.players;
+}
+
+/** Who is to be seated next. A game that began with no seats at all is not interrupted to ask for them. */
+export function unseated(view) {
+  const { game, setup } = view;
+  if (stage.framing || (game ?? setup.games.find((each) => each.name === setup.game)).alone) return undefined;
+  const players = seating(view);
+  const asking = !game || stage.arranging || players.some((player) => player.seat);
+  return players.find((player) => player.name === stage.seating) ?? players.find((player) => asking && !player.seat);
 }
 
 export function overlay(view) {
   const arranging = !view.game || stage.arranging;
   const trouble = cameraFault ?? view.trouble;
-  const seating = arranging && unseated(view);
+  const next = unseated(view);
   return [
     outlines(view.picture, arranging ? {} : { selection: tapped, hinted: hintedKeys(view) }),
     arranging && playArea(view),
-    trouble && h("p.trouble", trouble),
-    seating && chairs(seating, view.setup.players),
-    seats(view, arranging),
+    next && chairs(next, seating(view)),
+    (trouble || !view.game) && guidance(view, trouble, next),
+    seats(seating(view), arranging),
   ];
+}
+
+/** A fault comes before all else in the picture. Until cards are seen, the set-up shows where the camera goes. */
+function guidance({ game, picture, demo }, trouble, next) {
+  const drawing = !game && !demo && !stage.framing && !picture.cards.length && picture.kind !== "recording";
+  if (!trouble && (!drawing || next)) return null;
+  return h(
+    ".guidance",
+    { class: trouble ? "blind" : null },
+    trouble && h("p.trouble", trouble),
+    drawing && [cameraDrawing(), !next && launcherButton()],
+  );
+}
+
+export function cameraDrawing() {
+  const alt =
+    "Where to put the camera: a laptop on a box, a clip-on webcam or a propped phone, looking down at the cards";
+  return h("img.camera-drawing", { src: "static/setup.svg", alt });
 }
 
 function hintedKeys({ game, picture }) {
@@ -101,14 +129,15 @@ function chairs({ name }, players) {
   ];
 }
 
-function seats(view, arranging) {
-  const names = (view.game ?? view.setup).players.map((player) => player.name);
-  return view.setup.players
-    .filter((player) => player.seat && names.includes(player.name))
+function seats(players, arranging) {
+  const names = players.map((player) => player.name);
+  return players
+    .filter((player) => player.seat)
     .map(({ name, seat }) => {
       const props = { key: name, class: "seat", style: { ...at(seat), ...playerStyle(name) }, title: name };
-      if (!arranging) return h("span", { ...props, "aria-hidden": true }, nickname(name));
-      return button(nickname(name), () => setStage({ seating: name }), { ...props, "aria-label": `Move ${name}` });
+      const short = nickname(name, names);
+      if (!arranging) return h("span", { ...props, "aria-hidden": true }, short);
+      return button(short, () => setStage({ seating: name }), { ...props, "aria-label": `Move ${name}` });
     });
 }
 

@@ -1,26 +1,32 @@
 // The closing summary.
 
+import { openPastGames } from "../archive/past.js";
 import { h } from "../core/dom.js";
+import { face } from "../core/faces.js";
 import { send } from "./app.js";
-import { face } from "./cards.js";
+import { fixButtons } from "./fixes.js";
 import { button, counted, minutes, playerStyle } from "./parts.js";
 
 const CONFETTI = 14;
 
-export function summary({ game, demo }) {
-  const { text, players, winners } = game.summary;
-  const ranked = players.toSorted((a, b) => b.score - a.score);
+export function summary({ game, demo, picture }) {
+  const { text, players, winners, no_record: noRecord } = game.summary;
+  const ranked = players.filter((player) => player.present || player.score).toSorted((a, b) => b.score - a.score);
   const headings = ["Player", "Cards", "Right", "Wrong", "Fastest", "Usually", "Misses most"];
+  const won = winners.length > 0;
+  const video = picture.kind === "recording";
+  const again = video ? "Watch again" : game.alone ? "Play again" : "Play again: the deal passes";
   return h(
     ".summary.panel",
-    { key: game.number, style: playerStyle(players[winners[0]].name) },
-    h(
-      ".confetti",
-      { "aria-hidden": true },
-      Array.from({ length: CONFETTI }, (_, index) => h("i", { style: { "--n": index } })),
-    ),
+    { key: game.number, class: won ? null : "undecided", style: won ? playerStyle(players[winners[0]].name) : {} },
+    won &&
+      h(
+        ".confetti",
+        { "aria-hidden": true },
+        Array.from({ length: CONFETTI }, (_, index) => h("i", { style: { "--n": index } })),
+      ),
     h("h2", text),
-    !game.alone && podium(ranked),
+    won && !game.alone && podium(ranked),
     h(
       ".results",
       h(
@@ -36,15 +42,16 @@ export function summary({ game, demo }) {
       ),
       game.beat && h("p", game.covered ? `${counted(game.covered, "pair")} got covered.` : "No pair got covered."),
       bestTimes(game),
+      noRecord && h("p.muted", `This is no best time. ${noRecord}`),
+      !demo && picture.ended && h("p.muted", "The video has ended."),
     ),
+    h(".row.put-right", h("span.label", "Not right?"), fixButtons(game, "quiet")),
     h(
       ".row",
-      button(demo ? "Watch again" : game.alone ? "Play again" : "Play again: the deal passes", () => send("start"), {
-        class: "primary start",
-      }),
+      button(again, () => send("start"), { class: "primary start" }),
       demo
-        ? h("p", "To play with your own cards, run ", h("code", "gawp play"))
-        : button("Change game or players", () => send("leave_game")),
+        ? h("p", "To play with your own cards, run ", h("code", `${demo.program} play`))
+        : [button("Change game or players", () => send("leave_game")), button("Past games", openPastGames)],
     ),
   );
 }
@@ -56,7 +63,7 @@ function podium(ranked) {
   return h("ul.podium", { "aria-hidden": true }, ranked.map(stack));
 }
 
-function result({ name, score, right, wrong, fastest, typical, patterns, misses_most: most }) {
+function result({ name, present, score, right, wrong, fastest, typical, patterns, misses_most: most }) {
   const seconds = (value) => (value === null ? "–" : `${value.toFixed(1)} s`);
   const pattern = patterns.find((pattern) => pattern.name === most);
   const missed = pattern && [
@@ -66,7 +73,7 @@ function result({ name, score, right, wrong, fastest, typical, patterns, misses_
   return h(
     "tr",
     { style: playerStyle(name) },
-    h("th", { scope: "row" }, h("bdi", name)),
+    h("th", { scope: "row" }, h("bdi", name), !present && h("small.muted", "left")),
     h("td.points", score),
     [right, wrong, seconds(fastest), seconds(typical)].map((value) => h("td", value)),
     h("td", h(".misses", missed ?? "–")),
@@ -77,11 +84,15 @@ function bestTimes({ best_times: times, number }) {
   const time = ({ name, seconds, game }) =>
     h(
       "li",
-      { class: game === number ? "this-game" : null },
+      { key: game, class: game === number ? "this-game" : null },
       h("b", minutes(seconds)),
       " ",
       h("bdi", name),
       game === number && " (this game)",
+      button("Remove", () => send("remove_best_time", { game }), {
+        class: "quiet",
+        "aria-label": `Remove the time ${minutes(seconds)}`,
+      }),
     );
   return times.length > 0 && h("section.best-times", h("h3.label", "Best times"), h("ol", times.map(time)));
 }

@@ -1,8 +1,8 @@
 // Enrolling voices, so that a shout is known by its word and by whose it is.
 
 import { h } from "../core/dom.js";
+import { mark } from "../core/faces.js";
 import { app, prefer, send } from "./app.js";
-import { mark } from "./cards.js";
 import { record } from "./microphone.js";
 import { button } from "./parts.js";
 

@@ -4,6 +4,7 @@ import logging
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import partial
 from queue import SimpleQueue
 
@@ -12,44 +13,63 @@ import cv2
 from gawp._arrays import Image
 from gawp._errors import GawpError
 from gawp.capture._frames import Frame
+from gawp.reading._showing import ShowDetector
+from gawp.reading._table import Table
 from gawp.referee._events import Event
 from gawp.referee._referee import Referee
 from gawp.referee._view import View
+from gawp.replay._recorder import Recorder
 from gawp.web._room import Room
 from gawp.web.table._feeds import Feed
 
 _PREVIEW_SECONDS = 0.05  # at least, between pictures for the page: every frame at 15 fps, half at 30
 _PREVIEW_SIDE = 1280  # pixels
+_POSITION_SECONDS = 0.25  # the steps in which a recording's progress is reported
 _JPEG_QUALITY = 80
 _GOODBYE_SECONDS = 5.0  # Python aborts if it exits while a thread is inside OpenCV.
 
 
-class Lookout:
-    """`on_sight` gets each change, on the server's loop. Only the lookout's thread touches the referee."""
+@dataclass(frozen=True, slots=True)
+class Report:
+    """How things stood at one frame."""
+
+    view: View
+    held_up: Table | None = None  # cards that are being shown to the camera
+    position: float = 0.0  # seconds into a recording
+    ended: bool = False  # that recording is over
+
+
+class Eyes:
+    """`on_sight` gets each change, on the server's loop. Only the eyes' own thread touches the referee."""
 
     def __init__(
         self, feed: Feed, room: Room, referee: Referee, on_sight: Callable[[Sequence[Event]], None]
     ) -> None:
         self.feed = feed
-        self.view = View()
+        self.report = Report(View())
         self.fault: str | None = None
         self.image: Image | None = None
+        self.shows = ShowDetector()
+        self.recorder = Recorder()
         self._room, self._referee, self._on_sight = room, referee, on_sight
         self._orders: SimpleQueue[tuple[Referee, Callable[[Referee], object]]] = SimpleQueue()
-        self._reported = View()
+        self._sent, self._sent_for = Report(View()), referee
         self._previewed = float("-inf")
 
+    @property
+    def view(self) -> View:
+        return self.report.view
+
     def replace_referee(self, referee: Referee) -> None:
-        self._referee = referee
+        self._referee, self.report = referee, Report(self.view)
 
     def order(self, action: Callable[[Referee], object]) -> None:
-        """Have something done to the referee before the next frame."""
-        if not self.feed.silent:
-            self._orders.put((self._referee, action))
+        """Have something done to the referee before the next frame, however long that is in coming."""
+        self._orders.put((self._referee, action))
 
     @contextmanager
     def watching(self) -> Iterator[None]:
-        thread = threading.Thread(target=self.watch, name="lookout", daemon=True)
+        thread = threading.Thread(target=self.watch, name="eyes", daemon=True)
         thread.start()
         try:
             yield
@@ -59,9 +79,12 @@ class Lookout:
 
     def watch(self) -> None:
         """Until the feed is closed."""
+        referee = self._referee
         try:
             for frame in self.feed.frames(lambda t: self._preview_due(t) or self._wants(t)):
-                self._handle(frame)
+                if referee is self._referee:  # else the frame may be from before a recording was cued
+                    self._handle(referee, frame)
+                referee = self._referee
         except GawpError as error:
             self.feed.fault = str(error)
 
@@ -69,11 +92,10 @@ class Lookout:
         return not self._orders.empty() or self._referee.wants(t)
 
     def _preview_due(self, t: float) -> bool:
-        return self.feed.kind in ("machine", "recording") and t - self._previewed >= _PREVIEW_SECONDS
+        return self.feed.kind in ("machine", "recording") and not 0 <= t - self._previewed < _PREVIEW_SECONDS
 
-    def _handle(self, frame: Frame) -> None:
+    def _handle(self, referee: Referee, frame: Frame) -> None:
         fresh, self.image = frame.image is not self.image, frame.image
-        referee = self._referee
         try:
             if self._wants(frame.t):
                 self._look(referee, frame)
@@ -81,7 +103,7 @@ class Lookout:
         except Exception:  # One bad frame must not end the evening.
             if self.fault is None:
                 logging.getLogger(__name__).exception("A frame could not be read.")
-            self.fault = "I cannot read this picture. The terminal has the details."
+            self.fault = "I cannot read this picture. I will keep trying."
             referee.reset()
         # A picture that stands still is repeated only for pages that have just been opened.
         if self._preview_due(frame.t) and (fresh or frame.t - self._previewed >= 1):
@@ -96,14 +118,19 @@ class Lookout:
                 action(meant)
             except GawpError as error:
                 self._room.run(partial(self._room.tell, {"type": "error", "message": str(error)}))
-        events, view = referee.update(frame.t, frame.image), referee.view
-        if events or view != self._reported:
-            self._reported = view
-            self._room.run(partial(self._report, referee, events, view))
+        held_up = self.shows.update(frame.t, frame.image, [card.corners for card in self._sent.view.cards])
+        # Cards that are held up hide the table, and must not pass for a part of it.
+        events = [] if held_up else referee.update(frame.t, frame.image)
+        position = self.feed.position // _POSITION_SECONDS * _POSITION_SECONDS
+        report = Report(referee.view, held_up, position, self.feed.ended)
+        self.recorder.add(frame.t, frame.image, report.view, events)
+        if events or referee is not self._sent_for or report != self._sent:
+            self._sent, self._sent_for = report, referee
+            self._room.run(partial(self._deliver, referee, report, events))
 
-    def _report(self, referee: Referee, events: Sequence[Event], view: View) -> None:
-        self.view = view
+    def _deliver(self, referee: Referee, report: Report, events: Sequence[Event]) -> None:
         if referee is self._referee:  # else it was watching the game before this one
+            self.report = report
             self._on_sight(events)
 
 

@@ -1,0 +1,45 @@
+"""What keeps the referee from seeing the table, and what it has asked people to change."""
+
+from gawp.reading._table import LIGHT_FAULTS
+from gawp.referee._events import Notice
+from gawp.web.table._eyes import Eyes
+
+_ADVICE = ("shaky", "threes")
+_ALL_WELL = ("resumed", "steady")
+_ADVICE_SECONDS = 20.0  # for which it stays on the page
+_NO_PICTURE = {
+    "browser": "Waiting for the camera. If the browser asks, allow it.",
+    "phone": "No picture is coming from the phone. Wake it and keep its camera page open.",
+    "machine": "No picture is coming from the camera. Check its cable: I will carry on when it is back.",
+    "recording": "The recording has stopped.",
+}
+
+
+class Notices:
+    """The referee's words on its own sight, for as long as they hold."""
+
+    def __init__(self) -> None:
+        self._standing: dict[str, Notice] = {}
+
+    def note(self, notice: Notice) -> None:
+        """Any later word ends a blind spell."""
+        kept = () if notice.code in _ALL_WELL else _ADVICE
+        self._standing = {code: old for code, old in self._standing.items() if code in kept}
+        self._standing[notice.code] = notice
+
+    def advice(self, now: float, in_game: bool) -> list[str]:
+        codes = _ADVICE if in_game else ("shaky",)
+        said = (notice for code, notice in self._standing.items() if code in codes)
+        return [notice.message for notice in said if now - notice.t < _ADVICE_SECONDS]
+
+    def blindness(self, eyes: Eyes) -> str | None:
+        """Why the table cannot be seen, and the cure."""
+        feed, view = eyes.feed, eyes.view
+        if fault := feed.fault or eyes.fault:
+            return fault
+        if feed.silent:
+            return _NO_PICTURE[feed.kind]
+        lasting = ("blind",) if feed.kind == "recording" else ("blind", "frozen")
+        causes = [notice.message for code, notice in self._standing.items() if code in lasting]
+        causes += [fault.message for fault in view.warnings if fault.code in LIGHT_FAULTS and not view.cards]
+        return next(iter(causes), None)
