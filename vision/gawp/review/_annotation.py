@@ -32,6 +32,7 @@ _ASKED: Rgb = (255, 201, 40)
 _UNREAD: Rgb = (255, 150, 40)
 _OUTCOMES: dict[str, Rgb] = {"right": (79, 220, 155), "wrong": (255, 138, 125), "asked": _ASKED}
 _HAND: Rgb = (130, 225, 255)
+_TAKEN: Rgb = (255, 140, 220)  # until the call: like no ink, and not like a white border
 _TAKEN_SCALE = 1.2  # the mark stands clear of the card
 
 
@@ -118,7 +119,7 @@ def _tag(inks: str) -> Image:
 
 
 def _draw_take(picture: Image, moment: Moment, t: float, scale: Array) -> None:
-    colour = _OUTCOMES[moment.outcome] if t >= moment.span.called else WHITE
+    colour = _OUTCOMES[moment.outcome] if t >= moment.span.called else _TAKEN
     for place in moment.span.take.places if moment.span.take else ():
         middle = np.mean(place, axis=0)
         outline = np.rint((middle + (place - middle) * _TAKEN_SCALE) * scale).astype(np.int32)
