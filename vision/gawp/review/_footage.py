@@ -53,7 +53,9 @@ class Footage:
 
     def add(self, marks: Marks, sounds: Sequence[tuple[Shout, bool]], events: Sequence[Event]) -> None:
         for event in events:
-            if isinstance(event, Take | CardLaid) and event.direction is not None:
+            if isinstance(event, Take) and event.direction is None:
+                self.arms += event.claimants
+            elif isinstance(event, Take | CardLaid) and event.direction is not None:
                 self.arms.append(event.direction)
                 if isinstance(event, CardLaid) and self.first_laid is None:
                     self.first_laid = event.direction

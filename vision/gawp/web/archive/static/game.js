@@ -1,10 +1,12 @@
 // A saved game: its result, and each call with its replay. Questions are answered and calls put right here.
 
 import { h, toast } from "../core/dom.js";
-import { explanation } from "../static/cards.js";
+import { answers, verdict } from "../static/verdict.js";
 import { ask, button, dialog } from "./asking.js";
 import { saveMistakeButton } from "./mistake.js";
 import { replay } from "./replay.js";
+
+const SETTLE_MS = 400; // A click this soon after a ruling was aimed at the buttons before it.
 
 const state = { key: null, game: null, chosen: null, notes: [], changed: null, busy: false };
 
@@ -41,7 +43,7 @@ async function amend(call, change) {
   } catch ({ message }) {
     toast(message);
   }
-  state.busy = false;
+  setTimeout(() => (state.busy = false), SETTLE_MS);
 }
 
 function body(game) {
@@ -64,29 +66,16 @@ function line(call) {
   return h("li", { key: call.id }, button([time, h("span", call.text)], () => set({ chosen: call.id }), props));
 }
 
-/** The buttons stay where they are after an answer, so that a second click only repeats it. */
 function ruling(call, game) {
-  const rule = (label, change, pressed) => button(label, () => pressed || amend(call, change), { "aria-pressed": pressed });
-  const match = game.match_size === 3 ? "three" : "pair";
-  const taker = ({ name }, player) => rule(h("bdi", name), { player }, call.player === player && call.kind !== "void");
-  const verdicts = ["no_take", "penalty"].includes(call.kind)
-    ? [rule("Penalty", { valid: true }, call.kind === "penalty"), rule("Let it go", { valid: false }, false)]
-    : [
-        rule(`A ${match}`, { valid: true }, call.kind === "right"),
-        rule(`Not a ${match}`, { valid: false }, call.kind === "wrong"),
-        rule("It counts for nothing", { void: true }, call.kind === "void"),
-      ];
   const next = game.calls.find((other) => other.asks && other !== call);
+  const more = [
+    next && button("Next question", () => set({ chosen: next.id }), { key: "next", class: "primary" }),
+    call.mistake && saveMistakeButton({ game: state.key, move: call.id }),
+  ];
   return h(
-    ".stack.ruling",
-    !game.alone && h(".row", { role: "group", "aria-label": "Whose it was" }, h("span.label", "It was"), game.players.map(taker)),
-    h(".row", verdicts),
-    h("h3", call.text),
-    explanation(call),
-    h(
-      ".row",
-      next && button("Next question", () => set({ chosen: next.id }), { key: "next", class: "primary" }),
-      call.mistake && saveMistakeButton({ game: state.key, move: call.id }),
-    ),
+    ".slate",
+    { class: call.asks ? "asking" : call.kind },
+    verdict(call, game),
+    h(".fixes", answers(call, game, amend, { more })),
   );
 }

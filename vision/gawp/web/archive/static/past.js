@@ -53,7 +53,7 @@ function line(game) {
   return h(
     "li.row",
     { key: `${key} ${started}` },
-    h(".what", h("p.muted", [when, game.game, open].filter(Boolean).join(" · ")), h("p.row.scores", scores.map(score))),
+    h(".what", h("p.muted", [when, game.game, open].filter(Boolean).join(" · ")), h("p.row.tally", scores.map(score))),
     key !== null && actions(key),
   );
 }

@@ -54,7 +54,7 @@ function player({ name, seat }, index) {
   const seats = state.choices.seats.map((seat) => [seat, `${seat} of the picture`]);
   return h(
     ".row",
-    h("input", { value: name, "aria-label": `Name of player ${index + 1}`, oninput: ({ target }) => change({ name: target.value }) }),
+    h("input", { value: name, placeholder: "Name", "aria-label": `Name of player ${index + 1}`, oninput: ({ target }) => change({ name: target.value }) }),
     choice(seats, seat, (seat) => change({ seat }), `Seat of player ${index + 1}`),
     button("Remove", () => set({ players: state.players.toSpliced(index, 1) }), { class: "quiet" }),
   );
