@@ -167,7 +167,7 @@ def test_a_draft_agrees_with_the_calls_that_it_was_made_from():
         ({"takes": [TAKE | {"seat": "sofa"}]}, "'sofa' is not a seat"),
         ({"takes": [], "seats": ["top", 360]}, "same direction"),
         ({"takes": [], "game": "snap"}, "game: "),
-        ({"takes": [], "game": "sudden_death"}, "Sudden Death needs 2 to 6"),
+        ({"game": "sudden_death", "seats": ["top"], "scores": {"top": 1}}, "Sudden Death needs 2 to 6"),
         ({"seats": ["top", "left"], "scores": {"top": 1}}, "one for each of the seats"),
         ({"takes": [], "version": 2}, "newer Gawp"),
     ],

@@ -59,6 +59,9 @@ def command(
 
 
 def _record_video(recorder: "Recorder", source: str, seconds: float, threes: bool) -> None:
+    from gawp.capture._video import refuse_photo
+
+    refuse_photo(source)
     with _open(source, "Play as usual") as video:
         path = recorder.save_video(takewhile(lambda frame: not frame.t >= seconds, video))
     if path is None:

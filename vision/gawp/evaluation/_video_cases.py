@@ -62,25 +62,27 @@ def events_of(video: Path, referee: Referee) -> Iterator[Event]:
 
 def score_events(events: Sequence[Event], truth: VideoSidecar) -> VideoScore:
     """In a pile game a verdict depends on whose the piles are, so there it is the game's that is judged."""
-    score = VideoScore(truth)
-    if not truth.rules.piles:
+    score, seats = VideoScore(truth), truth.seats if truth.seats_everybody else []
+    scorer = Scorer.begin(_settings(truth), [truth.bearing(seat) for seat in seats])
+    scorer.see(events)
+    game = scorer.game
+    if truth.rules.piles:
+        score.judge_takes(_rulings(game, seats))
+        score.judge_turns([line.move for line in scorer.sheet.lines() if isinstance(line.move, Turn)])
+    else:
         score.judge_takes([_verdict(event, truth) for event in events if isinstance(event, Take)])
         score.judge_table_calls(events)
-    if truth.can_be_played:
-        scorer = Scorer.begin(_settings(truth), [truth.bearing(seat) for seat in truth.seats])
-        scorer.see(events)
-        game = scorer.game
-        if truth.rules.piles:
-            score.judge_takes(_rulings(game, truth))
-            score.judge_turns([line.move for line in scorer.sheet.lines() if isinstance(line.move, Turn)])
-        scores = dict(zip(truth.seats, game.state.board.scores, strict=True))
+    if seats:
+        scores = dict(zip(seats, game.state.board.scores, strict=True))
         score.judge_scores(scores, len(game.questions), game.over)
     score.faults.sort(key=lambda fault: (fault.end == fault.start, fault.start))
     return score
 
 
 def _settings(truth: VideoSidecar) -> Settings:
-    players = tuple(f"Player {number}" for number, _ in enumerate(truth.seats, 1))
+    """If it is not known who played, there is room for as many as the game allows."""
+    count = len(truth.seats) if truth.seats_everybody else truth.rules.players[1]
+    players = tuple(f"Player {number + 1}" for number in range(count))
     try:
         return Settings(game=truth.title, players=players, deck_size=truth.deck)
     except ValueError:
@@ -89,7 +91,8 @@ def _settings(truth: VideoSidecar) -> Settings:
 
 def _verdict(take: Take, truth: VideoSidecar) -> Verdict:
     seat = take.seat if take.direction is None or not truth.seats else _seat_towards(take.direction, truth)
-    return Verdict(round(take.t, 3), tuple(card and card.colours for card in take.cards), take.valid, seat)
+    cards = tuple(card.colours if card else None for card in take.cards)
+    return Verdict(round(take.t, 3), cards, take.valid, seat)
 
 
 def _seat_towards(direction: float, truth: VideoSidecar) -> str | None:
@@ -101,12 +104,11 @@ def _seat_towards(direction: float, truth: VideoSidecar) -> str | None:
     return nearest if off[others[0]] - off[nearest] > min(_CLEAR_SHARE * apart, _CLEAR_DEGREES) else None
 
 
-def _rulings(game: Game, truth: VideoSidecar) -> list[Verdict]:
+def _rulings(game: Game, seats: Sequence[str]) -> list[Verdict]:
     verdicts = {"right": True, "wrong": False, "unsure": None}
+    names: dict[int | None, str] = dict(enumerate(seats))
     return [
-        Verdict(
-            call.t, call.cards, verdicts[call.kind], None if call.player is None else truth.seats[call.player]
-        )
+        Verdict(call.t, call.cards, verdicts[call.kind], names.get(call.player))
         for call in game.verdicts.values()
         if call.kind in verdicts
     ]

@@ -15,7 +15,7 @@ _OF_A_GAME = (
 )  # fmt: skip
 _SHARES = {
     "Takes right": ("right", "takes"),
-    "Right takes that name the player": ("seat_right", "right"),
+    "Right takes that name the player": ("seat_right", "taker_known"),
     "Right takes called promptly": ("prompt", "right"),
     "Shared matches asked about": ("asked", "contested"),
     "Stalls called": ("stalls_called", "stalls"),
@@ -48,6 +48,7 @@ def kinds_grid(cases: Sequence[VideoCase]) -> list[list[str]]:
 
 def video_summary(cases: Sequence[VideoCase]) -> list[str]:
     figures = video_figures(cases)
+    figures["taker_known"] = figures["seat_right"] + figures["wrong_player"] + figures["no_player"]
 
     def listed(names: Sequence[str]) -> str:
         return ", ".join(f"{name} {figures[name]}" for name in names if figures[name]) or "none"

@@ -97,8 +97,8 @@ class VideoSidecar(BaseModel, frozen=True):
         return GAMES[self.title]
 
     @property
-    def can_be_played(self) -> bool:
-        """Whether it seats enough players to keep the score."""
+    def seats_everybody(self) -> bool:
+        """Whether `seats` are enough for the game, so that the score can be kept."""
         fewest, most = self.rules.players
         return fewest <= len(self.seats) <= most
 
@@ -133,7 +133,7 @@ class VideoSidecar(BaseModel, frozen=True):
             self.seat_of(take)
         if self.scores is not None and set(self.scores) != set(self.seats):
             raise ValueError("scores: give one for each of the seats, by the same names")
-        if (self.rules.piles or self.scores is not None) and not self.can_be_played:
+        if self.scores is not None and not self.seats_everybody:
             fewest, most = self.rules.players
             raise ValueError(f"seats: {self.rules.title} needs {fewest}" + f" to {most}" * (most > fewest))
         return self
