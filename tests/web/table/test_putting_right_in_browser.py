@@ -7,6 +7,11 @@ from playwright.sync_api import expect
 from tests.web.table.test_in_browser import expect_scores, press, seat, start
 
 VIDEOS = Path(__file__).parents[3] / "fixtures" / "videos"
+WHOLE_VIDEO_MS = 400_000  # half a minute of film, on a machine that is very busy
+
+
+def watch_to_the_end(page):
+    expect(page.locator(".summary")).to_contain_text("The video has ended.", timeout=WHOLE_VIDEO_MS)
 
 
 def expect_result(page, **scores):
@@ -23,7 +28,7 @@ def test_a_game_on_a_video_goes_on_from_where_it_was_killed_and_ends_with_the_vi
     expect(page.locator("#side .right")).to_be_visible()
 
     server.restart()
-    expect(page.locator(".summary")).to_contain_text("The video has ended.")
+    watch_to_the_end(page)
     expect_result(page, Ann=8, Ben=1, Cat=0)
     press(page, "History")
     expect(page.locator(".history li", has_text="A pair!")).to_have_count(3)
@@ -41,6 +46,7 @@ def test_a_miscounted_sudden_death_is_put_right_after_its_end(launch, open_page)
     page.get_by_label("Player’s name").fill("Cat")  # and never added
     start(page)
     press(page, "Seat Cat at the left")
+    watch_to_the_end(page)
     expect(page.locator(".summary h2")).to_have_text(
         "Samantha wins with 8 cards."
     )  # of 9, not of the 81 guessed

@@ -2,6 +2,7 @@
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
+from gawp._errors import GawpError
 from gawp.rules._game import Game
 from gawp.rules._summary import record_seconds, record_terms
 from gawp.store._log import Log
@@ -45,7 +46,7 @@ class BestTimes:
                 for time in _TIMES.validate_python(self._log.recall(_key(game)) or [])
                 if time.game != number
             ]
-        except ValidationError:
+        except (ValidationError, GawpError):  # A damaged list must not stop the game.
             times = []
         if (seconds := record_seconds(game)) is not None:
             times.append(BestTime(game=number, name=game.settings.players[0], seconds=seconds))
@@ -55,7 +56,7 @@ class BestTimes:
     def _removed(self) -> list[int]:
         try:
             return _NUMBERS.validate_python(self._log.recall(_REMOVED_KEY) or [])
-        except ValidationError:
+        except (ValidationError, GawpError):  # A damaged list must not stop the game.
             return []
 
 

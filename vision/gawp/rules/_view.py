@@ -52,7 +52,10 @@ def _clock(game: Game) -> dict[str, Any]:
     state = game.state
     running = state.in_play and state.started is not None
     unplayed = game.time - state.paused_for - state.now if running else 0.0  # an amendment takes no step
-    return {"seconds": state.seconds + max(0.0, unplayed), "running": running}
+    seconds = state.seconds + max(
+        0.0, unplayed
+    )  # Stopped, it is rounded as the result and the best time are.
+    return {"seconds": seconds if running else round(seconds, 1), "running": running}
 
 
 def _player(state: State, player: int) -> dict[str, Any]:

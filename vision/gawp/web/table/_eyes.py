@@ -3,7 +3,7 @@
 import logging
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from queue import SimpleQueue
@@ -114,10 +114,8 @@ class Eyes:
     def _look(self, referee: Referee, frame: Frame) -> None:
         while not self._orders.empty():
             meant, action = self._orders.get()
-            try:
+            with suppress(GawpError):  # A corrected card has been taken meanwhile, as the page will show.
                 action(meant)
-            except GawpError as error:
-                self._room.run(partial(self._room.tell, {"type": "error", "message": str(error)}))
         held_up = self.shows.update(frame.t, frame.image, [card.corners for card in self._sent.view.cards])
         # Cards that are held up hide the table, and must not pass for a part of it.
         events = [] if held_up else referee.update(frame.t, frame.image)

@@ -33,7 +33,7 @@ export function bar(view) {
         back,
         !demo && button("Past games", openPastGames),
         voiceChoice(),
-        seePhotoButton(view) || photoButton("Check a photo"),
+        seePhotoButton(view), photoButton("Check a photo"),
       ),
     ];
   }

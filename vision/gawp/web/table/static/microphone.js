@@ -5,6 +5,7 @@ import { app, prefer } from "./app.js";
 
 // Levelling and noise suppression would flatten the very loudness that marks a shout.
 const RAW_SOUND = { echoCancellation: true, autoGainControl: false, noiseSuppression: false, channelCount: 1 };
+const LEVELLED = "This browser evens out loud and quiet, so I may miss shouts. Number keys or phones are surer.";
 const ECHO_MS = 300; // The room and the sound card go on ringing after the page falls silent.
 const RETRY_MS = 2000;
 
@@ -31,6 +32,7 @@ export function keepMicrophone(wanted) {
 async function openMicrophone() {
   try {
     const stream = await navigator.mediaDevices.getUserMedia({ audio: RAW_SOUND });
+    if (stream.getTracks()[0].getSettings().autoGainControl !== false) toast(LEVELLED);
     const context = new AudioContext();
     await context.audioWorklet.addModule(new URL("sound-tap.js", import.meta.url));
     const tap = new AudioWorkletNode(context, "sound-tap", { numberOfOutputs: 0 });
