@@ -13,7 +13,7 @@ from gawp._errors import GawpError
 from gawp.capture._frames import Frame
 from gawp.capture._health import PictureHealth
 from gawp.capture._video import open_source
-from synthetic.devices.streams import MjpegServer
+from synthetic.devices.streams import MjpegServer, jpeg
 from tests.capture.filming import film, serving
 
 FPS = 25
@@ -180,3 +180,9 @@ def test_a_bare_stream_on_a_socket_is_live_and_may_change_size(tmp_path, kind):
                 if widths[-1] != widths[0]:
                     break
     assert (source.live, widths[0], widths[-1]) == (True, 128, 192)
+
+
+def test_a_cameras_snapshot_is_fetched_again_and_again(tmp_path):
+    (tmp_path / "shot.jpg").write_bytes(jpeg(numbered(5)))
+    with serving(tmp_path) as url, open_source(f"{url}/shot.jpg", patience=30) as source:
+        assert list(map(number_of, islice(source, 2))) == [5, 5]

@@ -33,7 +33,6 @@ class SourceAlert:
     message: str
 
 
-Notice = SourceAlert  # until its last users have moved
 OnAlert: TypeAlias = Callable[[SourceAlert], None]
 Wanted: TypeAlias = Callable[[float], bool]
 

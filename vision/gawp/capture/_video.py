@@ -33,7 +33,7 @@ def open_source(
         return open_video_file(Path(source).expanduser(), on_alert, start)
     name, connect = without_password(source), partial(connect_stream, source)
     decoder = connect()
-    if decoder.duration:  # a file on a server, which would rush by if taken as live
+    if round((decoder.duration or 0) * decoder.fps) > 1:  # a file, which would rush by if taken as live
         return RecordedVideo(name, decoder, connect, on_alert, start)
     return LiveSource(name, decoder, connect, on_alert, patience)
 
