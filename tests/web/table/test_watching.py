@@ -1,7 +1,9 @@
 """What the session keeps of the table from set-up to game and through a restart, with real pictures."""
 
 from functools import cache
+from pathlib import Path
 
+import cv2
 import pytest
 
 from gawp.capture._frames import Frame
@@ -9,10 +11,16 @@ from synthetic.devices.webcam import LAYOUT
 from synthetic.videos.games import Game, Room
 
 OTHER_LAYOUT = ("YYB", *LAYOUT[1:])
+HELD_PAIR = "two cards, close to the lens"
+PHOTOS = Path(__file__).parents[3] / "fixtures" / "photos"
 
 
 @cache
 def picture(layout):
+    if layout == HELD_PAIR:
+        return cv2.resize(
+            cv2.imread(str(PHOTOS / "dispute-pair.jpg")), (640, 360), interpolation=cv2.INTER_AREA
+        )
     game = Game(seed=9, room=Room(size=(640, 360), fps=15))
     game.lay(layout)
     game.wait(0.1)
@@ -98,3 +106,23 @@ def test_a_play_area_chosen_while_no_picture_came_holds_once_one_does(evening):
     evening.send("choose", area=[0, 0, 0.5, 1])
     watch(evening)
     assert 0 < len(evening.view()["picture"]["cards"]) < len(LAYOUT)
+
+
+def test_cards_held_up_before_any_game_get_their_verdict(evening):
+    watch(evening, HELD_PAIR, seconds=3)
+    assert evening.view()["held_up"]["text"] == "A pair"
+
+
+def test_cards_held_up_in_a_game_get_their_verdict_and_change_nothing(evening):
+    start(evening)
+    watch(evening, seconds=2)
+    watch(evening, HELD_PAIR, seconds=3)
+    assert evening.view()["held_up"]["text"] == "A pair"
+    watch(evening, seconds=3)
+    assert (evening.view()["held_up"], evening.history, evening.game["table"]) == (None, [], list(LAYOUT))
+
+
+def test_the_last_two_cards_of_a_game_are_not_taken_for_held_ones(evening):
+    start(evening)
+    watch(evening, HELD_PAIR, seconds=3)
+    assert (evening.view()["held_up"], len(evening.game["table"])) == (None, 2)

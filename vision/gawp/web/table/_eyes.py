@@ -13,7 +13,7 @@ import cv2
 from gawp._arrays import Image
 from gawp._errors import GawpError
 from gawp.capture._frames import Frame
-from gawp.reading._showing import ShowDetector
+from gawp.reading._look import Look
 from gawp.reading._table import Table
 from gawp.referee._events import Event
 from gawp.referee._referee import Referee
@@ -21,6 +21,7 @@ from gawp.referee._view import View
 from gawp.replay._recorder import Recorder
 from gawp.web._room import Room
 from gawp.web.table._feeds import Feed
+from gawp.web.table._held_up import HeldUp
 
 _PREVIEW_SECONDS = 0.05  # at least, between pictures for the page: every frame at 15 fps, half at 30
 _PREVIEW_SIDE = 1280  # pixels
@@ -49,11 +50,13 @@ class Eyes:
         self.report = Report(View())
         self.fault: str | None = None
         self.image: Image | None = None
-        self.shows = ShowDetector()
+        self.profile: Look | None = None
+        self.in_game = False
         self.recorder = Recorder()
         self._room, self._referee, self._on_sight = room, referee, on_sight
         self._orders: SimpleQueue[tuple[Referee, Callable[[Referee], object]]] = SimpleQueue()
         self._sent, self._sent_for = Report(View()), referee
+        self._held_up = HeldUp()
         self._previewed = float("-inf")
 
     @property
@@ -116,9 +119,11 @@ class Eyes:
             meant, action = self._orders.get()
             with suppress(GawpError):  # A corrected card has been taken meanwhile, as the page will show.
                 action(meant)
-        held_up = self.shows.update(frame.t, frame.image, [card.corners for card in self._sent.view.cards])
-        # Cards that are held up hide the table, and must not pass for a part of it.
-        events = [] if held_up else referee.update(frame.t, frame.image)
+        if referee is not self._sent_for:
+            self._held_up, self._sent = HeldUp(), Report(View())
+        held_up = self._held_up.update(frame, self._sent.view, self.profile, self.in_game)
+        # Cards that are held up hide the table, and must not pass for a part of the game.
+        events = [] if held_up and self.in_game else referee.update(frame.t, frame.image)
         position = self.feed.position // _POSITION_SECONDS * _POSITION_SECONDS
         report = Report(referee.view, held_up, position, self.feed.ended)
         self.recorder.add(frame.t, frame.image, report.view, events)

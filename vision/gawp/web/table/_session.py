@@ -72,7 +72,7 @@ class Session:
         self._scorer = self._new_scorer()
         feed = SourceFeed(self.clock, source, lambda: self.in_play) if source else BrowserFeed(self.clock)
         self.eyes = Eyes(feed, self.room, self._new_referee(), self.see)
-        self.eyes.shows.profile = self.profile
+        self.eyes.profile = self.profile
         self._teacher = Teacher(
             self.eyes.recorder,
             lambda: self.profile,
@@ -155,7 +155,7 @@ class Session:
         self.eyes.replace_referee(self._new_referee())
 
     def use_profile(self, name: str | None) -> None:
-        self.profile = self.eyes.shows.profile = load_profile(name)
+        self.profile = self.eyes.profile = load_profile(name)
         self.change(self.setup.changed(profile=name))
         self.look_afresh()
 
@@ -206,6 +206,7 @@ class Session:
     def tick(self) -> None:
         """Do whatever has fallen due."""
         scorer, now, view = self.scorer, self.clock.now(), self.eyes.view
+        self.eyes.in_game = scorer is not None and not scorer.game.over
         if scorer is None:
             return
         if view.cards:
@@ -309,7 +310,7 @@ class Session:
             self._teacher.card_corrected(key, card)
 
     def _learn(self, lessons: tuple[Lesson, ...]) -> None:
-        self.profile = self.eyes.shows.profile = replace(self.profile or Look(), lessons=lessons)
+        self.profile = self.eyes.profile = replace(self.profile or Look(), lessons=lessons)
 
 
 def _recall_setup(log: Log, sheet: Scoresheet) -> Setup:
