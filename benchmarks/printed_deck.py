@@ -3,7 +3,6 @@
 python -m benchmarks.printed_deck [TABLES_OF_EACH_KIND] [SEED]
 """
 
-import json
 import sys
 from collections import Counter
 from dataclasses import replace
@@ -18,7 +17,7 @@ from gawp._arrays import Image
 from gawp.artwork._deck import _printing_order, deck_pdf
 from gawp.artwork._faces import CARD_HEIGHT, CARD_WIDTH
 from gawp.evaluation._scoring import score
-from gawp.evaluation._sidecars import parse_sidecar
+from gawp.evaluation._sidecars import Sidecar
 from synthetic.photos import tables, trials
 from synthetic.photos.decks import Deck
 from synthetic.photos.paint import cut_out
@@ -59,7 +58,7 @@ def read(cards: dict[str, Image], kind: str, count: int, seed: int) -> Counter[s
         scene = replace(trials.KINDS[kind](trials._ordinary(rng), rng), deck=Deck(aspect=aspect), things=0)
         with patch.object(tables, "face", printed):
             picture = tables.render(scene, rng)
-        figures += score(gawp.scan(picture.image), parse_sidecar(json.dumps(picture.sidecar()))).figures
+        figures += score(gawp.scan(picture.image), Sidecar.model_validate(picture.sidecar())).figures
     return figures
 
 

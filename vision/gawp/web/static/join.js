@@ -6,11 +6,6 @@ export const CAMERA_WARNING =
   "The phone will warn once that the connection is not private, because the laptop made its own certificate. " +
   "Choose Advanced or Show details, then go on to the site. The picture goes only to this laptop.";
 
-/** Resolves to {phone, camera}, each {url, qr}, or to null if the game was started without --lan. */
-export async function joinCodes() {
-  return (await fetch("codes")).json();
-}
-
 /** The button that lets phones in. Once it has been pressed: `invitation(codes)`, and the way back. */
 export function phonesSwitch(link, invitation) {
   const button = (look, label, allowed) =>

@@ -10,8 +10,9 @@ let spot = null; // {x, y, size} of the last tap, while it is covered
 let uncover;
 let key = null; // {code, target, at} of the last key to go down, and whether it `pressed` a control
 
-function cover({ clientX: x, clientY: y }) {
-  const size = SPOT_PIXELS[matchMedia("(pointer: coarse)").matches ? "finger" : "mouse"];
+function cover({ clientX: x, clientY: y, pointerType }) {
+  const finger = pointerType === "touch" || matchMedia("(pointer: coarse)").matches;
+  const size = SPOT_PIXELS[finger ? "finger" : "mouse"];
   spot = { x, y, size };
   for (const [name, pixels] of Object.entries({ left: x - size / 2, top: y - size / 2, size }))
     root.style.setProperty(`--tap-${name}`, `${pixels}px`);
