@@ -21,7 +21,7 @@ import torch
 
 from gawp.reading._networks import WEIGHTS_VARIABLE
 from gawp.store._files import write_whole
-from training import stages
+from training import calibration, stages
 from training.recipe import QUICK, Recipe
 
 STAGES = {
@@ -29,6 +29,10 @@ STAGES = {
     "finder": stages.train_finder,
     "proposals": stages.mine_proposals,
     "inspector": stages.train_inspector,
+    "mistakes": stages.mine_mistakes,
+    "correction": stages.correct_inspector,
+    "confidence": calibration.fit_confidence,
+    "figures": calibration.measure,
 }
 _HERE = Path(__file__).parent
 
@@ -36,9 +40,10 @@ _HERE = Path(__file__).parent
 def run(folder: Path, recipe: Recipe) -> None:
     weights = folder / "weights"
     path = weights / "record.json"
-    record = json.loads(path.read_text()) if path.exists() else {"version": 1, "recipe": asdict(recipe)}
-    if record["recipe"] != asdict(recipe):
+    record = json.loads(path.read_text()) if path.exists() else {"version": 1, "recipe": {}}
+    if not record["recipe"].items() <= asdict(recipe).items():
         sys.exit(f"{folder} holds a run with other settings. Name a new folder.")
+    record["recipe"] = asdict(recipe)
     cv2.setNumThreads(1)
     torch.set_num_threads(1)  # the order of a sum, and so the weights, would depend on the count
     os.environ[WEIGHTS_VARIABLE] = str(weights)

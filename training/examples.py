@@ -8,6 +8,7 @@ from gawp._arrays import Array, Image
 from gawp.reading._finder import CELL, encode_outline, propose
 from gawp.reading._geometry import project
 from gawp.reading._patches import UNIT_SQUARE, Pyramid, card_to_picture, cut_patches
+from gawp.reading._search import search
 from gawp.rules._cards import INKS
 from synthetic.photos.camera import random_lamp
 from synthetic.photos.tables import Render, Scene, TrueCard
@@ -19,6 +20,7 @@ _FINDABLE, _HIDDEN = 0.4, 0.15  # shares of a card showing; between them either 
 _SAME_CARD, _NO_CARD = 0.5, 0.38  # intersection over union; between them either answer will do
 _LUMA = np.array([0.114, 0.587, 0.299])
 _LAMPS, _GREYS = 0.1, 0.012  # shares of the examples
+_SUSPECTED = 0.08  # presence
 UNKNOWN_INK = -1
 _ORDERS = np.array([np.roll(np.arange(4), turn)[::way] for turn in range(4) for way in (1, -1)])
 
@@ -91,7 +93,7 @@ def _mark_card(answer: Array, quad: Array, visible: float) -> None:
 
 
 def inspector_examples(
-    rng: Generator, picture: Image, scene: Scene, render: Render, proposals: Array
+    rng: Generator, picture: Image, scene: Scene, render: Render, proposals: Array, most_lures: int
 ) -> tuple[Array, Array]:
     """Patches, and for each: presence, corners (8), inks (3), boxes (12), change, covered, glare, blur."""
     quads, answers = [], []
@@ -112,7 +114,7 @@ def inspector_examples(
         else:
             quads.append(_misjudged(rng, corners))
         answers.append(_answer(scene, card, order, quads[-1]))
-    for quad in _decoys(rng, picture, render, proposals[lures]):
+    for quad in _decoys(rng, picture, render, proposals[lures], most_lures):
         quads.append(quad)
         answers.append(np.zeros(28))
     return cut_patches(Pyramid(picture), np.array(quads)), np.float32(answers).reshape(-1, 28)
@@ -147,13 +149,22 @@ def proposals_in(rng: Generator, picture: Image) -> Array:
     return propose(Pyramid(picture), np.array([0, 0, *picture.shape[1::-1]]), rng.uniform(0.35, 0.8))
 
 
-def _decoys(rng: Generator, picture: Image, render: Render, lures: Array) -> list[Array]:
+def settled_in(picture: Image) -> Array:
+    """Where the inspector comes to rest and suspects a card, having framed each place to look like one."""
+    _, seen = search(Pyramid(picture))
+    return seen.quads[seen.presence > _SUSPECTED]
+
+
+def _decoys(rng: Generator, picture: Image, render: Render, lures: Array, most_lures: int) -> list[Array]:
     """Places with no card: other things, what fools the finder, bare table, and the gaps between cards."""
     cards = [card.corners for card in render.cards if card.visible > _HIDDEN]
     size = picture.shape[1::-1]
     quads = [
         _misjudged(rng, np.roll(quad, rng.integers(4), axis=0))
-        for quad in [*rng.permutation(np.reshape(render.others, (-1, 4, 2)))[:8], *rng.permutation(lures)[:5]]
+        for quad in [
+            *rng.permutation(np.reshape(render.others, (-1, 4, 2)))[:8],
+            *rng.permutation(lures)[:most_lures],
+        ]
     ]
     models = cards or render.others or [UNIT_SQUARE * (50, 75)]
     for _ in range(1 + (not cards)):

@@ -21,7 +21,12 @@ class Recipe:
     scenes: int = 250  # to a shard
     finder: Course = Course(rounds=112, shards=1, passes=3, batch=16, rate=5e-3)
     inspector: Course = Course(rounds=56, shards=4, passes=4, batch=192, rate=5e-3)
+    hard_shards: int = 6  # more scenes, rich in what the inspector mistakes for a card
+    correction: Course = Course(rounds=6, shards=4, passes=4, batch=192, rate=1e-3)
+    calibration: int = 60  # pictures of each kind of trial, to which confidence is fitted
+    trials: int = 120  # and others, on which the reader is measured
 
 
 # A few steps of each stage, to see that they run.
-QUICK = Recipe(shards=2, scenes=4, finder=Course(2, 1, 2, 4, 5e-3), inspector=Course(3, 1, 2, 16, 5e-3))
+_STEPS = Course(rounds=2, shards=2, passes=2, batch=8, rate=5e-3)
+QUICK = Recipe(0, 2, 2, _STEPS, _STEPS, hard_shards=1, correction=_STEPS, calibration=0, trials=0)

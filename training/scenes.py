@@ -9,6 +9,7 @@ from synthetic.photos.decks import Deck, random_deck
 from synthetic.photos.tables import Render, Scene, render
 
 _PILES, _HELD = 0.2, 0.11  # shares of the scenes
+_HARD_HELD, _HARD_EMPTY = 0.3, 0.55  # and of the hard ones
 _LAYOUTS = (
     (1, 2),
     (1, 3),
@@ -103,4 +104,21 @@ def make(seed: int, index: int) -> tuple[Scene, Render]:
         scene = _piles(scene, rng)
     elif kind < _PILES + _HELD:
         scene = _held(scene, rng)
+    return scene, render(scene, rng)
+
+
+def make_hard(seed: int, index: int) -> tuple[Scene, Render]:
+    """Mostly scenes with no Gawp card but much that is like one, and cards in hands."""
+    rng = default_rng([1, seed, index])
+    scene, kind = _table(rng), rng.random()
+    if kind < _HARD_HELD:
+        scene = _held(scene, rng)
+    elif kind < _HARD_HELD + _HARD_EMPTY:
+        scene = replace(
+            scene, strangers=1, rows=2, columns=3, faces=("",) * rng.integers(7), overlaps=0, cloth_ink=None,
+            lookalikes=int(rng.integers(1, 5)), things=int(rng.integers(5)), fill=rng.uniform(0.35, 1),
+            surface=rng.choice([None, "photo", "checked"], p=[0.55, 0.3, 0.15]),
+        )  # fmt: skip
+    else:
+        scene = replace(scene, scattered=True, strangers=0.1, faces=(), arms=int(rng.integers(2)))
     return scene, render(scene, rng)

@@ -4,6 +4,7 @@ that a run which was interrupted ends with the same weights as one which was not
 import io
 import pickle
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,8 @@ import torch
 from numpy.random import Generator, default_rng
 from torch import Tensor, nn
 
-from gawp._arrays import Array
+from gawp._arrays import Array, Image
+from gawp.reading._networks import forget_networks
 from gawp.reading._patches import as_batch
 from gawp.store._files import write_whole
 from synthetic.photos.tables import Render, Scene
@@ -26,16 +28,12 @@ Cutter = Callable[[Generator, int], list[tuple[Array, Array]]]  # the examples o
 Loss = Callable[[Tensor, Tensor], tuple[Tensor, Tensor]]
 
 _WARM_UP, _COOL_DOWN = 0.015, 0.8  # shares of the run over which the rate rises, and falls to nothing
+_MOST_MISTAKES = 12  # from one scene
 _EASY, _HARDEST = 0.4, 3  # bounds on how often an example is repeated, against one of mean loss
 
 
 def render_scenes(folder: Path, recipe: Recipe) -> Figures:
-    for shard in range(recipe.shards):
-        path = _shard_path(folder, "scenes", shard)
-        if not path.exists():
-            indexes = range(shard * recipe.scenes, (shard + 1) * recipe.scenes)
-            write_whole(path, pickle.dumps([scenes.make(recipe.seed, index) for index in indexes]))
-            print(f"scenes: {shard + 1} of {recipe.shards}", flush=True)
+    _render(folder, recipe, range(recipe.shards), scenes.make)
     return {}
 
 
@@ -47,28 +45,63 @@ def train_finder(folder: Path, recipe: Recipe) -> Figures:
             crops += [examples.finder_example(rng, picture, render) for _ in range(2)]
         return [(crop[None], answer[None]) for crop, answer in crops]
 
-    return _train(folder, "finder", Finder, recipe, recipe.finder, cut, finder_loss)
+    torch.manual_seed(recipe.seed)
+    return _train(folder, "finder", Finder(), recipe, cut, finder_loss)
 
 
 def mine_proposals(folder: Path, recipe: Recipe) -> Figures:
     """The inspector learns from the misplaced outlines and false proposals of this run's own finder."""
-    for shard in range(recipe.shards):
-        path, rng = _shard_path(folder, "proposals", shard), default_rng([recipe.seed, shard])
-        if not path.exists():
-            found = [examples.proposals_in(rng, examples.decode(each)) for _, each in _scenes(folder, shard)]
-            write_whole(path, pickle.dumps(found))
+    _mine(folder, recipe, range(recipe.shards), examples.proposals_in)
     return {}
 
 
 def train_inspector(folder: Path, recipe: Recipe) -> Figures:
-    def cut(rng: Generator, shard: int) -> list[tuple[Array, Array]]:
-        proposed = pickle.loads(_shard_path(folder, "proposals", shard).read_bytes())
-        return [
-            examples.inspector_examples(rng, examples.decode(render), scene, render, proposals)
-            for (scene, render), proposals in zip(_scenes(folder, shard), proposed, strict=True)
-        ]
+    torch.manual_seed(recipe.seed)
+    return _train(folder, "inspector", Inspector(), recipe, partial(_patches, folder), inspector_loss)
 
-    return _train(folder, "inspector", Inspector, recipe, recipe.inspector, cut, inspector_loss)
+
+def mine_mistakes(folder: Path, recipe: Recipe) -> Figures:
+    """And then from its own mistakes, in scenes that it has not seen."""
+    shards = range(recipe.shards, recipe.shards + recipe.hard_shards)
+    _render(folder, recipe, shards, scenes.make_hard)
+    _mine(folder, recipe, shards, lambda _, picture: examples.settled_in(picture))
+    return {}
+
+
+def correct_inspector(folder: Path, recipe: Recipe) -> Figures:
+    def cut(rng: Generator, shard: int) -> list[tuple[Array, Array]]:
+        if shard % 2:  # half are ordinary, so that nothing is forgotten
+            return _patches(folder, rng, shard)
+        return _patches(folder, rng, recipe.shards + shard // 2 % recipe.hard_shards, _MOST_MISTAKES)
+
+    network = Inspector()
+    network.load_state_dict(torch.load(folder / "work" / "inspector.pt")[0])
+    return _train(folder, "correction", network, recipe, cut, inspector_loss)
+
+
+def _render(folder: Path, recipe: Recipe, shards: range, make: Callable[[int, int], object]) -> None:
+    for shard in shards:
+        path = _shard_path(folder, "scenes", shard)
+        if not path.exists():
+            indexes = range(shard * recipe.scenes, (shard + 1) * recipe.scenes)
+            write_whole(path, pickle.dumps([make(recipe.seed, index) for index in indexes]))
+            print(f"scenes: {shard + 1} of {shards.stop}", flush=True)
+
+
+def _mine(folder: Path, recipe: Recipe, shards: range, find: Callable[[Generator, Image], Array]) -> None:
+    for shard in shards:
+        path, rng = _shard_path(folder, "proposals", shard), default_rng([recipe.seed, shard])
+        if not path.exists():
+            found = [find(rng, examples.decode(render)) for _, render in _scenes(folder, shard)]
+            write_whole(path, pickle.dumps(found))
+
+
+def _patches(folder: Path, rng: Generator, shard: int, most_lures: int = 5) -> list[tuple[Array, Array]]:
+    proposed = pickle.loads(_shard_path(folder, "proposals", shard).read_bytes())
+    return [
+        examples.inspector_examples(rng, examples.decode(render), scene, render, proposals, most_lures)
+        for (scene, render), proposals in zip(_scenes(folder, shard), proposed, strict=True)
+    ]
 
 
 def _shard_path(folder: Path, kind: str, shard: int) -> Path:
@@ -79,11 +112,9 @@ def _scenes(folder: Path, shard: int) -> list[tuple[Scene, Render]]:
     return pickle.loads(_shard_path(folder, "scenes", shard).read_bytes())
 
 
-def _train(
-    folder: Path, name: str, build: type[nn.Module], recipe: Recipe, course: Course, cut: Cutter, loss: Loss
-) -> Figures:
-    torch.manual_seed(recipe.seed)
-    network = build().to(memory_format=torch.channels_last)
+def _train(folder: Path, name: str, network: nn.Module, recipe: Recipe, cut: Cutter, loss: Loss) -> Figures:
+    """`name` is that of a course in the recipe."""
+    course, network = getattr(recipe, name), network.to(memory_format=torch.channels_last)
     optimiser, saved, history = Optimiser(network), folder / "work" / f"{name}.pt", []
     if saved.exists():
         weights, momenta, history = torch.load(saved)
@@ -99,7 +130,7 @@ def _train(
         torch.save((network.state_dict(), optimiser.state_dict(), history), state)
         write_whole(saved, state.getvalue())
         print(f"{name}: {turn + 1} of {course.rounds}, losses {history[-1]}", flush=True)
-    export(network, folder / "weights" / f"{name}.onnx")
+    _export(network, folder / "weights" / f"{type(network).__name__.lower()}.onnx")
     return {"losses": history[-1]}
 
 
@@ -140,7 +171,7 @@ def _as_tensor(pictures: Array) -> Tensor:
     return torch.from_numpy(as_batch(pictures)).contiguous(memory_format=torch.channels_last)
 
 
-def export(network: nn.Module, path: Path) -> None:
+def _export(network: nn.Module, path: Path) -> None:
     is_finder = isinstance(network, Finder)
     free_axes = {0: "count", 2: "height", 3: "width"} if is_finder else {0: "count"}
     onnx = io.BytesIO()
@@ -149,3 +180,4 @@ def export(network: nn.Module, path: Path) -> None:
         dynamic_axes={"batch": free_axes}, opset_version=13, dynamo=False,
     )  # fmt: skip
     write_whole(path, onnx.getvalue())
+    forget_networks()

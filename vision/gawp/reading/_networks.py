@@ -28,6 +28,11 @@ def run_network(name: str, batch: Array) -> Array:
     return np.array(network.forward())
 
 
+def forget_networks() -> None:
+    """Load them afresh in this thread, since their files have changed."""
+    vars(_loaded).clear()
+
+
 def sigmoid(logits: Array) -> Array:
     return np.asarray(0.5 + 0.5 * np.tanh(logits / 2))
 
