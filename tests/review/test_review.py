@@ -94,6 +94,27 @@ def test_it_is_saved_once_under_the_videos_date_with_replays_cut_on_demand(video
         clip_of(third, load_replay(third))
 
 
+def test_a_lost_date_and_a_damaged_earlier_review_do_not_lose_the_game(video, result):
+    result(video)
+    (earlier,) = games_folder().glob("*.sqlite")
+    earlier.write_text("damaged" * 100)
+    os.utime(video, (0, 0))
+    result(video)
+    faults = []
+    ((_, game),) = all_games(faults.append)
+    assert game.started > FILMED.timestamp()
+    assert len(faults) == 1
+
+
+def test_a_game_that_cannot_be_saved_still_gets_its_result_and_report(tmp_path, script, capsys):
+    games_folder().parent.touch()
+    assert run(["review", str(film(tmp_path / "game.mp4", 6)), "--out", str(tmp_path / "report")]) == 2
+    out, err = capsys.readouterr()
+    assert "A pair!" in out
+    assert "Cannot save games" in err
+    assert (tmp_path / "report" / "index.html").is_file()
+
+
 def test_exports_have_the_takes_only_when_asked(video, result, tmp_path):
     result(video, "--player", "=Ann=left", "--player", "Ben=right")
     for name, *flags in (("plain.json",), ("takes.json", "--takes"), ("takes.csv", "--takes")):
@@ -147,8 +168,8 @@ def test_what_is_no_video_is_refused_and_no_file_of_the_users_is_replaced(video,
 
 def test_the_report_opens_offline_keeps_names_as_text_and_plays_each_clip(video, result, tmp_path, open_page):
     name, out = '<img src=x onerror="x.y">&amp;', tmp_path / "a report #1"
-    for _ in range(2):  # A report may replace an earlier one.
-        result(video, "--player", f"{name}=left", "--player", "Ben=right", "--out", out, "--no-save")
+    result(film(tmp_path / "earlier.mp4", 1), "--out", out, "--no-save")  # which may be replaced
+    result(video, "--player", f"{name}=left", "--player", "Ben=right", "--out", out, "--no-save")
     assert sorted(file.name for file in out.iterdir()) == ["annotated.mp4", "index.html"]
     page = open_page((out / "index.html").as_uri(), offline=True)
     expect(page.locator("h1")).to_have_text(f"{name} leads with 3 cards.")

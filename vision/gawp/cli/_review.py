@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from gawp._errors import GawpError
 from gawp.cli._listen import VoicesOption
 from gawp.cli._options import JsonFlag, ProfileOption
 
@@ -60,6 +61,7 @@ def command(
 
         check_folder(out := out.expanduser(), video)
     hear = hearing(video, voices) if shouts else None
+    unsaved = None
     with ExitStack() as stack:
         with progress_bar() as progress:
             footage = stack.enter_context(watched(video, referee, hear, progress))
@@ -67,11 +69,16 @@ def command(
         # The result comes first: neither a full disk nor impatience with the drawing should lose it.
         show_review(review, as_json)
         if review.moments and not no_save:
-            save_review(footage, review)
-            inform("Saved. To see its replays and answer its questions: `gawp play`, then Past games.")
+            try:
+                save_review(footage, review)
+                inform("Saved. To see its replays and answer its questions: `gawp play`, then Past games.")
+            except GawpError as error:
+                unsaved = error
         if out:
             with progress_bar() as progress:
                 page = write_report(footage, review, out, progress)
             inform(f"Report: {page}")
         else:
             inform("For a report and an annotated video, add --out DIR.")
+    if unsaved:
+        raise unsaved

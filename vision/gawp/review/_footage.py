@@ -21,6 +21,8 @@ Progress: TypeAlias = Callable[[str, float, float | None], object]
 # The sounds up to a time, each with whether it is surely a shout.
 Hear: TypeAlias = Callable[[float], Sequence[tuple[Shout, bool]]]
 
+_EARLIEST_YEAR = 1990
+
 
 class Look(NamedTuple):
     marks: Marks
@@ -63,6 +65,12 @@ class Footage:
         self.seconds = marks.t
 
 
+def _believable(created: datetime | None) -> datetime:
+    """A camera whose clock was never set, or a file that has lost its date, says 1970 or some such year."""
+    now = datetime.now().astimezone()
+    return created.astimezone() if created and _EARLIEST_YEAR <= created.year <= now.year + 1 else now
+
+
 @contextmanager
 def watched(video: Path, referee: Referee, hear: Hear | None, progress: Progress) -> Iterator[Footage]:
     name = str(video.absolute())  # never taken for a camera's number
@@ -70,7 +78,7 @@ def watched(video: Path, referee: Referee, hear: Hear | None, progress: Progress
     faults: list[str] = []
     with tempfile.TemporaryFile() as spool:
         with open_source(name, lambda alert: faults.append(alert.message)) as source:
-            filmed = (source.created or datetime.now()).astimezone()
+            filmed = _believable(source.created)
             footage = Footage(video, filmed, 1 / source.fps if source.fps else 0.0, spool, faults=faults)
             marks = None
             for frame in source.frames(referee.wants):

@@ -3,9 +3,11 @@
 import hashlib
 from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
+from gawp._errors import GawpError
 from gawp.play._scoresheet import Scoresheet
 from gawp.replay._marks import Marks
 from gawp.replay._replay import Replay, clip_of, original_of, save_replay
@@ -44,15 +46,17 @@ def _free_log(video: Path) -> str:
     with video.open("rb") as file:
         fingerprint = hashlib.sha256(b"%d %b" % (video.stat().st_size, file.read(_FINGERPRINT_BYTES)))
     names = (f"{REVIEW_LOG}{fingerprint.hexdigest()[:12]}-{turn}" for turn in count(1))
-    name = next(name for name in names if not _ruled_on(name))
+    name = next(name for name in names if _may_go(name))
     if log_path(name).exists():
         delete_review(name)
     return name
 
 
-def _ruled_on(log: str) -> bool:
-    with reading(log, 1) as saved:
-        return bool(saved.ruled)
+def _may_go(log: str) -> bool:
+    """A damaged one is left as it is."""
+    with suppress(GawpError), reading(log, 1) as saved:
+        return not saved.ruled
+    return not log_path(log).exists()
 
 
 def _excerpts(footage: Footage, spans: list[Span]) -> Iterator[tuple[Span, tuple[Marks, ...]]]:

@@ -3,7 +3,11 @@
 import { h, render, svg } from "../core/dom.js";
 import { STYLE, address, ask, button, request } from "./asking.js";
 
-const SPEEDS = new Map([[1, "Full speed"], [0.5, "Half speed"], [0.25, "Quarter speed"]]);
+const SPEEDS = [
+  [1, "1×", "Full speed"],
+  [0.5, "½", "Half speed"],
+  [0.25, "¼", "Quarter speed"],
+];
 const FIRST_SPEED = 0.5;
 const INTO_FRAME_SECONDS = 0.005; // a seek to a frame's very start may land on the one before
 const TAKEN_SCALE = 1.18; // the mark stands clear of the card
@@ -107,16 +111,16 @@ class Replay extends HTMLElement {
     if (stills) return h(".stills", Object.entries(stills).map(still));
     if (!frames) return h("p.muted", { role: "status" }, message);
     const now = frames[frame];
-    const speed = ([rate, label]) => {
+    const speed = ([rate, sign, label]) => {
       const choose = () => {
         this.#video.playbackRate = rate;
         this.#play();
         this.#set({});
       };
-      const pressed = this.#video.playbackRate === rate;
-      return button(rate === 1 ? "1×" : rate === 0.5 ? "½" : "¼", choose, { "aria-label": label, "aria-pressed": pressed });
+      return button(sign, choose, { "aria-label": label, "aria-pressed": this.#video.playbackRate === rate });
     };
     const offset = now.t - called;
+    const when = offset ? `${Math.abs(offset).toFixed(2)} s ${offset < 0 ? "before" : "after"} the call` : "The call";
     return [
       h(".screen", { style: { "--aspect": now.width / now.height } }, this.#video, marked && marks(now, take)),
       h(
@@ -128,14 +132,14 @@ class Replay extends HTMLElement {
           "aria-label": "Frame",
           oninput: ({ target }) => this.#step(Number(target.value)),
         }),
-        h("span.muted.when", offset ? `${Math.abs(offset).toFixed(2)} s ${offset < 0 ? "before" : "after"} the call` : "The call"),
+        h("span.muted.when", when),
       ),
       h(
         ".row",
         button(playing ? "Pause" : "Play", () => this.#toggle(), { class: "toggle" }),
         button("‹", () => this.#step(this.#state.frame - 1), { "aria-label": "Previous frame" }),
         button("›", () => this.#step(this.#state.frame + 1), { "aria-label": "Next frame" }),
-        h(".row.speeds", [...SPEEDS].map(speed)),
+        h(".row.speeds", SPEEDS.map(speed)),
         button("Marks", () => this.#set({ marked: !marked }), { "aria-pressed": marked }),
       ),
     ];

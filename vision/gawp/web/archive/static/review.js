@@ -1,6 +1,7 @@
 // Reviewing a filmed game: choose the video, say who sat where, and wait for its scores.
 
 import { h, toast } from "../core/dom.js";
+import { choice } from "../static/parts.js";
 import { ask, button, dialog } from "./asking.js";
 import { openGame } from "./game.js";
 
@@ -27,7 +28,7 @@ function set(changes) {
 
 function form() {
   const { choices, file, game, deck, players, fault } = state;
-  const field = (label, input) => h("label.row", h("span.label", label), input);
+  const field = (label, control) => h("label.row", h("span.label", label), control);
   const choose = ({ target }) => set({ file: target.files[0] ?? file });
   const chooser = h("input.visually-hidden", { type: "file", accept: "video/*,.mkv,.mts", onchange: choose });
   const add = () => {
@@ -36,8 +37,8 @@ function form() {
   };
   return [
     h(".row", h("label.button", "Choose a video", chooser), h("bdi", file?.name)),
-    field("Game", choice(choices.games, game, (game) => set({ game }))),
-    field("Cards in the deck", h("input", { type: "number", value: deck, placeholder: "about 81", oninput: ({ target }) => set({ deck: target.value }) })),
+    field("Game", choice("Game", choices.games, game, (game) => set({ game }))),
+    field("Cards in the deck", input(deck, (deck) => set({ deck }), { type: "number", placeholder: "about 81" })),
     h("p.muted", "Name the players, the dealer first, or leave that out and I will call them by their seats."),
     players.map(player),
     fault && h("p.fault", { role: "alert" }, fault),
@@ -54,20 +55,20 @@ function player({ name, seat }, index) {
   const seats = state.choices.seats.map((seat) => [seat, `${seat} of the picture`]);
   return h(
     ".row",
-    h("input", { value: name, placeholder: "Name", "aria-label": `Name of player ${index + 1}`, oninput: ({ target }) => change({ name: target.value }) }),
-    choice(seats, seat, (seat) => change({ seat }), `Seat of player ${index + 1}`),
+    input(name, (name) => change({ name }), { placeholder: "Name", "aria-label": `Name of player ${index + 1}` }),
+    choice(`Seat of player ${index + 1}`, seats, seat, (seat) => change({ seat })),
     button("Remove", () => set({ players: state.players.toSpliced(index, 1) }), { class: "quiet" }),
   );
 }
 
-function choice(options, chosen, onchoose, label) {
-  const option = ([value, text]) => h("option", { key: value, value, selected: value === chosen }, text);
-  return h("select", { "aria-label": label, onchange: ({ target }) => onchoose(target.value) }, options.map(option));
+function input(value, ontype, props) {
+  return h("input", { value, oninput: ({ target }) => ontype(target.value), ...props });
 }
 
 function waiting() {
   const { stage, share } = state.progress;
-  const stop = () => {
+  const stop = ({ detail: clicks }) => {
+    if (clicks > 1) return; // the second half of a double click on the button that was here
     sending?.abort();
     ask("review", { method: "DELETE" }).catch(() => {});
   };
@@ -75,7 +76,7 @@ function waiting() {
     h("p", { role: "status" }, `${stage}…`),
     h("progress", { key: share === null, "aria-label": stage, ...(share === null ? {} : { value: share }) }),
     h("p.muted", "You can close this meanwhile. The game will be among the past games."),
-    h(".row", button("Stop", stop, { class: "quiet" })),
+    h(".row", button("Stop", stop, { key: "stop", class: "quiet" })),
   ];
 }
 
