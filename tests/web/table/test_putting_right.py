@@ -286,3 +286,12 @@ def test_moves_that_never_found_room_on_the_disk_are_reported_at_shutdown(evenin
     evening.session.close()
     evening.restart()
     assert evening.scores == [2, 0]
+
+
+def test_a_pair_that_only_changed_hands_is_not_expected_back_on_the_table(evening):
+    evening.start()
+    evening.take("left", *PAIR)
+    evening.move("amend", target=evening.last_call["id"], player=1)
+    evening.lay(LAYOUT)  # The dealer has dealt its twins.
+    evening.take("left", *PAIR)
+    assert evening.scores == [2, 2]

@@ -24,8 +24,7 @@ def checked(sheet: Scoresheet, seats: Sequence[Seat | None], move: moves.Move) -
         case moves.Take():
             return _added(game, move)
         case moves.Amend():
-            if not isinstance(sheet.line(move.target).move, moves.Take | moves.Shout | moves.Turn):
-                raise GawpError("That is not a call that can be changed.")
+            return _amendment(sheet, game, move)
         case moves.Join():
             move = move.model_copy(update={"player": _number_for(sheet, game, move.name)})
         case moves.Reseat():
@@ -35,6 +34,14 @@ def checked(sheet: Scoresheet, seats: Sequence[Seat | None], move: moves.Move) -
     if isinstance(move, moves.RosterMove) and (why := objection(game.settings, move)):
         raise GawpError(why)
     return move
+
+
+def _amendment(sheet: Scoresheet, game: Game, amend: moves.Amend) -> moves.Amend:
+    if not isinstance(sheet.line(amend.target).move, moves.Take | moves.Shout | moves.Turn):
+        raise GawpError("That is not a call that can be changed.")
+    call = game.verdicts.get(amend.target)
+    kept = call is None or call.kind == "right" or call.asks == "player"
+    return amend.model_copy(update={"overrules": not kept})
 
 
 def _added(game: Game, take: moves.Take) -> moves.Take:

@@ -37,7 +37,7 @@ class Prize:
 
     @classmethod
     def of(cls, take: Take, player: int) -> Self | None:
-        return cls(take, player) if take.cards and (take.ruled or take.corrected) else None
+        return cls(take, player) if take.cards and take.overruled else None
 
     def among(self, faces: Sequence[Face]) -> tuple[Face, ...]:
         """Its cards if they are all there, whether read as before or as corrected."""

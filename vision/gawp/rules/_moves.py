@@ -85,6 +85,7 @@ class Take(_Move):
     assigned: bool = False  # people have said whose it is
     valid: bool | None = None  # people's verdict
     void: bool = False  # people have said that the cards go back at no cost
+    overruled: bool = False  # it was amended after a call that may have sent its cards back
 
     @property
     def ruled(self) -> bool:
@@ -221,9 +222,12 @@ class Amend(_Move):
     player: _Index | None = None
     valid: bool | None = None
     void: bool = False  # any later amendment takes this back
+    overrules: bool = False  # the call that it changes may have sent the cards back
 
     def applied_to(self, move: "Move") -> "Move":
         changes: dict[str, object] = {"void": self.void}
+        if self.overrules:
+            changes["overruled"] = True
         if self.cards is not None:
             changes |= {
                 "cards": self.cards,

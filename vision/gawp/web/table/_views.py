@@ -81,10 +81,9 @@ def trouble(session: Session) -> str | None:
 
 def _for_phone(game: dict[str, Any]) -> dict[str, Any]:
     """No card: a phone must not help its owner."""
-    news = game["questions"][-1:] or game["calls"][-1:]
     return {name: game[name] for name in ("title", "phase", "players", "lock")} | {
         "summary": game["summary"] and {"text": game["summary"]["text"]},
-        "news": next((call["text"] for call in news if not call["quiet"]), None),
+        "news": game["calls"][-1]["text"] if game["calls"] else None,
     }
 
 

@@ -101,7 +101,7 @@ function note(call, game, keyed) {
   const words = call.asks ? h("p", call.text) : [h("p", headline(call, game)), whose(call, game)];
   return h(
     ".note-card",
-    { key: `note ${call.id}`, class: call.asks ? "question" : null },
+    { key: `note ${call.id}`, class: call.asks && `question ${call.asks}` },
     h(".row.gist", call.cards.length > 0 && h("span.thumbs", call.cards.slice(0, 4).map(face)), words),
     fixes(call, game, keyed),
   );
