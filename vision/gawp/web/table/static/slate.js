@@ -43,6 +43,7 @@ export function side(view) {
     (question) =>
       (covering || question.id !== call?.id) && (!question.quiet || now() - question.t < FAINT_OFFER_SECONDS),
   );
+  waiting.sort((a, b) => (a.asks === "penalty") - (b.asks === "penalty")); // Only these can be left unanswered.
   // A hint must not take away the buttons of the last verdict.
   const notes = waiting.length || !(covering && game.hint && call) ? waiting.slice(0, MOST_NOTES) : [call];
   const rest = waiting.length - notes.length;
