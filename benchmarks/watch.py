@@ -14,9 +14,9 @@ from benchmarks.meters import GAWP, cost_of, cpu_seconds, gawp, stage_shares
 DECODE = "import cv2, sys\nvideo = cv2.VideoCapture(sys.argv[1])\nwhile video.read()[0]: pass"
 STAGES = {
     "gawp.capture._recorded": "decoding",
-    "gawp.referee._watcher": "following the picture",
+    "gawp.tracking._tracker": "following the picture",
     "gawp.reading._reader": "reading cards",
-    "gawp.referee._umpire": "judging",
+    "gawp.referee._grid": "judging",
 }
 ROUNDS = 2
 

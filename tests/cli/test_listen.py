@@ -9,8 +9,7 @@ from gawp.store._voices import load_voices
 from synthetic.audio.acoustics import at_level, mix
 from synthetic.audio.sounds import FOLDER, VOICES, add_sound_track, recording, scene, write_sound
 from synthetic.devices.microphones import FakeSoundDevice
-from synthetic.videos.games import Game
-from synthetic.videos.games_stage import Room
+from synthetic.videos.games import Game, Room
 
 EVENING = scene(9, [(3, "ann-gawp"), (5, "ben-stop"), (7, "ben-gawp")])
 

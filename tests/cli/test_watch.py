@@ -20,8 +20,7 @@ from gawp.cli._watch import parse_area
 from gawp.store._evidence import evidence_path
 from synthetic.audio.sounds import VOICES, add_sound_track, scene
 from synthetic.devices.streams import MjpegServer, jpeg
-from synthetic.videos.games import Game
-from synthetic.videos.games_stage import Room
+from synthetic.videos.games import Game, Room
 
 FPS = 10
 RIGHT, WRONG = (["RYB", "YBR"], True, "bottom"), (["BBR", "RRB"], False, "left")

@@ -8,7 +8,7 @@ from gawp import GawpError
 from gawp.reading._table import SeenCard, Table, TableWarning
 from gawp.referee._events import IdleShout, Missed, NoMatch, Shout, TableSettled, Take, event_to_json
 from gawp.rules._cards import Card
-from synthetic.videos.games_observed import SIZE, Rehearsal, place, slot
+from synthetic.videos.rehearsal import SIZE, Rehearsal, place, slot
 
 BARREN = ["RYB", "RRY", "RYY", "RBB", "RRR", "RYR", "RBY", "RBR", "RRB", "RRR"]
 ONE_PAIR = [*BARREN[:9], "YBR"]
@@ -59,11 +59,11 @@ def test_a_pair_is_no_match_in_a_game_of_threes():
     assert [type(event) for event in play.events] == [TableSettled, NoMatch]
 
 
-@pytest.mark.parametrize("doubt", ["unread", "covered", "blind", "lost", "pending", "empty"])
+@pytest.mark.parametrize("doubt", ["unread", "covered", "blind", "pending", "empty"])
 def test_no_match_is_never_called_in_doubt(doubt):
     play = Rehearsal({"unread": [*BARREN, "?"], "empty": []}.get(doubt, BARREN))
     play.cover(*[0] * (doubt == "covered"))
-    play.wait(12, **{doubt: True} if doubt in ("blind", "lost", "pending") else {})
+    play.wait(12, **{doubt: True} if doubt in ("blind", "pending") else {})
     assert not play.said(NoMatch)
 
 
@@ -78,9 +78,9 @@ def test_a_bare_table_is_called_only_at_the_end_of_a_game(faces, calls):
 def test_warnings_carry_the_numbers_of_the_cards_in_play():
     play = Rehearsal([*BARREN[:8], "?", "?"])
     won = SeenCard(1, None, place(-3, 0), 0)
-    warning = TableWarning("glare", "Glare hides cards 1 and 10. Move the lamp.")
+    warning = TableWarning("glare", "Glare hides cards 1 and 10. Move the lamp.", (1, 10))
     play.wait(0.1, survey=Table(*SIZE, (won, SeenCard(10, None, slot(8), 0)), (warning,)))
-    assert [warning.message for warning in play.umpire.view.warnings] == [
+    assert [warning.message for warning in play.referee.view.warnings] == [
         "Glare hides card 9. Move the lamp.",
         "I am not sure of card 10. Clear it of glare and shadows.",
     ]
@@ -88,28 +88,28 @@ def test_warnings_carry_the_numbers_of_the_cards_in_play():
 
 def test_the_view_shows_what_is_covered_and_that_a_hand_is_busy():
     play = Rehearsal(BARREN)
-    assert not play.umpire.view.busy
-    assert play.umpire.view.area == pytest.approx((0.3, 0.25, 0.4, 0.325))
+    assert not play.referee.view.busy
+    assert play.referee.view.area == pytest.approx((0.3, 0.25, 0.4, 0.325))
     play.touch(3, "top")
-    view = play.umpire.view
+    view = play.referee.view
     assert view.busy
     assert [card.id for card in view.cards if card.covered] == [4]
 
 
 def test_a_correction_can_be_withdrawn_and_needs_a_card_that_is_there():
     play = Rehearsal(BARREN)
-    key = play.umpire.view.cards[0].key
-    play.umpire.correct(key, Card("BBB"))
-    assert play.umpire.view.cards[0].corrected
-    play.umpire.correct(key, None)
-    assert play.umpire.view.cards[0].card == Card(BARREN[0])
+    key = play.referee.view.cards[0].key
+    play.referee.correct(key, Card("BBB"))
+    assert play.referee.view.cards[0].corrected
+    play.referee.correct(key, None)
+    assert play.referee.view.cards[0].card == Card(BARREN[0])
     with pytest.raises(GawpError, match="no longer"):
-        play.umpire.correct(999, Card("BBB"))
+        play.referee.correct(999, Card("BBB"))
 
 
 def shouted(play, *shouts):
     for player, sure in shouts:
-        play.umpire.shouts.hear(Shout(play.t, player), sure)
+        play.referee.hear(Shout(play.t, player), sure)
         play.wait(0.2)
 
 
@@ -159,7 +159,7 @@ def test_a_hand_that_starts_in_time_may_finish_late():
 def test_a_shout_that_is_reported_after_its_take_costs_nothing():
     play = Rehearsal(ONE_PAIR)
     play.lift([0, 9])
-    play.umpire.shouts.hear(Shout(1.0, "Ann"), sure=True)
+    play.referee.hear(Shout(1.0, "Ann"), sure=True)
     play.wait(10)
     assert not play.said(IdleShout)
 

@@ -10,7 +10,8 @@ import pytest
 from gawp.referee._events import Missed, Notice, TableSettled, Take, event_to_json
 from gawp.referee._referee import Referee
 from synthetic.videos.games import Game, Room
-from synthetic.videos.games_play import TAKES, UPSETS, Players, random_game
+from synthetic.videos.grid_games import RARITIES, TAKES, UPSETS, Players
+from synthetic.videos.rooms import HARDSHIPS
 
 ROOM = Room(size=(640, 400), fps=10, fill=0.66, flicker=0.02, drift=0.1)
 
@@ -44,36 +45,44 @@ def assert_followed(game, events, within=0.5):
     assert sorted(str(seen.card) for seen in last.cards) == truth["layouts"][-1]["cards"]
 
 
-@pytest.mark.parametrize("episode", TAKES)
+@pytest.mark.parametrize("episode", [*TAKES, "too_many"])
 def test_each_kind_of_take(episode):
-    game, players = start(TAKES.index(episode))
+    game, players = start()
     getattr(players, episode)()
     # Another hand may hide a place for a while after the taker has gone.
-    assert_followed(game, watch(game), within=2 if episode in ("instant_refill", "take_past_a_hand") else 0.5)
+    assert_followed(
+        game,
+        watch(game),
+        within=2 if episode in ("instant_refill", "past_a_hand", "race", "close_race") else 0.5,
+    )
 
 
-@pytest.mark.parametrize("seed", [314, 422], ids=["rows like an arm", "unseen arm"])
-def test_a_new_deal_is_learnt_before_its_first_take(seed):
-    game = random_game(seed)
-    truth = game.truth()
-    swept = next(layout["t"] for layout in truth["layouts"] if not layout["cards"])
-    first = next(take for take in truth["takes"] if take["t"] > swept)
-    times = [t for t in game.times() if swept - 6 < t < first["t"] + 1]
-    takes = [take for take in only(Take, watch(game, times=times)) if take.t > swept]
-    assert [(Counter(map(str, take.cards)), take.valid) for take in takes] == [
-        (Counter(first["cards"]), first["valid"])
-    ]
+@pytest.mark.parametrize(
+    "hardship", ["dark hands on dark wood", "hunting focus", "hand-held camera", "black bars"]
+)
+def test_a_hand_that_only_lies_on_cards_takes_none_and_the_take_after_it_has_its_seat(hardship):
+    game, _ = start(60, **HARDSHIPS[hardship])
+    game.feint(6, "left", seconds=1.5)
+    game.wait(1)
+    game.slap([3, 12], "top")
+    assert_followed(game, watch(game), within=1)
 
 
-def test_takes_are_seen_on_a_checked_cloth_that_shares_the_cards_colours():
-    game = random_game(502)
-    said = [(Counter(map(str, take.cards)), take.valid) for take in only(Take, watch(game))]
-    assert said == [(Counter(take["cards"]), take["valid"]) for take in game.truth()["takes"]]
+def test_a_camera_that_will_not_keep_still_is_complained_of_once():
+    game, _ = start(61)
+    game.wait(10)
+
+    def sway(t, image):
+        return np.roll(image, round(25 * np.sin(1.3 * t)), axis=1)
+
+    events = watch(game, sway)
+    assert [notice.code for notice in only(Notice, events)] == ["moved", "shaky"]
+    assert not only(Take, events)
 
 
-@pytest.mark.parametrize("episode", UPSETS)
+@pytest.mark.parametrize("episode", [*UPSETS, *RARITIES[1:]])
 def test_each_upset_is_no_take_and_play_goes_on(episode):
-    game, players = start(20 + UPSETS.index(episode))
+    game, players = start(20)
     getattr(players, episode)()
     game.wait(0.6)
     players.wrong_take()
@@ -99,7 +108,7 @@ def test_hard_rooms(room):
     game, players = start(40, threes=True, **room)
     game.hover(7, "left", seconds=2)
     game.wait(0.5)
-    players.right_take()
+    players.snatch()
     assert_followed(game, watch(game))
 
 
@@ -157,7 +166,7 @@ def test_a_sleeve_that_fills_the_picture_belongs_to_the_near_side():
 def test_play_goes_on_after_a_faulty_picture(fault):
     game, players = start(44)
     game.wait(2.5)
-    players.right_take()
+    players.snatch()
     assert_followed(game, watch(game, fault))
 
 
@@ -205,7 +214,7 @@ def test_a_game_that_begins_with_a_hand_on_the_cards():
     game, players = start(46)
     game.hover(7, "bottom", seconds=1.5)
     game.wait(4)
-    players.right_take()
+    players.snatch()
     game.wait(1)
     assert_followed(game, watch(game, times=[t for t in game.times() if t > 2.3]))
 

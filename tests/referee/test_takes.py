@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from gawp.referee._events import Notice, TableSettled, Take
 from gawp.rules._cards import FACES, Card
-from synthetic.videos.games_observed import Rehearsal, place, slot
+from synthetic.videos.rehearsal import Rehearsal, place, slot
 
 # 0 beats 6, 6 beats 12, 12 beats 0; 4 beats 14.
 LAYOUT = [
@@ -76,13 +76,13 @@ def test_the_take_is_announced_before_the_table_that_lacks_its_cards():
 
 def test_one_card_lifted_and_put_back_keeps_its_key_and_is_no_take():
     play = Rehearsal(LAYOUT)
-    keys = [card.key for card in play.umpire.view.cards]
+    keys = [card.key for card in play.referee.view.cards]
     for index in (0, 6):
         play.lift([index])
         play.deal(index, LAYOUT[index], "left")
     play.wait(6)
     assert [type(event) for event in play.events] == [TableSettled]
-    assert [card.key for card in play.umpire.view.cards] == keys
+    assert [card.key for card in play.referee.view.cards] == keys
 
 
 def test_two_cards_lifted_long_apart_are_no_take():
@@ -133,7 +133,7 @@ def test_a_hand_that_stays_on_the_table_gets_its_verdict():
     for index in (0, 6):
         play.touch(index, "left")
         play.remove(index)
-    play.touch(5, "left", seconds=1.5)
+    play.touch(5, "left", seconds=2)
     assert verdicts(play) == [(["RYB", "YBR"], True, "left")]
 
 
@@ -158,6 +158,74 @@ def test_two_players_with_one_card_each_leave_the_referee_unsure():
     assert verdicts(play) == [(["RYB", "YYY"], None, None)]
 
 
+def test_a_contested_take_says_so_and_names_both_players():
+    play = Rehearsal(LAYOUT)
+    play.touch(0, "left", seconds=0)
+    play.lift([6], "top")
+    play.remove(0)
+    play.withdraw("left")
+    (take,) = play.said(Take)
+    assert (take.valid, take.doubt, take.direction) == (None, "contested", None)
+    assert sorted(take.claimants) == pytest.approx([0, 270])
+
+
+@pytest.mark.parametrize("lingers", [0.3, 1, 2.5])
+@pytest.mark.parametrize("aim", [0, 1])
+def test_the_loser_of_a_race_for_neighbours_is_not_named_however_long_they_linger(aim, lingers):
+    play = Rehearsal(["RYB", "YBR", *LAYOUT[2:]])
+    play.touch(0, "left", 0.3)
+    play.touch(1, "left", 0.3)
+    play.withdraw("left", 0)
+    play.touch(aim, "top", lingers)
+    play.remove(0)
+    play.remove(1)
+    play.withdraw("top")
+    assert verdicts(play) == [(["RYB", "YBR"], True, "left")]
+
+
+def test_two_hands_that_were_on_both_cards_at_once_leave_the_taker_open():
+    play = Rehearsal(LAYOUT)
+    for index in (0, 6):
+        play.touch(index, "left", seconds=0)
+        play.touch(index, "top")
+        play.remove(index)
+    play.withdraw("left", 0)
+    play.withdraw("top")
+    (take,) = play.said(Take)
+    assert (take.seat, sorted(take.claimants)) == (None, pytest.approx([0, 270]))
+
+
+@pytest.mark.parametrize(("other_skin", "valid"), [((5.0, 0.2, -0.2), True), ((4.2, 0.5, -0.5), None)])
+def test_two_hands_from_one_side_are_one_player_only_if_they_look_alike(other_skin, valid):
+    play = Rehearsal(LAYOUT)
+    play.touch(0, 335, seconds=0, colours=((5.0, 0.2, -0.2),))
+    play.touch(12, 25, colours=(other_skin,))
+    play.remove(0)
+    play.remove(12)
+    play.withdraw(335, 0)
+    play.withdraw(25)
+    assert verdicts(play) == [(["BRY", "RYB"], valid, "top" if valid else None)]
+
+
+def test_a_neighbour_that_is_knocked_out_of_its_place_is_not_taken():
+    play = Rehearsal(LAYOUT)
+    for index in (0, 1, 6):
+        play.touch(index, "left")
+        play.remove(index)
+    play.withdraw("left", 0)
+    play.wait(0.4, pending=True)
+    play.put(place(0.3, 0), LAYOUT[1])
+    play.wait(1)
+    assert verdicts(play) == [(["RYB", "YBR"], True, "left")]
+
+
+def test_an_advanced_game_watched_as_basic_is_said_to_be_one_and_costs_no_penalty():
+    play = Rehearsal([*LAYOUT, *LAYOUT[1:6]])
+    play.lift([0, 6, 12])
+    assert [(take.valid, take.doubt) for take in play.said(Take)] == [(None, "game")]
+    assert [notice.code for notice in play.said(Notice)] == ["threes"]
+
+
 def test_a_match_lifted_slowly_from_two_sides_is_asked_about():
     play = Rehearsal(LAYOUT)
     play.lift([0], "left")
@@ -172,7 +240,7 @@ def test_odd_cards_lifted_by_different_players_are_forgotten():
     play.wait(2)
     play.lift([4], "right")
     play.wait(8)
-    assert not play.umpire.busy
+    assert not play.referee.view.busy
     play.lift([0, 6], "top")
     assert verdicts(play) == [(["RYB", "YBR"], True, "top")]
 
@@ -183,7 +251,7 @@ def test_cards_that_come_out_from_under_an_arm_are_read_before_a_take_is_called(
         play.touch(index, "left")
         play.remove(index)
     play.withdraw("left", 0)
-    play.wait(0.7, refilling=(slot(0), slot(6)))
+    play.wait(0.7, pending=True)
     for index in (0, 6):
         play.put(index, LAYOUT[index])
     play.wait(6)
@@ -221,7 +289,7 @@ def test_a_twin_laid_unseen_is_believed_only_if_it_makes_a_match(other, valid):
     play.lift([other], "left")
     play.touch(0, "top")
     twin = play.cards[slot(0)]
-    play.cards[slot(0)] = replace(twin, corners=place(0.06, 0.03), covered=False)
+    play.cards[slot(0)] = replace(twin, corners=place(0.06, 0.03), hidden=False)
     play.withdraw("top")
     assert verdicts(play) == [(sorted(["RYB", LAYOUT[other]]), valid, "left")]
 
@@ -235,7 +303,7 @@ def test_an_unread_card_makes_the_verdict_unsure():
 
 def test_a_corrected_card_is_judged_as_corrected():
     play = Rehearsal(["?", *LAYOUT[1:]])
-    play.umpire.correct(play.umpire.view.cards[0].key, Card("RYB"))
+    play.referee.correct(play.referee.view.cards[0].key, Card("RYB"))
     play.wait(0.5)
     assert play.said(TableSettled)[-1].table.cards[0].card == Card("RYB")
     play.lift([0, 6])
@@ -280,8 +348,9 @@ def test_the_first_cards_of_a_sweep_are_no_take_while_the_arm_cannot_be_made_out
         play.touch(index, "top", 0.2)
         play.remove(index)
     play.wait(0.1)
-    del play.arms["top"]
-    play.wait(1.2, lost=True)
+    del play.hands["top"]
+    play.cover(1, 2, 5)
+    play.wait(1.2)
     play.lift([index for index in range(15) if index not in (0, 6)], "top")
     assert [notice.code for notice in play.said(Notice)] == ["swept"]
     assert not verdicts(play)
@@ -291,7 +360,7 @@ def test_cards_hidden_by_a_resting_arm_that_is_not_seen_are_no_wrong_take():
     play = Rehearsal(LAYOUT)
     for index in (4, 3, 2):
         play.touch(index, "right", 0.2)
-    del play.arms["right"]
+    del play.hands["right"]
     for index in (4, 3):
         play.remove(index)
     play.cover(2)
@@ -324,7 +393,7 @@ def test_the_end_of_the_source_brings_the_verdict_that_was_waiting():
         play.touch(index, "left")
         play.remove(index)
     play.wait(0.1)
-    take, table = play.umpire.finish()
+    take, table = play.referee.finish()
     assert take.valid
     assert len(table.table.cards) == 13
 

@@ -1,71 +1,50 @@
-"""Every game from rendered video, through the reader, the referee and the rules."""
+"""Pile games from rendered video, through the reader, the referee and the rules."""
 
 import pytest
 
-from gawp.play._translation import Translator
+from gawp.evaluation._video_cases import score_events
+from gawp.evaluation._video_sidecars import VideoSidecar
 from gawp.referee._choice import make_referee
+from gawp.rules._settings import Settings
+from synthetic.photos.decks import Deck
 from synthetic.videos.games import Room
-from synthetic.videos.players import Evening
-from synthetic.videos.players_filmed import Film, Habits
+from synthetic.videos.pile_games import Solitaire, SuddenDeath
 
-ROOM = Room(size=(640, 480), fps=10, noise=1)
-HABITS = Habits(pace=0.8, pause=0.4, untidiness=0.4, rashness=0.25)
-# Cards with a red outer rectangle never pair with each other, so the first layout needs extra cards.
-RED = ["RRY", "RRB", "RYR", "RYY", "RYB", "RBR", "RBY", "RBB", "RRR"]
-BASIC_DECK = [*RED, *RED[:6], "YYB", "YBR", "YRR", "YBB", "BRY", "BYB"]
+ROOM = Room(size=(640, 400), fps=10, fill=0.56, noise=1)
+# Two pairs come up: one for the owner of a top, and one whose first card has been covered by a double.
+CARDS = ("RYY", "BYR", "YBB", "RRB", "BYR", "YYR", "RBR", "BRY", "YBR")
 
 
-def film(game, cards, seed, players=3):
-    return Film(game, cards, seed, players, ROOM, habits=HABITS)
-
-
-def story(evening):
-    verdicts = [(c.kind, c.player, sorted(c.cards), c.change) for c in evening.game.verdicts.values()]
-    return verdicts, [call.kind for call in evening.game.remarks], evening.scores
-
-
-def kinds(evening):
-    return {call.kind for call in (*evening.game.verdicts.values(), *evening.game.remarks)}
-
-
-def test_basic_from_the_first_deal_to_the_winner():
-    played = film("basic", BASIC_DECK, seed=3)
-    seen = played.refereed()
-    assert story(seen) == story(played.truth)
-    assert kinds(seen) == {"no_match", "right", "wrong", "over"}
-    assert any(call.change < 0 for call in seen.game.verdicts.values())
-    assert seen.view["summary"]["text"] == played.truth.view["summary"]["text"]
+def refereed(game, title, restart_at=None):
+    game.wait(2)
+    truth = VideoSidecar.model_validate(game.truth())
+    referee, events = make_referee(Settings(game=title, players=tuple(truth.seats))), []
+    for t in game.times():
+        if restart_at is not None and t >= restart_at:
+            referee.reset()
+            restart_at = None
+        if referee.wants(t):
+            events += referee.update(t, game.frame(t))
+    score = score_events(events + referee.finish(), truth)
+    assert truth.takes
+    return score
 
 
 @pytest.mark.parametrize(
-    ("game", "cards", "seed", "players", "shows"),
-    [
-        ("advanced", 23, 1, 4, {"right"}),
-        ("solitaire_1", 16, 2, 1, {"right"}),
-        ("sudden_death", 12, 1, 3, {"right"}),
-        ("sudden_death_extended", 6, 4, 2, {"right", "round"}),
-        ("solitaire_2", 12, 0, 1, {"right", "wrong", "covered"}),
-    ],
+    ("kind", "title", "seats"),
+    [(SuddenDeath, "sudden_death", (0, 90, 270)), (Solitaire, "solitaire_2", (180,))],
 )
-def test_each_other_game_to_its_end(game, cards, seed, players, shows):
-    played = film(game, cards, seed, players)
-    seen = played.refereed()
-    assert story(seen) == story(played.truth)
-    assert kinds(seen) >= {"over", *shows}
+def test_each_pile_game_to_its_end(kind, title, seats):
+    score = refereed(kind(1, ROOM, Deck(), seats, CARDS), title)
+    assert (score.faults, score.figures["exact"], score.figures["ended"]) == ([], 1, 1)
 
 
 def test_piles_outlast_a_knocked_camera_a_new_lamp_and_a_fresh_start():
-    played = film("sudden_death", 12, seed=1)
-    video, turns = played.video, [move.t for _, move in played.truth.log]
-    for moment, upset in ((turns[2], video.bump), (turns[5], video.lamp)):
-        end, video.now = video.now, moment
+    game = SuddenDeath(1, ROOM, Deck(), (0, 90, 270), CARDS)
+    turns, end = [turn["t"] for turn in game.truth()["turns"]], game.now
+    for moment, upset in ((turns[1], game.bump), (turns[4], game.lamp)):
+        game.now = moment
         upset()
-        video.now = end
-    seen = Evening("sudden_death", deck_size=12)
-    referee, translator = make_referee(seen.game.settings), Translator(seen.game.settings, played.seats)
-    for t, image in video.frames():
-        if 0 <= t - turns[8] < 1 / ROOM.fps:
-            referee.reset()
-        for move in (move for event in referee.update(t, image) for move in translator.moves(event)):
-            seen.enter(move)
-    assert story(seen) == story(played.truth)
+    game.now = end
+    score = refereed(game, "sudden_death", restart_at=turns[6] + 0.1)
+    assert (score.figures["exact"], score.figures["misjudged"]) == (1, 0)

@@ -60,6 +60,8 @@ class Commentary:
     def _verdict(self, take: Take) -> str:
         seat = f"The player at the {take.seat}" if take.seat else "Somebody"
         who = take.shout.player if take.shout and take.shout.player else seat
+        if take.doubt == "contested":
+            who = "Two players"
         faces = [
             "-".join(INK_NAMES[ink] for ink in card.colours) if card else "an unread card"
             for card in take.cards

@@ -44,7 +44,7 @@ class SoundTrack:
         return [Heard(burst, self._listener.is_shout(burst)) for burst in bursts]
 
 
-class Room:
+class LiveSound:
     """The microphone, if there is one, and the keyboard. Keys 1 to 9 stand for the enrolled players."""
 
     def __init__(

@@ -2,6 +2,7 @@
 
 import math
 import re
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -38,6 +39,9 @@ def command(
         float,
         typer.Option(metavar="SECONDS", help="Wait this long for a lost camera or stream; inf for ever."),
     ] = 20.0,
+    debug: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write tracker.mp4 there: what the referee believes.")
+    ] = None,
 ) -> None:
     """Referee a game from a camera, a stream or a video."""
     for option, seconds in (("--missed-after", missed_after), ("--patience", patience)):
@@ -50,7 +54,7 @@ def command(
 
     delay = missed_after if math.isfinite(missed_after) else None
     referee = Referee(threes, delay, None if area is None else parse_area(area), load_profile(profile))
-    watch(source, referee, Commentary(as_json, threes), voices, sound, patience)
+    watch(source, referee, Commentary(as_json, threes), voices, sound, patience, debug)
 
 
 def parse_area(text: str) -> "Area":

@@ -6,12 +6,11 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 
-from gawp._errors import GawpError
-from gawp.capture._formats import is_photo
 from gawp.capture._frames import Source
-from gawp.capture._video import is_file, open_source
+from gawp.capture._video import is_file, open_source, refuse_photo
+from gawp.cli._belief_film import BeliefFilm
 from gawp.cli._commentary import Commentary
-from gawp.cli._ears import Heard, Room, SoundTrack
+from gawp.cli._ears import Heard, LiveSound, SoundTrack
 from gawp.cli._keys import key_presses
 from gawp.cli._output import one_line, print_error
 from gawp.hearing._templates import Voice
@@ -24,34 +23,44 @@ _LAST_WORD = 1.0  # seconds of sound heard past the last picture, to finish a sh
 
 
 def watch(
-    name: str, referee: Referee, commentary: Commentary, voices: Path | None, sound: bool, patience: float
+    name: str,
+    referee: Referee,
+    commentary: Commentary,
+    voices: Path | None,
+    sound: bool,
+    patience: float,
+    debug: Path | None,
 ) -> None:
     path = Path(name).expanduser() if is_file(name) else None
-    if path and path.is_file() and is_photo(path):
-        raise GawpError(f"{path}: this is a photo, not a video. `gawp scan` reads photos")
+    refuse_photo(name)
     enrolled = load_voices(voices, print_error)
     with ExitStack() as stack:
         source = stack.enter_context(open_source(name, lambda notice: print_error(notice.message), patience))
+        film = stack.enter_context(BeliefFilm(debug, referee)) if debug else None
         if source.live:
-            _follow(source, _open_room(stack, source, enrolled, sound).until, referee, commentary)
+            _follow(source, _open_sound(stack, source, enrolled, sound).until, referee, commentary, film)
         else:
             hear = SoundTrack(path, enrolled).until if path and sound else lambda _: []
-            _follow(source, hear, referee, commentary)
+            _follow(source, hear, referee, commentary, film)
 
 
-def _open_room(stack: ExitStack, source: Source, voices: list[Voice], sound: bool) -> Room:
+def _open_sound(stack: ExitStack, source: Source, voices: list[Voice], sound: bool) -> LiveSound:
     keys = stack.enter_context(key_presses())
     _inform(f"Watching {source.description}. Any key counts as a shout; Ctrl-C ends.")
-    room = Room(stack, voices, keys, sound)
-    if room.players:
-        _inform("Keys: " + ", ".join(f"{key} is {player}" for key, player in room.players.items()) + ".")
-    if room.microphone:
-        _inform(f"Listening to {room.microphone.name}.")
-    return room
+    ears = LiveSound(stack, voices, keys, sound)
+    if ears.players:
+        _inform("Keys: " + ", ".join(f"{key} is {player}" for key, player in ears.players.items()) + ".")
+    if ears.microphone:
+        _inform(f"Listening to {ears.microphone.name}.")
+    return ears
 
 
 def _follow(
-    source: Source, hear: Callable[[float], list[Heard]], referee: Referee, commentary: Commentary
+    source: Source,
+    hear: Callable[[float], list[Heard]],
+    referee: Referee,
+    commentary: Commentary,
+    film: BeliefFilm | None,
 ) -> None:
     announced: deque[Shout] = deque(maxlen=_SHOUTS_REMEMBERED)
 
@@ -73,7 +82,9 @@ def _follow(
     for frame in source.frames(referee.wants):
         t = frame.t
         listen(t, t)
-        tell(referee.update(t, frame.image))
+        tell(events := referee.update(t, frame.image))
+        if film:
+            film.add(t, frame.image, events)
     listen(t, t + _LAST_WORD)
     tell(referee.finish())
 

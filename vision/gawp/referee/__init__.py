@@ -1,1 +1,1 @@
-"""Frames over time in, events out. Private: the public API is `gawp.__all__`."""
+"""Observations become events: who took which cards, and what the table shows."""

@@ -7,8 +7,16 @@ from gawp.reading._table import Corners, Table
 from gawp.rules._cards import Card
 
 Seat: TypeAlias = Literal["top", "right", "bottom", "left"]
-# Why a take has no verdict: two players shared it, a card was never read, or it was not seen going.
-Doubt: TypeAlias = Literal["contested", "unread", "unseen"]
+# Why a take has no verdict: two players shared it, a card was never read, it was not seen going, or it
+# would be right in the other game.
+Doubt: TypeAlias = Literal["contested", "unread", "unseen", "game"]
+
+_SEATS: tuple[Seat, ...] = ("top", "right", "bottom", "left")
+
+
+def seat_at(direction: float | None) -> Seat | None:
+    """The edge of the picture that lies most nearly that way."""
+    return None if direction is None else _SEATS[round(direction / 90) % 4]
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,19 +1,29 @@
-"""The referee of the games that are laid out in a grid."""
+"""The referee: it has each frame tracked, and its game followed."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from gawp._arrays import Image
+from gawp._errors import GawpError
+from gawp.reading._layout import reading_order
 from gawp.reading._look import Look
-from gawp.referee._events import Event, Shout, Take
-from gawp.referee._evidence import make_evidence
-from gawp.referee._umpire import Umpire
-from gawp.referee._view import Area, View
-from gawp.referee._watcher import Watcher
+from gawp.referee._events import Event, Evidence, IdleShout, Shout, Take
+from gawp.referee._game import Game, Shared
+from gawp.referee._grid import Grid
+from gawp.referee._sight import Sight
+from gawp.referee._view import Area, CardView, HandView, View
 from gawp.rules._cards import Card
+from gawp.rules._shout_timing import ShoutTiming
+from gawp.tracking._observation import Observation
+from gawp.tracking._stills import marked_still
+from gawp.tracking._tracker import Tracker
 
 
 class Referee:
-    """Frames and shouts in, events out. The same frames always give the same events. Not thread-safe."""
+    """Frames and shouts in, events out. The same frames always give the same events. Not thread-safe.
+
+    It follows a grid, unless `piles` makes another kind of game.
+    """
 
     def __init__(
         self,
@@ -21,71 +31,109 @@ class Referee:
         missed_after: float | None = 10.0,
         area: Area | None = None,
         profile: Look | None = None,
+        piles: Callable[[Shared], Game] | None = None,
     ) -> None:
-        self._threes, self._area = threes, area
-        self.missed_after = missed_after  # seconds, or None for never; may be changed during play
-        self._watcher = Watcher(profile)
+        self._size, self._piles = 3 if threes else 2, piles
+        self._shared = Shared(area, missed_after)
+        self._tracker = Tracker(profile)
         self.reset()
 
     def reset(self) -> None:
         """Forget the table and any take in progress, and keep the settings."""
-        self._watcher.reset()
-        self._umpire = Umpire(self._threes, self.missed_after, self._area)
+        self._tracker.reset()
+        self._shared = shared = Shared(self._shared.area, self._shared.missed_after)
+        self.game = self._piles(shared) if self._piles else Grid(shared, self._size)
+        self.seen: Observation | None = None  # the newest
+        self._sight, self._shouts = Sight(), ShoutTiming[Shout]()
         self._before: Image | None = None
         self._latest: Image | None = None
-        self._t = -float("inf")
 
     def begin_game(self, threes: bool) -> None:
-        """Forget any take in progress, and keep the cards with their keys and corrections."""
-        self._threes = threes
-        self._umpire.begin_game(threes)
+        """Forget any take in progress, and keep a grid's cards with their keys and corrections."""
+        self._size, self._shouts = 3 if threes else 2, ShoutTiming()
+        if isinstance(self.game, Grid):
+            self.game.begin(self._size)
 
     def wants(self, t: float) -> bool:
         """Whether `update` would look at a frame of that time. If not, it need not be converted."""
-        return self._watcher.wants(t)
+        return self._tracker.wants(t)
 
     def update(self, t: float, image: Image) -> list[Event]:
         """Take in a BGR frame, which is kept for a while and must not be written to afterwards."""
-        if t < self._t:
+        if self.seen and t < self.seen.t:
             self.reset()  # another recording has begun
         if not self.wants(t):
             return []
-        self._t, self._latest = t, image
-        self._umpire.calls.missed_after = self.missed_after
-        seen = self._watcher.observe(t, image, survey=self._umpire.calls.survey_due)
-        events = self._with_evidence(self._umpire.update(seen))
-        if self._umpire.undisturbed or self._before is None or any(isinstance(e, Take) for e in events):
+        self._latest = image
+        events = self.decide(self._tracker.observe(t, image, self.game.survey_due, self.game.places))
+        undisturbed = not self.game.busy and not self.game.departed
+        if undisturbed or self._before is None or any(isinstance(event, Take) for event in events):
             self._before = image
         return events
 
+    def decide(self, seen: Observation) -> list[Event]:
+        """The half of `update` that needs no pixels."""
+        self.seen, notices = seen, self._sight.update(seen)
+        self._shared.unseen_at = self._sight.unseen_at
+        self._shared.trails.record(seen)
+        return [*notices, *self._events(seen, final=False)]
+
     def finish(self) -> list[Event]:
         """The source has ended: returns what was being held back."""
-        return self._with_evidence(self._umpire.finish())
+        return self._events(self.seen, final=True) if self.seen else []
 
     def hear(self, shout: Shout, sure: bool = True) -> None:
         """A shout, timed by the frames' clock. One that is not `sure` counts only if a take follows."""
-        self._umpire.shouts.hear(shout, sure)
+        self._shouts.hear(shout.t, shout, sure)
 
     @property
     def view(self) -> View:
-        return self._umpire.view
+        seen = self.seen
+        if not seen:
+            return View(area=self._shared.area)
+        cards = self.game.cards(seen)
+        ordered = tuple(cards[index] for index in reading_order([card.corners for card in cards]))
+        hands = tuple(
+            HandView(hand.key, seen.in_picture((hand.position,))[0], hand.direction)
+            for hand in seen.hands
+            if hand.position
+        )
+        area = self._shared.area or self._round_places(seen)
+        return View(*seen.size, ordered, area, self.game.busy, self.game.warnings(seen, ordered), hands)
 
     def set_area(self, area: Area | None) -> None:
         """Only cards in this part of the picture count. With None the layout is found by itself."""
-        self._area = area
-        self._umpire.set_area(area)
+        self._shared.area = area
+
+    def use_profile(self, profile: Look | None) -> None:
+        """Read with another profile from the next frame on, and keep the table."""
+        self._tracker.use_profile(profile)
 
     def correct(self, key: int, card: Card | None) -> None:
         """Overrule the camera on one card of `view`, or with None stop doing so."""
-        self._umpire.correct(key, card)
+        showing: list[CardView] = self.game.cards(self.seen) if self.seen else []
+        keys = {view.key for view in showing}
+        if key not in keys:
+            raise GawpError("that card is no longer showing on the table")
+        kept = {other: face for other, face in self._shared.corrections.items() if other in keys - {key}}
+        self._shared.corrections = kept | ({key: card} if card else {})
 
-    def _with_evidence(self, events: list[Event]) -> list[Event]:
-        before, after = self._before, self._latest
-        if before is None or after is None:
-            return events
-        return [
-            replace(event, evidence=make_evidence(before, after, event.places))
-            if isinstance(event, Take)
-            else event
-            for event in events
+    def _events(self, seen: Observation, final: bool) -> list[Event]:
+        events = [
+            self._complete(seen, e) if isinstance(e, Take) else e for e in self.game.update(seen, final)
         ]
+        idle = self._shouts.unanswered(seen.t, self.game.busy or bool(self.game.departed))
+        return [*events, IdleShout(seen.t, idle)] if idle else events
+
+    def _complete(self, seen: Observation, take: Take) -> Take:
+        places, before, after = tuple(map(seen.in_picture, take.places)), self._before, self._latest
+        if before is not None and after is not None:
+            take = replace(take, evidence=Evidence(marked_still(before, places), marked_still(after, places)))
+        return replace(take, places=places, shout=self._shouts.answer(take.reached, take.t))
+
+    def _round_places(self, seen: Observation) -> Area | None:
+        points = [point for corners in self.game.places for point in seen.in_picture(corners)]
+        if not points:
+            return None
+        xs, ys = ([min(1.0, max(0.0, p[axis] / seen.size[axis])) for p in points] for axis in (0, 1))
+        return min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys)

@@ -1,38 +1,44 @@
 """The reader's warnings, made true of the cards now in play and of the numbers that they now have."""
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 
 from gawp.reading._advice import name_cards
 from gawp.reading._table import SeenCard, Table, TableWarning
-from gawp.referee._shapes import SAME_PLACE, apart
+from gawp.referee._view import CardView
+from gawp.tracking._shapes import SAME_PLACE, apart
 
-_CARDS = re.compile(r"cards? \d+(?:(?:, | and )\d+)*")
 _MISSING = ("gap", "possible_card")  # these name the cards beside one that may have been overlooked
 
 
-def restate(survey: Table | None, cards: Sequence[SeenCard], complete: bool) -> tuple[TableWarning, ...]:
+def numbered(ordered: Sequence[CardView]) -> tuple[SeenCard, ...]:
+    return tuple(SeenCard(number, c.card, c.corners, c.confidence) for number, c in enumerate(ordered, 1))
+
+
+def restate(survey: Table | None, ordered: Sequence[CardView], complete: bool) -> tuple[TableWarning, ...]:
     """`complete`: no card is known to have been taken, so a gap in the grid is worth a warning."""
-    now = {
-        old.id: card
-        for old in (survey.cards if survey else ())
-        for card in cards
-        if apart(old.corners, card.corners) < SAME_PLACE
-    }
-    unexplained = {card.id for card in cards if not card.card}
-    warnings = []
+    unread = {number for number, card in enumerate(ordered, 1) if not card.card}
+    unexplained, warnings = set(unread), []
     for warning in survey.warnings if survey else ():
-        if not (phrase := _CARDS.search(warning.message)):
-            warnings += [] if warning.code == "no_cards" and cards else [warning]
-        elif ids := _still_meant(warning, phrase[0], now, complete and len(now) == len(cards)):
-            warnings.append(TableWarning(warning.code, warning.message.replace(phrase[0], name_cards(ids))))
-            unexplained -= set() if warning.code in _MISSING else set(ids)
-    if unexplained:
-        message = f"I am not sure of {name_cards(sorted(unexplained))}. Clear it of glare and shadows."
-        warnings.append(TableWarning("unclear", message))
+        if not survey or not warning._cards:
+            warnings += [] if warning.code == "no_cards" and ordered else [warning]
+            continue
+        now = {
+            old.id: number
+            for old in survey.cards
+            for number, card in enumerate(ordered, 1)
+            if apart(old.corners, card.corners) < SAME_PLACE
+        }
+        named = {now[old] for old in warning._cards if old in now}
+        if warning.code not in _MISSING:
+            named &= unread
+            unexplained -= named
+        elif not complete or len(now) != len(ordered):
+            continue
+        if ids := tuple(sorted(named)):
+            message = warning.message.replace(name_cards(warning._cards), name_cards(ids))
+            warnings.append(replace(warning, message=message, _cards=ids))
+    if ids := tuple(sorted(unexplained)):
+        message = f"I am not sure of {name_cards(ids)}. Clear it of glare and shadows."
+        warnings.append(TableWarning("unclear", message, ids))
     return tuple(warnings)
-
-
-def _still_meant(warning: TableWarning, phrase: str, now: Mapping[int, SeenCard], current: bool) -> list[int]:
-    named = [now[number] for number in map(int, re.findall(r"\d+", phrase)) if number in now]
-    return sorted({card.id for card in named if (current if warning.code in _MISSING else not card.card)})

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Sequence
 from statistics import median
 
-from gawp._arrays import Array
+from gawp._points import Point
 from gawp.reading._table import Corners
-from gawp.referee._observation import Sighting
-from gawp.referee._shapes import SAME_PLACE, Point, among, apart, centre, gap, overlap, reach, warp
 from gawp.referee._view import Area
+from gawp.referee._visits import MEMORY_SECONDS
 from gawp.rules._cards import Card
+from gawp.tracking._observation import Observation, Place
+from gawp.tracking._shapes import SAME_PLACE, among, apart, gap, middle, overlap, reach
 
 _NEIGHBOUR_GAP = 0.55  # card sizes: a dealer leaves about 0.2, and won cards lie further off
 _LOOSE_GAP = 1.8  # times the layout's usual gap, for a dealer who spreads cards widely
@@ -17,60 +18,42 @@ _LIKE_LENGTH = 0.6  # share of the longest row's cards
 _ROW = 3  # cards
 _STACKED = 0.15  # share of a card that overlaps another: more than careless dealing gives
 _NEW_LAYOUT = 6  # cards side by side elsewhere: no player spreads so many winnings so neatly
-_WITHIN_REACH = 1.1  # card sizes from a card's centre at which a hand may be touching it
-_WON_SECONDS = 10.0  # a winner lays the cards down within this time
+WITHIN_REACH = 1.1  # card sizes from a card's centre at which a hand may be touching it
 
 
-class Layout:
-    """The play area. It remembers each slot that a card in play has had, so it outlasts the cards."""
+class PlayArea:
+    """It remembers each slot that a card in play has had, so it outlasts the cards."""
 
     def __init__(self, area: Area | None = None) -> None:
         self.area = area
-        self._slots: list[Corners] = []
+        self.slots: list[Corners] = []
         self._inside: set[int] = set()
         self._outside: set[int] = set()
         self._won: set[int] = set()
         self._winnings: list[tuple[float, Card | None]] = []
 
-    def select(
-        self,
-        t: float,
-        cards: Sequence[Sighting],
-        picture: tuple[int, int],
-        dealt: Callable[[Sighting], bool] = lambda card: False,
-    ) -> list[Sighting]:
+    def select(self, seen: Observation, dealt: Callable[[Place], bool]) -> list[Place]:
         """The cards in play. `dealt` tells whether a new card came from anybody but the last taker."""
-        keys = {card.key for card in cards}
+        cards, keys = seen.places, {card.key for card in seen.places}
         if self.area:
-            self._inside = {card.key for card in cards if _within(centre(card.corners), self.area, picture)}
+            self._inside = {card.key for card in cards if within(seen, card, self.area)}
         elif keys != self._inside | self._outside:
             self._inside &= keys
             self._won &= keys
             arrivals = [card for card in cards if card.key not in self._inside | self._outside]
-            self._mark_won(t, [card for card in arrivals if not dealt(card)])
+            self._mark_won(seen.t, [card for card in arrivals if not dealt(card)])
             self._regroup(cards)
         self._outside = keys - self._inside
         chosen = [card for card in cards if card.key in self._inside]
         for card in chosen:
-            if card.corners not in self._slots:
-                others = [slot for slot in self._slots if apart(card.corners, slot) > SAME_PLACE]
-                self._slots = [*others, card.corners]
+            if card.corners not in self.slots:
+                others = [slot for slot in self.slots if apart(card.corners, slot) > SAME_PLACE]
+                self.slots = [*others, card.corners]
         return chosen
 
     def near(self, point: Point) -> bool:
         """Whether a hand there may be at the layout. Until there is one, it may be dealt anywhere."""
-        return not self._slots or any(reach(point, slot) < _WITHIN_REACH for slot in self._slots)
-
-    def bounds(self) -> tuple[float, float, float, float] | None:
-        """Left, top, right and bottom, in pixels."""
-        if not self._slots:
-            return None
-        xs, ys = zip(*(corner for slot in self._slots for corner in slot), strict=True)
-        return min(xs), min(ys), max(xs), max(ys)
-
-    def follow(self, homography: Array) -> None:
-        """The camera has moved."""
-        self._slots = [warp(slot, homography) for slot in self._slots]
+        return not self.slots or any(reach(point, slot) < WITHIN_REACH for slot in self.slots)
 
     def expect_winnings(self, t: float, cards: Sequence[Card | None]) -> None:
         """These faces were just taken: if they turn up outside the slots, they are no extra cards."""
@@ -78,39 +61,41 @@ class Layout:
 
     def clear(self) -> None:
         """The table was swept, and the next deal may lie elsewhere."""
-        self._slots = []
+        self.slots = []
         self._won |= self._outside
         self._winnings = []
 
-    def _mark_won(self, t: float, arrivals: Sequence[Sighting]) -> None:
+    def _mark_won(self, t: float, arrivals: Sequence[Place]) -> None:
         for card in arrivals:
-            winning = next((w for w in self._winnings if w[1] == card.card and t - w[0] < _WON_SECONDS), None)
+            winning = next(
+                (w for w in self._winnings if w[1] == card.card and t - w[0] < MEMORY_SECONDS), None
+            )
             if winning:
                 self._winnings.remove(winning)
-                if not among(card.corners, self._slots):
+                if not among(card.corners, self.slots):
                     self._won.add(card.key)
 
-    def _regroup(self, cards: Sequence[Sighting]) -> None:
+    def _regroup(self, cards: Sequence[Place]) -> None:
         loose = [card for card in cards if card.key not in self._won and not _stacked(card, cards)]
         main = _main_group(loose)
-        intact = len(self._slots) <= len(self._inside)  # no card has left yet
-        elsewhere = not any(card.key in self._inside or among(card.corners, self._slots) for card in main)
+        intact = len(self.slots) <= len(self._inside)  # no card has left yet
+        elsewhere = not any(card.key in self._inside or among(card.corners, self.slots) for card in main)
         larger = len(main) >= max(_NEW_LAYOUT, 2 * len(self._inside))
         if (intact and len(self._inside) < _NEW_LAYOUT) or (elsewhere and larger):
-            self._inside, self._slots = set(), [card.corners for card in main]
-        self._inside |= {card.key for card in cards if among(card.corners, self._slots)}
-        limit = _neighbour_gap(self._slots)
+            self._inside, self.slots = set(), [card.corners for card in main]
+        self._inside |= {card.key for card in cards if among(card.corners, self.slots)}
+        limit = _neighbour_gap(self.slots)
         for group in _groups(loose, limit) + [main] * (intact and len(loose) >= _NEW_LAYOUT):
-            if any(gap(card.corners, slot) < limit for card in group for slot in self._slots):
+            if any(gap(card.corners, slot) < limit for card in group for slot in self.slots):
                 self._inside |= {card.key for card in group}
 
 
-def _within(point: Point, area: Area, picture: tuple[int, int]) -> bool:
-    x, y, width, height = area
-    return x <= point[0] / picture[0] <= x + width and y <= point[1] / picture[1] <= y + height
+def within(seen: Observation, place: Place, area: Area) -> bool:
+    (left, top, width, height), ((x, y),) = area, seen.in_picture((middle(place.corners),))
+    return left <= x / seen.size[0] <= left + width and top <= y / seen.size[1] <= top + height
 
 
-def _stacked(card: Sighting, cards: Sequence[Sighting]) -> bool:
+def _stacked(card: Place, cards: Sequence[Place]) -> bool:
     return any(other is not card and overlap(card.corners, other.corners) > _STACKED for other in cards)
 
 
@@ -121,9 +106,9 @@ def _neighbour_gap(places: Sequence[Corners]) -> float:
     return max(_NEIGHBOUR_GAP, _LOOSE_GAP * usual)
 
 
-def _groups(cards: Sequence[Sighting], limit: float) -> list[list[Sighting]]:
+def _groups(cards: Sequence[Place], limit: float) -> list[list[Place]]:
     """Cards joined by gaps under the limit, largest group first."""
-    groups: list[list[Sighting]] = []
+    groups: list[list[Place]] = []
     for card in cards:
         joined = [group for group in groups if _distance([card], group) < limit]
         groups = [group for group in groups if group not in joined]
@@ -131,11 +116,11 @@ def _groups(cards: Sequence[Sighting], limit: float) -> list[list[Sighting]]:
     return sorted(groups, key=len, reverse=True)
 
 
-def _distance(first: Sequence[Sighting], second: Sequence[Sighting]) -> float:
+def _distance(first: Sequence[Place], second: Sequence[Place]) -> float:
     return min(gap(a.corners, b.corners) for a in first for b in second)
 
 
-def _main_group(cards: list[Sighting]) -> list[Sighting]:
+def _main_group(cards: list[Place]) -> list[Place]:
     """The largest group, with the rows of like length that lie beside it. A few cards are all one."""
     if len(cards) < _NEW_LAYOUT:
         return cards

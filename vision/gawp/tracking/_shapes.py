@@ -4,27 +4,20 @@ import math
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from statistics import median
-from typing import TypeAlias
 
 import cv2
 import numpy as np
 
 from gawp._arrays import Array
+from gawp._points import Point, centre
 from gawp.reading._geometry import as_corners, project, shared_area
 from gawp.reading._table import Corners
-
-Point: TypeAlias = tuple[float, float]
 
 SAME_PLACE = 0.5  # card sizes between centres: neighbours, even touching ones, are 0.8 apart
 
 
 def polygon(corners: Iterable[Point]) -> Array:
     return np.array(list(corners), np.float32)
-
-
-@lru_cache(maxsize=512)
-def centre(corners: Corners) -> Point:
-    return sum(x for x, _ in corners) / len(corners), sum(y for _, y in corners) / len(corners)
 
 
 @lru_cache(maxsize=512)
@@ -36,14 +29,17 @@ def typical_size(places: Sequence[Corners]) -> float | None:
     return median(map(size, places)) if places else None
 
 
+middle = lru_cache(maxsize=512)(centre)
+
+
 def reach(point: Point, corners: Corners) -> float:
     """From a point to a card's centre."""
-    return math.dist(point, centre(corners)) / size(corners)
+    return math.dist(point, middle(corners)) / size(corners)
 
 
 def apart(first: Corners, second: Corners) -> float:
     """From centre to centre."""
-    return reach(centre(first), second)
+    return reach(middle(first), second)
 
 
 def shift(first: Corners, second: Corners) -> float:
@@ -77,7 +73,11 @@ def among(card: Corners, places: Sequence[Corners]) -> bool:
     if not places:
         return False
     hull = cv2.convexHull(polygon(corner for place in places for corner in place))
-    return cv2.pointPolygonTest(hull, centre(card), False) >= 0
+    return cv2.pointPolygonTest(hull, middle(card), False) >= 0
+
+
+def turned(corners: Corners, degrees: float) -> Corners:
+    return warp(corners, np.vstack([cv2.getRotationMatrix2D(middle(corners), degrees, 1), (0, 0, 1)]))
 
 
 def warp(corners: Corners, homography: Array) -> Corners:

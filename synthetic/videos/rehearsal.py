@@ -5,16 +5,16 @@ from dataclasses import replace
 from itertools import count
 from typing import Any
 
+from gawp._points import centre
 from gawp.reading._table import Corners
-from gawp.referee._events import Event, Seat
-from gawp.referee._observation import Arm, Observation, Sighting
-from gawp.referee._shapes import centre
-from gawp.referee._umpire import Umpire
+from gawp.referee._events import Event
+from gawp.referee._referee import Referee
 from gawp.rules._cards import Card
+from gawp.tracking._observation import Hand, Observation, Place
 
 SIZE = 1200, 800
 _STEP_SECONDS = 0.1
-_ORIGINS = {"top": (600, -200), "right": (1400, 400), "bottom": (600, 1000), "left": (-200, 400)}
+_DIRECTIONS = {"top": 0, "right": 90, "bottom": 180, "left": 270}
 
 
 def place(column: float, row: float) -> Corners:
@@ -29,56 +29,59 @@ def slot(index: int) -> Corners:
 
 
 class Rehearsal:
-    """Cards are named by their corners, or by their index in the grid. "?" is a card that cannot be read."""
+    """Cards are named by their corners, or by their index in the grid. "?" is a card that cannot be read.
+
+    A hand is named by whence it comes: an edge, or degrees.
+    """
 
     def __init__(self, faces: Sequence[str] = (), **settings: Any) -> None:
-        self.umpire, self.t = Umpire(**settings), 0.0
+        self.referee, self.t = Referee(**settings), 0.0
         self.events: list[Event] = []
-        self.cards: dict[Corners, Sighting] = {}
-        self.arms: dict[Seat, Arm] = {}
-        self._keys, self._arm_ids = count(1), count(1)
+        self.cards: dict[Corners, Place] = {}
+        self.hands: dict[str | int, Hand] = {}
+        self._keys = count(1)
         for index, face in enumerate(faces):
             self.put(index, face)
         self.wait(1)
 
     def put(self, where: int | Corners, face: str) -> None:
         corners = _corners(where)
-        self.cards[corners] = Sighting(next(self._keys), None if face == "?" else Card(face), corners)
+        self.cards[corners] = Place(next(self._keys), None if face == "?" else Card(face), corners)
 
     def remove(self, where: int | Corners) -> None:
         del self.cards[_corners(where)]
 
     def cover(self, *wheres: int | Corners, covered: bool = True) -> None:
         for corners in map(_corners, wheres):
-            if corners in self.cards:
-                self.cards[corners] = replace(self.cards[corners], covered=covered)
+            if (card := self.cards.get(corners)) and card.hidden != covered:
+                self.cards[corners] = replace(card, hidden=covered, glimpsed=self.t)
 
     def wait(self, seconds: float, **fields: Any) -> None:
         """`fields` go into each observation."""
         for _ in range(round(seconds / _STEP_SECONDS)):
             self.t = round(self.t + _STEP_SECONDS, 6)
-            cards, arms = tuple(self.cards.values()), tuple(self.arms.values())
-            seen = Observation(self.t, SIZE, cards, arms, surveyed=self.umpire.calls.survey_due, **fields)
-            self.events += self.umpire.update(seen)
+            cards, hands = tuple(self.cards.values()), tuple(self.hands.values())
+            seen = Observation(self.t, SIZE, cards, hands, surveyed=self.referee.game.survey_due, **fields)
+            self.events += self.referee.decide(seen)
 
-    def touch(self, where: int | Corners, seat: Seat, seconds: float = 0.4) -> None:
-        """That seat's hand goes to a card and covers it."""
-        number = self.arms[seat].id if seat in self.arms else next(self._arm_ids)
-        self.arms[seat] = Arm(number, seat, _ORIGINS[seat], centre(_corners(where)))
+    def touch(self, where: int | Corners, seat: str | int, seconds: float = 0.4, **looks: Any) -> None:
+        """That hand goes to a card and covers it. `looks` go into the `Hand`."""
+        hand = self.hands.get(seat) or Hand(next(self._keys), None, _DIRECTIONS.get(seat, seat))
+        self.hands[seat] = replace(hand, position=centre(_corners(where)), **looks)
         self.cover(where)
         self.wait(seconds)
 
-    def withdraw(self, seat: Seat, seconds: float = 0.4) -> None:
-        del self.arms[seat]
+    def withdraw(self, seat: str | int, seconds: float = 0.4) -> None:
+        del self.hands[seat]
         self.wait(seconds)
 
-    def lift(self, wheres: Iterable[int | Corners], seat: Seat = "left") -> None:
+    def lift(self, wheres: Iterable[int | Corners], seat: str | int = "left") -> None:
         for where in wheres:
             self.touch(where, seat)
             self.remove(where)
         self.withdraw(seat)
 
-    def deal(self, where: int | Corners, face: str, seat: Seat = "top") -> None:
+    def deal(self, where: int | Corners, face: str, seat: str | int = "top") -> None:
         self.touch(where, seat)
         self.put(where, face)
         self.withdraw(seat)

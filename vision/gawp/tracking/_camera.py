@@ -1,18 +1,20 @@
-"""Finds the remembered cards again after the camera has moved, by their faces and their pattern."""
+"""Where the camera points now. Small moves are followed by landmarks, and large ones by the cards' faces."""
 
 from collections.abc import Sequence
 
 import cv2
 import numpy as np
 
-from gawp._arrays import Array, Image
+from gawp._arrays import Array
 from gawp.reading._geometry import as_quads, project
-from gawp.reading._table import Corners, Table
-from gawp.referee._backdrop import Backdrop
-from gawp.referee._memory import Memory
-from gawp.referee._places import Outline
-from gawp.referee._shapes import SAME_PLACE, apart, shift, size, warp
+from gawp.reading._table import Corners
 from gawp.rules._cards import Card
+from gawp.tracking._shapes import shift, size, warp
+
+_LANDMARKS = 60
+_WINDOW = 9, 9  # pixels round a landmark: about one card
+_ON_COURSE = 0.35  # pixels by which a landmark may miss the movement of the rest
+_FEWEST_LANDMARKS = 8  # that agree: an arm brings fewer with it
 
 _NEAR = 0.45  # card sizes by which a card may miss its predicted place
 _SNUG = 0.1  # card sizes by which its corners may, if it is to count as proof
@@ -24,7 +26,27 @@ _MOST_GUESSES = 400
 Face = tuple[Card | None, Corners]
 
 
-def align(before: Sequence[Face], after: Sequence[Face]) -> Array | None:
+def landmarks(grey: Array) -> Array:
+    """Corners worth following, spread over a thumbnail."""
+    found = cv2.goodFeaturesToTrack(grey, _LANDMARKS, 0.01, _WINDOW[0])
+    return np.empty((0, 1, 2), np.float32) if found is None else found
+
+
+def follow(before: Array, after: Array, points: Array) -> Array | None:
+    """The turn, zoom and shift from one grey thumbnail to the next, or None if too little agrees."""
+    if len(points) < _FEWEST_LANDMARKS:
+        return None
+    moved, found, _ = cv2.calcOpticalFlowPyrLK(
+        before, after, points, points.copy(), winSize=_WINDOW, maxLevel=2
+    )
+    kept = found.ravel() > 0
+    if kept.sum() < _FEWEST_LANDMARKS:
+        return None
+    step, agreeing = cv2.estimateAffinePartial2D(points[kept], moved[kept], None, cv2.RANSAC, _ON_COURSE, 100)
+    return None if step is None or agreeing.sum() < _FEWEST_LANDMARKS else np.vstack([step, (0, 0, 1)])
+
+
+def relocate(before: Sequence[Face], after: Sequence[Face]) -> Array | None:
     """The homography from the old picture to the new one, or None if these are other cards."""
     same = np.array([[old is not None and old == new for new, _ in after] for old, _ in before], bool)
     if not same.any():
@@ -50,20 +72,6 @@ def align(before: Sequence[Face], after: Sequence[Face]) -> Array | None:
     # Half-hidden cards have poor corners, and a few of them can suggest any movement at all.
     snug = sum(shift(warp(before[i][1], mapping), after[j][1]) < _SNUG for i, j in agreeing)
     return mapping if snug >= _FEWEST and len(agreeing) >= _AGREEING * places.sum() else None
-
-
-def carry_over(memory: Memory, t: float, image: Image, table: Table, mapping: Array) -> None:
-    """Move the remembered cards into a picture that has shifted or is lit anew. `table` is its reading."""
-    for place in memory.places:
-        place.corners = warp(place.corners, mapping)
-    old, memory.backdrop = memory.backdrop, Backdrop(t, image, memory.card_size)
-    for place in memory.places:
-        found = next((seen for seen in table.cards if apart(seen.corners, place.corners) < SAME_PLACE), None)
-        place.covered = found is None or found.card != place.card
-        if found and not place.covered:
-            place.corners = found.corners
-        place.outline = Outline(place.corners, memory.backdrop)
-    memory.backdrop.inherit(t, image, old, mapping, memory.mask(covered=False), memory.mask(covered=True))
 
 
 def _similarity(source: Array, target: Array) -> Array:

@@ -3,14 +3,14 @@
 import pytest
 
 from gawp.referee._events import Take
-from synthetic.videos.games_observed import Rehearsal, place, slot
+from synthetic.videos.rehearsal import Rehearsal, place, slot
 
 GRID = ["RRR", "YYY", *["RYB"] * 13]
 BESIDE = place(-1.9, 1)
 
 
 def in_play(play):
-    return {card.corners for card in play.umpire.view.cards}
+    return {card.corners for card in play.referee.view.cards}
 
 
 def laid(places, **settings):
@@ -123,10 +123,10 @@ def test_a_set_area_rules_and_changing_it_is_no_take():
     assert in_play(play) == {slot(0), slot(5), slot(10)}
     play.cover(5, 10)
     play.wait(0.1)
-    play.umpire.set_area((0, 0, 1, 0.4))
+    play.referee.set_area((0, 0, 1, 0.4))
     play.wait(4)
     assert in_play(play) == set(map(slot, range(5)))
-    play.umpire.set_area(None)
+    play.referee.set_area(None)
     play.wait(0.1)
     assert len(in_play(play)) == 15
     assert not play.said(Take)

@@ -6,29 +6,34 @@ from itertools import count
 import pytest
 
 from gawp._errors import GawpError
-from gawp.referee._events import Notice, Shout
-from gawp.referee._observation import Arm, Observation, Sighting
+from gawp._points import bearing, centre
+from gawp.referee._choice import make_referee
+from gawp.referee._events import Notice, Shout, seat_at
 from gawp.referee._pile_events import CardLaid, PileTake, TopsSettled
-from gawp.referee._pile_umpire import PileUmpire
 from gawp.rules._cards import Card
+from gawp.rules._settings import Settings
+from gawp.tracking._observation import Hand, Observation, Place
 
 RING = [(500, 750), (250, 500), (500, 250), (750, 500)]  # in front of the bottom, left, top and right seats
 ROW = [(290, 500), (430, 500), (570, 500), (710, 500)]
-SHOULDERS = [(500, 1200), (-200, 500), (500, -200), (1200, 500)]
-EDGES = ["bottom", "left", "top", "right"]
+DIRECTIONS = [180, 270, 0, 90]
+GAMES = {
+    True: Settings(game="sudden_death", players=("A", "B")),
+    False: Settings(game="solitaire_2", players=("A",)),
+}
 
 
 class Piles:
     def __init__(self, places, area=None):
-        self.umpire, self.places = PileUmpire(places is RING, count(1), area), places
+        self.referee, self.places = make_referee(GAMES[places is RING], area), places
         self.t, self.keys, self.tops, self.events = 0.0, count(1), {}, []
         self.wait(1)
 
     def wait(self, seconds, covered=None, arms=(), blind=False):
         for _ in range(math.ceil(seconds * 10)):
             self.t += 0.1
-            cards = tuple(Sighting(*top, covered=pile == covered) for pile, top in self.tops.items())
-            self.events += self.umpire.update(Observation(self.t, (1000, 1000), cards, arms, blind))
+            cards = tuple(Place(*top, hidden=blind or pile == covered) for pile, top in self.tops.items())
+            self.events += self.referee.decide(Observation(self.t, (1000, 1000), cards, arms, blind=blind))
 
     def show(self, pile, face):
         """An empty face leaves the place bare. Each card lies a little differently from the last."""
@@ -44,7 +49,7 @@ class Piles:
         """One arm goes to each pile in turn, and leaves that face showing. A seat of None is never seen."""
         arm = next(self.keys)
         for pile, face in changes:
-            arms = () if seat is None else (Arm(arm, EDGES[seat], SHOULDERS[seat], self.places[pile]),)
+            arms = () if seat is None else (Hand(arm, self.places[pile], DIRECTIONS[seat]),)
             self.wait(0.4, covered=pile, arms=arms)
             self.show(pile, face)
         self.wait(rest)
@@ -55,12 +60,16 @@ class Piles:
         self.events.clear()
         return self
 
+    def winner(self, take):
+        """The seat that the arm came from, or that of the pile which the cards joined."""
+        return take.seat or (take.onto and seat_at(bearing(centre(take.onto[1]), (500, 500))))
+
     def said(self):
         self.wait(3)
         return [
             str(event.card)
             if isinstance(event, CardLaid)
-            else (tuple(map(str, event.cards)), event.seat, event.sure)
+            else (tuple(map(str, event.cards)), self.winner(event), event.sure)
             for event in self.events
             if isinstance(event, CardLaid | PileTake)
         ]
@@ -110,7 +119,7 @@ def test_the_winners_own_pile_may_leave_the_table_for_a_moment():
 def test_no_pair_is_sure_only_if_no_card_can_have_landed_unseen(unseen_card):
     piles = Piles(RING).deal("RYY", "RRR", "RRR")
     if unseen_card:
-        piles.wait(0.4, covered=1, arms=(Arm(99, "left", SHOULDERS[1], RING[1]),))
+        piles.wait(0.4, covered=1, arms=(Hand(99, RING[1], DIRECTIONS[1]),))
     piles.visit(0, (1, ""))
     assert [sure for _, _, sure in piles.said()] == [not unseen_card]
 
@@ -124,20 +133,20 @@ def test_piles_that_go_behind_a_covered_lens_are_unsure():
 
 def test_a_loud_burst_goes_with_the_take_that_follows():
     piles = Piles(RING).deal("RYY", "YBB")
-    piles.umpire.shouts.hear(burst := Shout(piles.t, None), False)
+    piles.referee.hear(burst := Shout(piles.t, None), False)
     piles.visit(0, (1, ""))
     assert [event.shout for event in piles.events if isinstance(event, PileTake)] == [burst]
 
 
 def test_a_correction_holds_until_the_next_card():
     piles = Piles(RING).deal("RYY", "RRR")
-    (misread,) = [card for card in piles.umpire.view.cards if str(card.card) == "RRR"]
-    piles.umpire.correct(misread.key, Card("YBB"))
+    (misread,) = [card for card in piles.referee.view.cards if str(card.card) == "RRR"]
+    piles.referee.correct(misread.key, Card("YBB"))
     piles.wait(1)
     piles.visit(0, (1, ""))
     assert piles.said() == [(("YBB",), "bottom", True)]
     with pytest.raises(GawpError):
-        piles.umpire.correct(misread.key, None)
+        piles.referee.correct(misread.key, None)
 
 
 def test_cards_outside_the_play_area_are_no_piles():

@@ -7,7 +7,6 @@ import numpy as np
 
 from gawp._arrays import Image
 from gawp.reading._table import Corners
-from gawp.referee._events import Evidence
 
 _WIDEST = 960  # pixels: enough to read every card
 _QUALITY = 80
@@ -15,12 +14,8 @@ _MARK = (255, 255, 255), (0, 0, 0)  # a line and its halo show on any table
 _MARK_SCALE = 1.18  # the mark stands clear of the card
 
 
-def make_evidence(before: Image, after: Image, places: Sequence[Corners]) -> Evidence:
-    """Two JPEGs, with the places of the cards marked in both."""
-    return Evidence(_marked(before, places), _marked(after, places))
-
-
-def _marked(image: Image, places: Sequence[Corners]) -> bytes:
+def marked_still(image: Image, places: Sequence[Corners]) -> bytes:
+    """A JPEG, with those places marked."""
     height, width = image.shape[:2]
     scale = min(1.0, _WIDEST / max(width, height))
     picture = cv2.resize(image, (max(1, round(width * scale)), max(1, round(height * scale))))

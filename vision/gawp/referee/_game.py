@@ -1,0 +1,76 @@
+"""What the referee asks of each kind of game, a grid or piles, and what it tells them."""
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+
+from gawp.reading._table import Corners, TableWarning
+from gawp.referee._events import Event
+from gawp.referee._view import Area, CardView
+from gawp.referee._visits import Trails
+from gawp.rules._cards import Card
+from gawp.tracking._observation import Observation, Place
+
+
+@dataclass(slots=True)
+class Shared:
+    """What every kind of game needs to know beside the newest observation."""
+
+    area: Area | None = None
+    missed_after: float | None = None
+    trails: Trails = field(default_factory=Trails)
+    corrections: dict[int, Card] = field(default_factory=dict)  # people's, by a card's key
+    unseen_at: float = -math.inf  # when the camera last could not see
+
+    def show(self, seen: Observation, place: Place, key: int, number: int | None) -> CardView:
+        card = self.corrections.get(key)
+        confidence = 1.0 if card else place.confidence
+        return CardView(
+            key,
+            number,
+            card or place.card,
+            seen.in_picture(place.corners),
+            place.hidden,
+            bool(card),
+            confidence,
+        )
+
+
+class Game(ABC):
+    """Follows one kind of game. Corners are on the table, except in a `CardView` or a `Table`."""
+
+    @property
+    def survey_due(self) -> bool:
+        """A call is ready, and waits for the whole picture to be read afresh."""
+        return False
+
+    @abstractmethod
+    def update(self, seen: Observation, final: bool) -> list[Event]:
+        """`final`: no more frames will come, so nothing is to be held back."""
+
+    @abstractmethod
+    def cards(self, seen: Observation) -> list[CardView]:
+        """Those in play."""
+
+    @abstractmethod
+    def warnings(self, seen: Observation, ordered: tuple[CardView, ...]) -> tuple[TableWarning, ...]: ...
+
+    @property
+    @abstractmethod
+    def busy(self) -> bool:
+        """A hand is at the cards, or a take is being judged."""
+
+    @property
+    @abstractmethod
+    def places(self) -> list[Corners]:
+        """Where the cards in play belong."""
+
+    @property
+    @abstractmethod
+    def departed(self) -> list[Corners]:
+        """Where cards lay that have left, and are not yet accounted for."""
+
+    @property
+    @abstractmethod
+    def margin(self) -> float | None:
+        """By which those cards are shared out, if they are."""

@@ -1,0 +1,142 @@
+"""The games that are laid out in a grid: which cards are in play, which have left, and what to call."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+from gawp.reading._table import Corners, TableWarning
+from gawp.referee._calls import Calls
+from gawp.referee._events import Event, Take
+from gawp.referee._game import Game, Shared
+from gawp.referee._play_area import PlayArea
+from gawp.referee._takes import Departure, Takes, Unsettled
+from gawp.referee._view import CardView
+from gawp.referee._visits import AT_ONCE_SECONDS, GRIP_SECONDS, MEMORY_SECONDS, Visit, same_player
+from gawp.tracking._observation import Observation, Place
+from gawp.tracking._shapes import SAME_PLACE, apart, shift
+
+_RELAID = 0.03  # card sizes: more than the corners of an untouched card ever jitter
+
+
+@dataclass(slots=True)
+class _InPlay:
+    place: Place
+    key: int  # as shown to people: a card that is put back gets its old one
+    arrived: float
+    shown: float  # when it was last in full view
+
+
+class Grid(Game):
+    def __init__(self, shared: Shared, match_size: int) -> None:
+        self._shared = shared
+        self._playing: dict[int, _InPlay] = {}
+        self._now = Unsettled((), (), False, 0)
+        self._calls = Calls(match_size)
+        self.begin(match_size)
+
+    def begin(self, match_size: int) -> None:
+        """Forget any take in progress, and keep the cards."""
+        self._takes = Takes(match_size, self._shared.trails)
+        self._area = PlayArea(self._shared.area)
+        self._calls.begin_game(match_size)
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._now.reaching or self._now.hidden or self._takes.assignment)
+
+    @property
+    def survey_due(self) -> bool:
+        return self._calls.survey_due
+
+    @property
+    def places(self) -> list[Corners]:
+        return self._area.slots
+
+    @property
+    def departed(self) -> list[Corners]:
+        return [gone.place.corners for gone in self._takes.gone]
+
+    @property
+    def margin(self) -> float | None:
+        return self._takes.assignment.margin if self._takes.assignment else None
+
+    def cards(self, seen: Observation) -> list[CardView]:
+        return [
+            self._shared.show(seen, held.place, held.key, self._calls.ids.get(held.key))
+            for held in self._playing.values()
+        ]
+
+    def warnings(self, seen: Observation, ordered: tuple[CardView, ...]) -> tuple[TableWarning, ...]:
+        return self._calls.warnings(seen, ordered)
+
+    def update(self, seen: Observation, final: bool) -> list[Event]:
+        if self._area.area != self._shared.area:
+            self._area = PlayArea(self._shared.area)
+        self._follow(seen)
+        reaching = [hand for hand in seen.hands if hand.position is None or self._area.near(hand.position)]
+        hidden = [(held.place, held.shown) for held in self._playing.values() if held.place.hidden]
+        self._now = Unsettled(reaching, hidden, seen.pending, len(self._playing))
+        events: list[Event] = []
+        for event in self._takes.decide(seen.t, self._now, final):
+            if isinstance(event, Take):
+                self._area.expect_winnings(seen.t, event.cards)
+                self._calls.in_game = True
+            elif event.code == "swept":
+                self._area.clear()
+                self._calls.in_game = False
+            self._calls.restart(seen.t)
+            events.append(event)
+        left = self._takes.last_departure
+        hold = bool(self._takes.assignment) or (left is not None and seen.t - left < AT_ONCE_SECONDS)
+        faces = {
+            held.key: self._shared.corrections.get(held.key, held.place.card)
+            for held in self._playing.values()
+        }
+        settled = self._calls.note(seen, faces, self.busy) and not hold
+        if seen.blind or not (settled or final):
+            return events
+        calls = self._calls.update(seen, self.cards(seen), self._shared.missed_after)
+        return events + calls
+
+    def _follow(self, seen: Observation) -> None:
+        """Tell the takes of each card that has left or arrived."""
+        t = seen.t
+        playing = {place.key: place for place in self._area.select(seen, partial(self._dealt, t))}
+        arrivals = [place for key, place in playing.items() if key not in self._playing]
+        for key in sorted(self._playing.keys() - playing.keys()):
+            held = self._playing.pop(key)
+            vanished = held.place.hidden and all(place.key != key for place in seen.places)
+            if vanished and held.shown - held.arrived >= GRIP_SECONDS:  # else it was passing by in a hand
+                replaced = any(apart(place.corners, held.place.corners) < SAME_PLACE for place in arrivals)
+                self._takes.depart(replace(self._departure(t, held), replaced=replaced))
+                self._calls.restart(t)
+        for place in arrivals:
+            back = self._takes.arrive(place, self._layer(t, place))
+            self._playing[place.key] = _InPlay(place, back.key if back else place.key, -t if back else t, t)
+        for key, held in self._playing.items():
+            place = playing[key]
+            if held.place.hidden and not place.hidden and self._relaid(held, place):
+                self._takes.depart(replace(self._departure(t, held), replaced=True, doubtful=True))
+            held.place, held.shown = place, held.shown if place.hidden else t
+
+    def _departure(self, t: float, held: _InPlay) -> Departure:
+        place, shared = held.place, self._shared
+        sudden = t - held.shown < 2 * GRIP_SECONDS and not shared.trails.visits(place.corners, held.shown)
+        unseen = sudden or shared.unseen_at > held.shown or t - place.glimpsed > MEMORY_SECONDS
+        return Departure(
+            t, place, held.key, shared.corrections.get(held.key, place.card), held.shown, unseen=unseen
+        )
+
+    def _layer(self, t: float, place: Place) -> Visit | None:
+        """The hand that laid a card."""
+        return next(reversed(self._shared.trails.grips(place.corners, t - AT_ONCE_SECONDS)), None)
+
+    def _dealt(self, t: float, place: Place) -> bool:
+        """Whether a card was plainly laid by another player than the last taker."""
+        return not same_player(self._layer(t, place), self._takes.last_taker)
+
+    def _relaid(self, held: _InPlay, place: Place) -> bool:
+        """Two players had it and now it lies a little differently: perhaps it is its own twin."""
+        if shift(held.place.corners, place.corners) <= _RELAID:
+            return False
+        grips = self._shared.trails.grips(place.corners, held.shown)
+        return any(not same_player(grips[0], grip) for grip in grips)
