@@ -5,6 +5,7 @@ so this speaks WebDriver BiDi to the system's.
 """
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -56,6 +57,13 @@ class Tab:
     def wait_for_text(self, text: str) -> None:
         self.wait_until(f"document.body.innerText.includes({json.dumps(text)})")
 
+    def press(self, label: str) -> None:
+        button = (
+            f"[...document.querySelectorAll('button')].find((one) => one.innerText === {json.dumps(label)})"
+        )
+        self.wait_until(button)
+        self.evaluate(f"{button}.click()")
+
     def _call(self, method: str, **parameters: object) -> dict:
         self._calls += 1
         self._socket.send(json.dumps({"id": self._calls, "method": method, "params": parameters}))
@@ -91,21 +99,33 @@ def firefox() -> Iterator[Tab]:
 
 
 @contextmanager
-def serving(gawp: list[str], command: str) -> Iterator[str]:
-    with running(*gawp, command, "--no-open", "--port", "0", stdout=subprocess.PIPE) as server:
+def showing(tab: Tab, *command: str) -> Iterator[str]:
+    """A command's page, on which any script error is a failure."""
+    with running(*command, "--no-open", "--port", "0", stdout=subprocess.PIPE) as server:
         url = server.stdout.readline().strip()
-        assert url.startswith("http://127.0.0.1:"), f"gawp {command} did not start"
+        assert url.startswith("http://127.0.0.1:"), f"{command} did not start"
+        tab.open(url)
         yield url
+        tab.open("about:blank")
+        assert not tab.faults, tab.faults
 
 
 def main(gawp: list[str]) -> None:
     with firefox() as tab:
-        with serving(gawp, "demo") as url:
-            tab.open(url)
+        with showing(tab, *gawp, "demo"):
             tab.wait_for_text("Fox wins")
-            print(f"The demo played to its winner in Firefox {tab.version}.")
-        assert not tab.faults, tab.faults
+        with showing(tab, *gawp, "play") as url:
+            tab.press("Past games")
+            tab.wait_for_text("No games yet")
+            tab.open(f"{url}learn/#practise")
+            tab.press("Start")
+            tab.wait_until("document.querySelectorAll('.pick').length === 6")
+        with showing(tab, *gawp, "gotcha"):
+            tab.wait_for_text("Waiting for")
+        print(f"In Firefox {tab.version} the demo played to its winner, and the other pages opened.")
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or [sys.executable, "-m", "gawp"])
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
+        os.environ["GAWP_HOME"] = home
+        main(sys.argv[1:] or [sys.executable, "-m", "gawp"])
