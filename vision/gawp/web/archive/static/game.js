@@ -6,8 +6,6 @@ import { ask, button, dialog } from "./asking.js";
 import { saveMistakeButton } from "./mistake.js";
 import { replay } from "./replay.js";
 
-const SETTLE_MS = 400; // A click this soon after a ruling was aimed at the buttons before it.
-
 const state = { key: null, game: null, chosen: null, notes: [], changed: null, busy: false };
 
 const sheet = dialog("saved-game", () => {
@@ -43,7 +41,7 @@ async function amend(call, change) {
   } catch ({ message }) {
     toast(message);
   }
-  setTimeout(() => (state.busy = false), SETTLE_MS);
+  state.busy = false;
 }
 
 function body(game) {

@@ -66,9 +66,8 @@ function actions(key) {
     ];
   }
   const remove = () => ask(`games/${key}`, { method: "DELETE" }).catch(({ message }) => toast(message)).then(load);
-  // "Keep it" takes the place of "Delete", so that a double click deletes nothing.
   return [
     button("Delete it and its replays", remove, { key: "sure", class: "danger" }),
-    button("Keep it", () => set({ doomed: null }), { key: "keep", class: "keep" }),
+    button("Keep it", () => set({ doomed: null }), { key: "keep" }),
   ];
 }

@@ -67,8 +67,7 @@ function input(value, ontype, props) {
 
 function waiting() {
   const { stage, share } = state.progress;
-  const stop = ({ detail: clicks }) => {
-    if (clicks > 1) return; // the second half of a double click on the button that was here
+  const stop = () => {
     sending?.abort();
     ask("review", { method: "DELETE" }).catch(() => {});
   };
