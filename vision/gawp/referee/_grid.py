@@ -72,8 +72,13 @@ class Grid(Game):
         if self._area.area != self._shared.area:
             self._area = PlayArea(self._shared.area)
         self._follow(seen)
-        reaching = [hand for hand in seen.hands if hand.position is None or self._area.near(hand.position)]
         hidden = [(held.place, held.shown) for held in self._playing.values() if held.place.hidden]
+        reaching = [
+            hand
+            for hand in seen.hands
+            if hand.position is None
+            or (self._area.near(hand.position) and (hidden or self._shared.trails.is_moving(hand)))
+        ]
         self._now = Unsettled(reaching, hidden, seen.pending, len(self._playing))
         events: list[Event] = []
         for event in self._takes.decide(seen.t, self._now, final):

@@ -9,7 +9,7 @@ from gawp.tracking._shapes import shift, warp
 
 _BLIND_SECONDS = 0.6  # a shorter blackout is a sleeve passing the lens
 _GAP_SECONDS = 1.0  # between frames: a whole take fits in it
-_NOTICEABLE = 0.15  # card sizes by which the camera must move for it to be news
+_NOTICEABLE = 0.12  # card sizes by which the camera must move for it to be news
 _RESTLESS = 4, 10.0  # such moves, within so many seconds, of a camera that will not keep still
 
 

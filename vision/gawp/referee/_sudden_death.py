@@ -66,8 +66,12 @@ class SuddenDeath(Piles):
         if not self._held:
             return events
         won = self._winnings(t)
-        paired = any(self._is_home(won, pile) for pile in self._tops.partners(self._held[0]))
-        done = (len(self._held) > 1 or paired) and not self._reaching and not self._tops.any_hidden
+        done = (
+            (len(self._held) > 1 or won.home in self._tops.partners(self._held[0]))
+            and won.home
+            and not self._reaching
+            and not self._tops.any_hidden
+        )
         ready = final or done or t - self._held[-1].t >= SECOND_CARD_SECONDS
         return events + self._announce(won) if ready else events
 
@@ -94,6 +98,7 @@ class SuddenDeath(Piles):
             events = self._announce(self._winnings(change.t))
         if self._won and self._stacks(change, self._won):
             self._won.stacked = change.t
+            self._won.cards.add(change.old_card)
             return events
         if lift := self._hidden_lift(change):
             self._held.append(lift)
@@ -139,12 +144,7 @@ class SuddenDeath(Piles):
         if not self._held or change.slight or (change.old and change.happened < self._held[0].happened):
             return False
         own = change.grip is not None and same_player(change.grip, self._taker(self._held))
-        return (
-            len(self._held) > 1
-            or own
-            or not self._tops.partners(self._held[0])
-            or bool(self._held_at(change))
-        )
+        return len(self._held) > 1 or own or not self._held[0].paired or bool(self._held_at(change))
 
     def _stacks(self, change: TopChange, won: _Winnings) -> bool:
         """Whether this is the winner making one pile: it shows a card that was won, or the one it had."""
@@ -163,7 +163,7 @@ class SuddenDeath(Piles):
         if not change.same_face and change.new.card not in won.cards:
             return False
         # Once the pile is made, only the hand that was making it can still be at work.
-        return won.stacked is None or any(grip.arrived <= won.stacked for grip in change.grips)
+        return won.stacked is None or any(grip.arrived <= won.stacked + GRIP_SECONDS for grip in change.grips)
 
     def _hidden_lift(self, change: TopChange) -> TopChange | None:
         """A rival was at this pile before its owner, who started a new one before the place was seen bare."""
@@ -177,7 +177,7 @@ class SuddenDeath(Piles):
         """Where the cards went says who won better than an elbow does, and who keeps them has seen a pair."""
         lifts, self._won = self._held, won
         plain = all(len(lift.grips) == 1 for lift in lifts) and not self._tops.any_hidden
-        paired = len(lifts) == 1 and bool(self._tops.partners(lifts[0]))
+        paired = len(lifts) == 1 and lifts[0].paired
         take = self._take(won.t, lifts, paired or (plain and not won.home))
         if not won.home:
             return [take]

@@ -76,7 +76,7 @@ class Takes:
 
     def arrive(self, place: Place, layer: Visit | None) -> Departure | None:
         """A card was laid. Returns its departure, if it is one that has just left."""
-        self._swept_at = -math.inf if layer else self._swept_at
+        self._swept_at = -math.inf if layer or not self._reached else self._swept_at
         for gone in sorted(self.gone, key=lambda gone: (gone.place.key != place.key, -gone.t)):
             if gone.place.card == place.card and not gone.doubtful:
                 if gone.place.key == place.key or same_player(layer, self._odds(gone)[0][0]):

@@ -46,6 +46,7 @@ class TopChange:
     new: Place | None
     since: float  # the earliest that it can have happened
     grips: Sequence[Visit] = ()  # the hands that may have done it, earliest first
+    paired: bool = False  # the old card made a pair with another top
 
     @property
     def old_card(self) -> Card | None:
@@ -125,7 +126,8 @@ class Tops:
             pile.top = pile.top and replace(pile.top, glimpsed=top.glimpsed)
             return None
         change = self._change(t, pile, top)
-        pile.played |= change is not None
+        if change:
+            pile.played, change.paired = True, bool(self.partners(change))
         pile.shown = t if top or pile.top else pile.shown
         pile.top, pile.hidden, pile.corners = top, False, top.corners if top else pile.corners
         return change

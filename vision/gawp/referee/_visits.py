@@ -22,6 +22,7 @@ GRIP_SECONDS = 0.15  # on a card for so long, a hand could have lifted it; longe
 FIRM = 0.4  # a grip that may have lifted or laid a card
 
 _AT_CARD = 0.85  # card sizes from its centre to the fingers that hold it
+_RESTING_PIXELS = 12  # from one frame to the next: about two of the thumbnail's
 _PASSING = 0.15  # share of a grip that a hand has which only passed, or was barely seen
 _PRESENT = 0.04  # the grip of any hand that was about: its fingers may have been overlooked
 _ARMS_APART = (
@@ -102,6 +103,11 @@ class Trails:
         """For how many seconds it has been followed."""
         trail = self._trails.get(hand.key)
         return trail[-1][0] - trail[0][0] if trail else 0.0
+
+    def is_moving(self, hand: Hand) -> bool:
+        trail = self._trails[hand.key]
+        last = trail[-2][1].position if len(trail) > 1 else None
+        return not (last and hand.position) or math.dist(last, hand.position) > _RESTING_PIXELS
 
     def grips(self, corners: Corners, since: float) -> list[Visit]:
         return [visit for visit in self.visits(corners, since) if visit.grip >= FIRM]

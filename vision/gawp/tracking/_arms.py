@@ -177,6 +177,7 @@ def _fit(fingers: Array, votes: Array, solid: Array, zones: Zones, seed: complex
     forearm = forearm[~zones.layout.take(forearm)]
     # Where the cards fill the picture, a hand is all that there is to see.
     support = float(votes.take(forearm if len(forearm) > 1 or inside[top, end] else path).sum()) * _STEP
+    support += 0.0 if inside[top, end] else float(solid.take(path[-1]))
     heading = complex(headings[top])
     arm = Arm(
         tip + heading * _GRIP * card, tip + heading * _STEPS[end] * card, heading, support, share(solid, path)

@@ -103,15 +103,10 @@ class Cards:
         held = (
             near_arm and share(difference.solid, ring) > _HELD
         )  # else the arm may be this card and a shadow
+        if seen.card and seen._covered <= _FINGERED / 4:
+            return 2 * CALM_SECONDS if held else 3 * STILL_SECONDS if near_arm else STILL_SECONDS
         if seen.card and seen._covered <= _FINGERED:
-            on_another = not twins and self.place_of(seen.corners)  # as a hand holds one over the next
-            return (
-                (PATIENT_SECONDS if on_another else 2 * CALM_SECONDS)
-                if held
-                else CALM_SECONDS
-                if near_arm
-                else STILL_SECONDS
-            )
+            return PATIENT_SECONDS if held else CALM_SECONDS
         if held or (near_arm and twins):
             return STUCK_SECONDS
         return PATIENT_SECONDS if twins or not seen.card else 2 * CALM_SECONDS
@@ -129,16 +124,24 @@ class Cards:
         """The mask of each place that was seen bare just now, which an arm may yet be lying on."""
         return [place.outline.margin for at, place, _ in self._lifted if t - at < PATIENT_SECONDS]
 
-    def restore(self, difference: Difference) -> None:
-        """Take back each card that seemed gone, and now shows just as it was: an arm had passed for table."""
+    def returning(self, difference: Difference) -> list[PlaceTrack]:
+        """The cards that seemed gone, and whose places now look much as they did."""
         self._lifted = [lifted for lifted in self._lifted if difference.t - lifted[0] < STUCK_SECONDS]
-        for index, (_, place, colours) in reversed(list(enumerate(self._lifted))):
-            shown = difference.picture.reshape(-1, 3)[place.outline.pixels] / difference.gain
-            if _likeness(shown, colours) > _SAME_CARD and not self.place_of(place.corners):
-                del self._lifted[index]
-                place.changed = place.bare = 0.0
-                self.places.append(place)
-                self._absorb(difference, place.outline.margin)
+        picture = difference.picture.reshape(-1, 3)
+        return [
+            place
+            for _, place, colours in self._lifted
+            if share(difference.solid, place.outline.pixels) > _ALTERED
+            and _likeness(picture[place.outline.pixels] / difference.gain, colours) > _SAME_CARD
+        ]
+
+    def restore(self, difference: Difference, place: PlaceTrack) -> None:
+        """It never left: an arm had passed for table."""
+        if not self.place_of(place.corners):
+            self._lifted = [lifted for lifted in self._lifted if lifted[1] is not place]
+            place.changed = place.bare = 0.0
+            self.places.append(place)
+            self._absorb(difference, place.outline.margin)
 
     def retract(self, survey: Sequence[SeenCard]) -> None:
         """Drop what was never read, and that readings of the whole picture no longer take for a card."""

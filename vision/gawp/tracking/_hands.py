@@ -22,6 +22,7 @@ _STRIDE = 5.0  # card sizes that a hand may move from one frame to the next
 _LOST_SECONDS = 0.25  # unseen for longer, a hand has withdrawn
 _CLEAR = 1.5  # an arm's support
 _PALM = 0.7  # card sizes from the fingers
+_SKIN = 2  # of the colours along an arm
 _COLOURS, _PATCH = 10, np.array([0, 1, -1, 1j, -1j])
 
 
@@ -33,6 +34,7 @@ class _HandTrack:
     owner: complex = 0j  # towards the shoulder: a sum over the frames, in which a clear arm counts most
     support: float = 0.0  # the most that it has had
     best_view: float = 0.0  # the same, discounted while it touches another arm
+    skin: tuple[tuple[float, ...], ...] = ()  # colours of the hand, from before it touched another
     colours: tuple[tuple[float, ...], ...] = ()  # as they were then
 
 
@@ -66,7 +68,9 @@ class Hands:
                 arm.support / (1 + 4 * bool(arm.overlap)),
             )
             if view > track.best_view:
-                track.best_view, track.colours = view, _colours(difference, arm, card)
+                track.best_view, colours = view, _colours(difference, arm, card)
+                track.skin = track.skin or colours[: 0 if arm.overlap else _SKIN]
+                track.colours = track.skin + colours
             points = (
                 arm.fingers,
                 arm.fingers + arm.heading * arm.overlap,
@@ -130,7 +134,7 @@ def _owner(arm: Arm, middle: complex, card: float, size: complex) -> complex:
 def _colours(difference: Difference, arm: Arm, card: float) -> tuple[tuple[float, ...], ...]:
     """Along an arm, where it stands out from the table."""
     height, width = difference.solid.shape
-    start = arm.fingers + arm.heading * (arm.overlap + _PALM * card)
+    start = arm.fingers + arm.heading * _PALM * card
     points = np.linspace(start, arm.root - arm.heading, _COLOURS)[:, None] + _PATCH
     rows, columns = points.imag.clip(0, height - 1).astype(int), points.real.clip(0, width - 1).astype(int)
     patches = difference.picture[rows, columns][difference.tinted[rows, columns].mean(axis=1) > 0.5]

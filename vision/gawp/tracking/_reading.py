@@ -22,6 +22,7 @@ from gawp.tracking._shapes import overlap, turned, warp
 
 _RESURVEY_SECONDS = 30.0  # at most, between readings of the whole picture
 _CARD_AREAS = 0.25, 0.5, 1.8  # of a change that may be one card: the least, the least with no ink, the most
+_A_PLANE = 6  # cards: the plane of fewer misjudges the size of the next
 _INKED = 0.12  # card areas of ink, in a change that may hold a card
 _ASKEW_DEGREES = -30, 30  # the reader finds a card that has turned by up to half as much from a guess
 
@@ -62,7 +63,10 @@ class Reading:
 
     def survey(self, frame: Frame) -> list[SeenCard]:
         self.surveyed_at, self.table = frame.t, read_table(frame.image, self._profile)
-        self._look = self.table._look or self._look
+        look = self.table._look
+        if look and len(self.table.cards) < _A_PLANE:
+            look = replace(look, plane=None)
+        self._look = look or self._look
         self._inks = Inks(self._look)
         return [frame.on_table(seen) for seen in self.table.cards]
 
@@ -73,10 +77,14 @@ class Reading:
 
     def update(self, frame: Frame, cards: Cards, difference: Difference, arms: Array, survey: bool) -> bool:
         """Read what is due, or all if `survey`. Returns whether a new card may be about to be found."""
+        returning = cards.returning(difference)
+        for place, seen in zip(returning, self._read(frame, [p.corners for p in returning]), strict=True):
+            if seen.card == place.card if seen and seen.card else not difference.sharp:
+                cards.restore(difference, place)
         strays = _strays(cards, difference, arms)
         if self._reread(frame, cards, difference, arms, strays):
             strays = _strays(cards, difference, arms)
-        if survey or self._survey_due(frame, cards, arms, strays):
+        if survey or self._survey_due(frame, cards, difference, arms, strays):
             found = self.survey(frame)
             cards.admit(difference, found, arms)
             cards.retract(found)
@@ -96,12 +104,14 @@ class Reading:
         tried_at = float(self._tried_at.take(pixels).min(initial=math.inf))
         return is_due(backdrop.still(t, pixels), t - tried_at, wait)
 
-    def _needs_reading(self, t: float, backdrop: Backdrop, place: PlaceTrack, arms: Array) -> bool:
+    def _needs_reading(
+        self, difference: Difference, backdrop: Backdrop, place: PlaceTrack, arms: Array
+    ) -> bool:
+        t = difference.t
         if not place.hidden:  # A new card is read a second time, and an unread one again and again.
             wait = CALM_SECONDS if len(place.readings) < 2 else PATIENT_SECONDS
             return not place.confirmed and t - place.read_at >= wait and not share(arms, place.outline.ring)
-        under_arm = share(arms, place.outline.pixels) > UNDER_ARM
-        wait = CALM_SECONDS if under_arm else STILL_SECONDS
+        wait = CALM_SECONDS if _under_arm(place, difference, arms) else STILL_SECONDS
         return place.bare >= 1 or self._untried(t, backdrop, place.outline.pixels, wait)
 
     def _may_be_card(self, frame: Frame, cards: Cards, stray: Array) -> bool:
@@ -116,7 +126,9 @@ class Reading:
         self, frame: Frame, cards: Cards, difference: Difference, arms: Array, strays: list[Array]
     ) -> bool:
         """Look at the places that seem bare, have come to rest or are in doubt, and at each likely stray."""
-        due = [place for place in cards.places if self._needs_reading(frame.t, cards.backdrop, place, arms)]
+        due = [
+            place for place in cards.places if self._needs_reading(difference, cards.backdrop, place, arms)
+        ]
         strays = [stray for stray in strays if self._may_be_card(frame, cards, stray)]
         if not due and not strays:
             return False
@@ -131,7 +143,7 @@ class Reading:
                 cards.vacate(difference, place)
             elif not place.hidden:
                 place.note(frame.t, SeenCard(0, None, place.corners, place.confidence))
-            elif not place.bare and not share(arms, place.outline.core):
+            elif not place.bare and not _under_arm(place, difference, arms):
                 askew += [turned(place.corners, degrees) for degrees in _ASKEW_DEGREES]
         readings += self._read(frame, askew)
         cards.admit(difference, [s for s in readings if s and (s.card or cards.place_of(s.corners))], arms)
@@ -141,15 +153,17 @@ class Reading:
         readings = reread(frame.image, list(map(frame.in_picture, guesses)), self._look) if guesses else []
         return [seen and frame.on_table(seen) for seen in readings]
 
-    def _survey_due(self, frame: Frame, cards: Cards, arms: Array, strays: Sequence[Array]) -> bool:
+    def _survey_due(
+        self, frame: Frame, cards: Cards, difference: Difference, arms: Array, strays: Sequence[Array]
+    ) -> bool:
         """For what reading one place did not explain, and otherwise ever more seldom."""
         t, since = frame.t, frame.t - self.surveyed_at
         if since < CALM_SECONDS:
             return False
-        hidden = [place.outline.pixels for place in cards.places if place.hidden]
-        for pixels in hidden:
-            wait = PATIENT_SECONDS if share(arms, pixels) > UNDER_ARM / 2 else 3 * STILL_SECONDS
-            if is_due(cards.backdrop.still(t, pixels), since, wait):
+        hidden = [place for place in cards.places if place.hidden]
+        for place in hidden:
+            wait = PATIENT_SECONDS if _under_arm(place, difference, arms) else 3 * STILL_SECONDS
+            if is_due(cards.backdrop.still(t, place.outline.pixels), since, wait):
                 return True
         for stray in strays:
             wait = 3 * STILL_SECONDS if share(cards.zones.near, stray) > 0.5 else CALM_SECONDS
@@ -161,7 +175,13 @@ class Reading:
 
 def is_due(still: float, since_tried: float, wait: float = STILL_SECONDS) -> bool:
     """Whether to try something that has lain still so long: once after `wait`, and then ever more seldom."""
-    return still >= wait and (since_tried >= still or since_tried >= max(2 * wait, still / 2))
+    return still >= wait and (since_tried >= still or since_tried >= max(wait, 2 * STILL_SECONDS, still / 2))
+
+
+def _under_arm(place: PlaceTrack, difference: Difference, arms: Array) -> bool:
+    """With nothing changed round the place, what passes for an arm is only a new card and a shadow."""
+    around = share(difference.tinted, place.outline.ring)
+    return min(share(arms, place.outline.pixels), around) > UNDER_ARM / 2
 
 
 def _strays(cards: Cards, difference: Difference, arms: Array) -> list[Array]:

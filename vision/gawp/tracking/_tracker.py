@@ -71,7 +71,6 @@ class _Scene:
             return self._report((), blind=True)
         if self._relocate():
             difference = self._compare(t, image)
-        cards.restore(difference)
         grounds = judge_ground(difference, cards.places, cards.zones.cards)
         hands, arms = self._find_hands(difference, grounds)
         for place in cards.places:
