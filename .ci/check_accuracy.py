@@ -26,10 +26,23 @@ MUST_NOT_FALL = (
     "stalls_called",
     "final_table_right",
     "player_right",
+    "asked",
+    "exact",
+    "ended",
 )
-MUST_NOT_RISE = ("wrong", "ghost", "phantom", "silent", "needless_warning", "bad_matches", "false_calls")
+MUST_NOT_RISE = (
+    "wrong",
+    "ghost",
+    "phantom",
+    "silent",
+    "needless_warning",
+    "bad_matches",
+    "false_calls",
+    "misjudged",
+)
 # Processors round differently, which can tip one borderline case among the bench's thousands.
 BENCH_SLACK = 1
+TIDY = ("games", "filmed", "cameras")  # sets in which no take may ever be misjudged
 
 
 def output(*command: str | Path) -> list[str]:
@@ -40,10 +53,16 @@ def output(*command: str | Path) -> list[str]:
     return done.stdout.decode().splitlines()
 
 
+def evaluate(folder: Path, videos: bool) -> Figures:
+    totals = json.loads(output("-m", "gawp", "eval", folder, "--json")[-1])
+    figures = totals["games"] if videos else totals
+    return {name: count for name, count in figures.items() if isinstance(count, int) and count}
+
+
 def score_fixtures() -> dict[str, Figures]:
-    totals = json.loads(output("-m", "gawp", "eval", ROOT / "fixtures" / "photos", "--json")[-1])
     return {
-        "fixtures/photos": {name: count for name, count in totals.items() if isinstance(count, int) and count}
+        f"fixtures/{name}": evaluate(ROOT / "fixtures" / name, name == "videos")
+        for name in ("photos", "videos")
     }
 
 
@@ -52,8 +71,10 @@ def score_bench() -> dict[str, Figures]:
         print(f"{BENCH} is not there, so only the fixtures are scored.")
         return {}
     photos = [*sorted((BENCH / "rendered").iterdir()), BENCH / "refaced", BENCH / "negatives"]
-    scores = {}
-    for kind, folders in {"photos": photos, "games": [BENCH / "games"], "shouts": [BENCH / "shouts"]}.items():
+    photos += sorted((BENCH / "awkward").iterdir())
+    games = [BENCH / name for name in (*TIDY, "lively")]
+    scores = {"bench/sudden-death": evaluate(BENCH / "sudden-death", videos=True)}
+    for kind, folders in {"photos": photos, "games": games, "shouts": [BENCH / "shouts"]}.items():
         for folder, *figures in map(str.split, output(BENCH / "score.py", kind, *folders)):
             scores[f"bench/{folder}"] = {
                 name: int(count) for name, count in (each.split("=") for each in figures)
@@ -94,6 +115,9 @@ def main() -> None:
             if folder in baseline
             else ["it has no baseline: run this with --update"]
         )
+    ]
+    faults += [
+        f"bench/{name}: misjudged" for name in TIDY if scores.get(f"bench/{name}", {}).get("misjudged")
     ]
     if faults:
         sys.exit("\n".join(["Accuracy has fallen:", *faults]))

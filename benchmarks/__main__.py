@@ -13,7 +13,7 @@ from benchmarks.figures import HEADING
 from gawp.cli._app import use_one_thread
 
 # Each is a module with `measure(scratch: Path) -> Iterator[Figure]`.
-NAMES = ("photos", "watch", "rules", "scaling", "page", "evening")
+NAMES = ("photos", "watch", "review", "rules", "scaling", "page", "evening")
 MANUAL = Path(__file__).parents[1] / "docs" / "speed.md"
 
 

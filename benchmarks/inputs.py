@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import av
-import cv2
 
 from gawp._arrays import Image
 from gawp.web.table._demo import VIDEO
@@ -28,10 +27,15 @@ def games() -> list[Path]:
     return sorted((_BENCH / "games").glob("*.mp4")) or [VIDEO]
 
 
+def lively_games() -> list[Path]:
+    """With people in the picture."""
+    return sorted((_BENCH / "lively").glob("*.mp4")) or sorted((_ROOT / "fixtures" / "videos").glob("*.mp4"))
+
+
 def frames_of(video: Path) -> Iterator[Image]:
-    capture = cv2.VideoCapture(str(video))
-    while (image := capture.read()[1]) is not None:
-        yield image
+    with av.open(video) as file:
+        for frame in file.decode(video=0):
+            yield frame.to_ndarray(format="bgr24")
 
 
 def write_video(path: Path, images: Iterable[Image]) -> Path:

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.figures import Figure
-from benchmarks.inputs import FPS, frames_of, games, looped, write_video
+from benchmarks.inputs import FPS, frames_of, games, lively_games, looped, write_video
 from benchmarks.meters import GAWP, cost_of, cpu_seconds, gawp, stage_shares
 
 DECODE = "import cv2, sys\nvideo = cv2.VideoCapture(sys.argv[1])\nwhile video.read()[0]: pass"
@@ -18,26 +18,24 @@ STAGES = {
     "gawp.reading._reader": "reading cards",
     "gawp.referee._grid": "judging",
 }
-ROUNDS = 2
 
 
 def against_decoding(video: Path) -> tuple[float, float]:
     """CPU seconds to watch it and to decode it, each as a whole process."""
     commands = ((*GAWP, "watch", "--json", video), (sys.executable, "-c", DECODE, video))
-    turns = [[cost_of(*command).cpu for command in commands] for _ in range(ROUNDS)]
-    watching, decoding = map(min, zip(*turns, strict=True))
+    watching, decoding = (cost_of(*command).cpu for command in commands)
     return watching, decoding
 
 
 def measure(scratch: Path) -> Iterator[Figure]:
-    videos = games()
-    watching, decoding = np.array([against_decoding(video) for video in videos]).T
+    for name, videos, limit, aim in (("tidy", games(), 3, 1.3), ("lively", lively_games(), 4, 2)):
+        watching, decoding = np.array([against_decoding(video) for video in videos]).T
+        ratios = watching / decoding
+        detail = f"{len(videos)} games, with start-up: {ratios.min():.1f}× to {ratios.max():.1f}×"
+        title = f"watching a {name} game, over decoding it"
+        yield Figure(title, watching.sum() / decoding.sum(), "×", limit, aim, detail)
+    videos = lively_games()[:2]
     frames = sum(1 for video in videos for _ in frames_of(video))
-    ratios = watching / decoding
-    detail = (
-        f"{len(videos)} games, {frames} frames, with start-up: {ratios.min():.1f}× to {ratios.max():.1f}×"
-    )
-    yield Figure("watching a game, over decoding it", watching.sum() / decoding.sum(), "×", 3, 1.3, detail)
 
     def watch_all() -> None:
         for video in videos:
@@ -46,9 +44,9 @@ def measure(scratch: Path) -> Iterator[Figure]:
     shares: dict[str, float] = {}
     (seconds,) = cpu_seconds(lambda: shares.update(stage_shares(watch_all, STAGES, "the rest")), rounds=1)
     for stage, share in shares.items():
-        yield Figure(f"stage: {stage}", 1000 * share * seconds / frames, " ms", detail="a frame")
+        yield Figure(f"stage: {stage}", 1000 * share * seconds / frames, " ms", detail="a lively frame")
 
-    watched, decoded = against_decoding(table_at_rest(videos[0], scratch))
+    watched, decoded = against_decoding(table_at_rest(games()[0], scratch))
     detail = f"two minutes with sensor noise: {100 * watched / 120:.1f}% of a core"
     yield Figure("watching an unchanged table, over decoding it", watched / decoded, "×", detail=detail)
 

@@ -40,6 +40,7 @@ _HAND = 1.25  # card sizes from the fingertips: a card that lies alone reaches n
 _FOREARM = 0.2  # card sizes of solid change, or their worth, that must follow the hand beyond the cards
 _BEYOND_EDGE = 3.0  # card sizes for which an arm that reaches the edge of the picture is taken to go on
 _GAP = 0.45  # the most that the votes along an arm may fall: two card sizes of unchanged table
+_STAYS = 0.8  # votes for the way that an arm lay in the last frame
 _GRIP = 0.2  # card sizes from the tip to where a card is held
 _HALF_WIDTH = 0.85  # card sizes on either side of an arm's axis
 _TOUCHING = 1.2  # card sizes between the axes of two arms
@@ -72,7 +73,7 @@ class Zones:
 
 
 def find_arms(
-    difference: Difference, moving: Array, zones: Zones, emptied: Array, card: float
+    difference: Difference, moving: Array, zones: Zones, emptied: Array, before: Sequence[Arm], card: float
 ) -> tuple[list[Arm], Array]:
     """The arms that reach near the cards, and the mask of them. What is `emptied` is known to be no arm."""
     solid, covered = difference.solid & ~emptied, np.zeros(moving.shape, np.uint8)
@@ -92,7 +93,7 @@ def find_arms(
         _, strength, _, (x, y) = cv2.minMaxLoc(seeds)
         if strength < _SEED:
             break
-        arm = _fit(fingers, votes, solid, zones, complex(x, y), card)
+        arm = _fit(fingers, votes, solid, zones, complex(x, y), before, card)
         cv2.circle(seeds, (x, y), round(_HALF_WIDTH * card), 0, -1)
         if arm:
             _stroke(seeds, arm, 0, _TOUCHING * card, 0)
@@ -151,7 +152,8 @@ def _totals(votes: Array, near: Array, flat: Array, inside: Array) -> tuple[Arra
     """The votes so far along each ray: where it is still near the cards, and where an arm could end."""
     cast = votes.take(flat) * inside
     totals = np.cumsum(cast, axis=1) * _STEP
-    at_edge = cast[np.arange(len(cast)), inside.sum(axis=1) - 1].clip(0)
+    last = np.maximum(inside.sum(axis=1)[:, None] - (1, round(_HAND / _STEP)), 0)  # a body there is narrower
+    at_edge = np.take_along_axis(cast, last, axis=1).min(axis=1).clip(0)
     totals += ~inside * (_BEYOND_EDGE * at_edge)[:, None]
     within = np.logical_and.accumulate(near.take(flat) & inside, axis=1)
     within[:, -1] = False
@@ -159,11 +161,21 @@ def _totals(votes: Array, near: Array, flat: Array, inside: Array) -> tuple[Arra
     return totals * (within & ~broken), np.where(within | broken, -np.inf, totals)
 
 
-def _fit(fingers: Array, votes: Array, solid: Array, zones: Zones, seed: complex, card: float) -> Arm | None:
+def _fit(
+    fingers: Array,
+    votes: Array,
+    solid: Array,
+    zones: Zones,
+    seed: complex,
+    before: Sequence[Arm],
+    card: float,
+) -> Arm | None:
     """The best line through the seed, then its inner end, then the best line from there."""
     inward, outward = _totals(votes, zones.near, *_rays(votes.shape, seed, _HEADINGS, card))
-    best = (outward.max(axis=1) + np.roll(inward.max(axis=1), len(_HEADINGS) // 2)).argmax()
-    headings = _HEADINGS[best] * _FAN
+    scores = outward.max(axis=1) + np.roll(inward.max(axis=1), len(_HEADINGS) // 2)
+    if lain := [arm.heading for arm in before if arm.distance(seed) < _HALF_WIDTH * card]:
+        scores += _STAYS * ((_HEADINGS[:, None] / lain).real.max(axis=1) > 0.9)
+    headings = _HEADINGS[scores.argmax()] * _FAN
     inward, _ = _totals(fingers, zones.near, *_rays(votes.shape, seed, -headings, card))
     bend, step = divmod(int(inward.argmax()), len(_STEPS))
     tip = complex(seed - headings[bend] * _STEPS[step] * card)

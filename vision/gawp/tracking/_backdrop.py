@@ -75,7 +75,7 @@ class Backdrop:
         self._gain = np.ones(3)
         self._landmarks: Array | None = None  # found when first needed
         self._set(self._shrink(image))
-        self._previous = brightness(self.picture)
+        self._previous = self.picture.copy()
 
     def pose(self, image: Image) -> Array:
         return np.asarray(np.linalg.inv(self._shrinking(image)) @ self.drift @ self.anchor)
@@ -95,7 +95,7 @@ class Backdrop:
         light = (grey + np.float32(PEDESTAL)) / (brightness(expected) + np.float32(PEDESTAL))
         span = cv2.transform(self._span, lighting * min(max(_SLACK_MARGIN * misfit, _SLACK[0]), _SLACK[1]))
         edges = contrast(grey)
-        self._note_motion(t, grey, edges)
+        self._note_motion(t, picture, grey, edges)
         limit = cv2.convertScaleAbs(grey, alpha=_SOLID_SHARE, beta=_SOLID_LEVELS)
         excess = _unexplained(picture, expected, light, span, limit)
         solid, tinted = thick(excess > limit), excess > limit // 2
@@ -213,15 +213,15 @@ class Backdrop:
             worst = max(worst, float(typical(in_sight)) if len(in_sight) > _FITTING * len(some) else 0.0)
         return worst
 
-    def _note_motion(self, t: float, grey: Array, edges: Array) -> None:
-        ratio = float(typical(_samples(grey) / _samples(self._previous))[0])
-        step = cv2.absdiff(grey, cv2.convertScaleAbs(self._previous, alpha=ratio))
+    def _note_motion(self, t: float, picture: Array, grey: Array, edges: Array) -> None:
+        ratio = typical(_samples(picture) / _samples(self._previous))
+        step = _largest_channel(cv2.absdiff(picture, cv2.transform(self._previous, np.diag(ratio))))
         jitter = max(
             (float(typical(step.ravel()[some] / strength)) for some, strength in self._edges), default=0
         )
         slack = min(max(1.5 * _SLACK_MARGIN * jitter, 1.5 * _SLACK[0]), _SLACK[1])
-        self.moved_at[step > cv2.addWeighted(edges, slack, grey, 2 * _SOLID_SHARE, _SOLID_LEVELS - 2)] = t
-        self._previous = grey
+        self.moved_at[step > cv2.addWeighted(edges, slack, grey, 2 * _SOLID_SHARE, _SOLID_LEVELS + 1)] = t
+        self._previous = picture
 
 
 def _within_bars(image: Image) -> tuple[float, float, float, float]:

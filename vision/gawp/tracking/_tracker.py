@@ -8,7 +8,7 @@ import numpy as np
 from gawp._arrays import Array, Image
 from gawp.reading._look import Look
 from gawp.reading._table import Corners
-from gawp.tracking._arms import find_arms
+from gawp.tracking._arms import Arm, find_arms
 from gawp.tracking._backdrop import Backdrop, Difference
 from gawp.tracking._camera import relocate
 from gawp.tracking._cards import CALM_SECONDS, STILL_SECONDS, STUCK_SECONDS, UNDER_ARM, Cards
@@ -59,6 +59,7 @@ class _Scene:
         self.frame, self.reading, self.busy = frame, reading, True
         self._refreshed_at = frame.t
         self._hands = Hands()
+        self._arms: list[Arm] = []  # of the last frame
         found = reading.survey(frame)
         self._cards = Cards(self._new_backdrop([seen.corners for seen in found]), keys)
         self._cards.start(frame.t, found)
@@ -132,8 +133,9 @@ class _Scene:
         for mask in cards.lately_emptied(difference.t):
             emptied |= mask & ~difference.solid
         arms, mask = find_arms(
-            difference, backdrop.moved_at == difference.t, cards.zones, emptied, cards.size
+            difference, backdrop.moved_at == difference.t, cards.zones, emptied, self._arms, cards.size
         )
+        self._arms = arms
         if not arms:
             return (), mask
         changed = points_of(np.flatnonzero(difference.solid & cards.zones.near), backdrop.size[0])

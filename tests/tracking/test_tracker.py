@@ -1,0 +1,119 @@
+"""What the tracker believes of short rendered scenes."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from gawp._points import angle_between
+from gawp.tracking._shapes import reach, shift
+from gawp.tracking._tracker import Tracker
+from synthetic.videos.games import Game, Room
+from synthetic.videos.rooms import HARDSHIPS
+
+ROOM = Room(size=(640, 400), fps=10, fill=0.6)
+FACES = [
+    "RYB",
+    "YBR",
+    "RRY",
+    "BYB",
+    "YYR",
+    "BBR",
+    "RBY",
+    "YRY",
+    "BRB",
+    "RRR",
+    "YBB",
+    "BYR",
+    "RYY",
+    "YYB",
+    "BRY",
+]
+
+
+def table(**room):
+    game = Game(3, replace(ROOM, **room))
+    game.lay(FACES)
+    game.wait(0.8)
+    return game
+
+
+def observed(game, alter=lambda t, image: image):
+    game.wait(1)
+    tracker = Tracker()
+    return [tracker.observe(t, alter(t, game.frame(t))) for t in game.times() if tracker.wants(t)]
+
+
+def keys(seen):
+    return {place.key: str(place.card) for place in seen.places}
+
+
+def test_a_place_is_hidden_before_it_is_bare_and_the_others_keep_their_keys():
+    game = table()
+    game.take([6], "left")
+    seen = observed(game)
+    (gone,) = keys(seen[0]).keys() - keys(seen[-1]).keys()
+    assert keys(seen[0])[gone] == FACES[6]
+    assert keys(seen[-1]).items() < keys(seen[0]).items()
+    assert [place for each in seen for place in each.places if place.key == gone][-1].hidden
+
+
+@pytest.mark.parametrize("hardship", ["dark hands on dark wood", "pale hands on pale wood"])
+def test_a_hand_of_the_tables_colour_hides_a_card_and_does_not_empty_its_place(hardship):
+    game = table(**HARDSHIPS[hardship])
+    game.feint(5, "left", seconds=1.5)
+    seen = observed(game)
+    assert any(place.hidden for each in seen for place in each.places)
+    assert all(keys(each) == keys(seen[0]) for each in seen)
+
+
+def test_a_card_knocked_askew_keeps_its_key():
+    game = table()
+    game.scatter([7], "right")
+    seen = observed(game)
+    before = {place.key: place.corners for place in seen[0].places}
+    assert len(seen[-1].places) == len(FACES) - 1
+    assert max(shift(before[place.key], place.corners) for place in seen[-1].places) > 0.25
+
+
+@pytest.mark.parametrize("direction", [0, 90, 180, 270])
+def test_a_hand_is_found_at_its_card_and_points_to_its_owner(direction):
+    game = table()
+    game.feint(7, direction, seconds=0.8)
+    corners = tuple(map(tuple, game.corners(7)))
+    at_card = [hand for seen in observed(game) for hand in seen.hands if reach(hand.position, corners) < 0.8]
+    assert len(at_card) >= 4
+    assert all(angle_between(hand.direction, direction) < 35 for hand in at_card)
+
+
+def test_a_hand_shows_more_ink_when_it_leaves_with_a_card_than_when_it_came():
+    game = table()
+    game.grip = "pinched"
+    game.take([9], "left")
+    inks = [hand.ink for seen in observed(game) for hand in seen.hands]
+    assert max(inks[len(inks) // 2 :]) > inks[0] + 0.1
+
+
+def test_cards_stay_where_they_are_on_the_table_while_the_picture_drifts():
+    game = table()
+    game.wait(2)
+
+    def drift(t, image):
+        return cv2.warpAffine(image, np.array([[1, 0, 8 * t], [0, 1, -3 * t]]), ROOM.size, borderMode=1)
+
+    first, *_, last = seen = observed(game, drift)
+    assert all(keys(each) == keys(first) for each in seen)
+    card, later = first.places[0], last.places[0]
+    assert shift(card.corners, later.corners) < 0.1
+    moved = np.subtract(last.in_picture(later.corners), card.corners).mean(axis=0)
+    assert moved == pytest.approx((8 * last.t, -3 * last.t), abs=3)
+
+
+def test_a_covered_lens_hides_every_card_and_loses_none():
+    game = table()
+    game.wait(1.5)
+    seen = observed(game, lambda t, image: image // 40 if 1 < t < 2 else image)
+    assert {all(place.hidden for place in each.places) for each in seen if each.blind} == {True}
+    assert keys(seen[-1]) == keys(seen[0])
+    assert not any(place.hidden for place in seen[-1].places)
