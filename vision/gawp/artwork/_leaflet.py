@@ -1,6 +1,6 @@
 """The page of rules that is printed with the deck. It is drawn about the origin, in millimetres."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.pdfgen.canvas import Canvas
@@ -75,7 +75,7 @@ def draw_leaflet(canvas: Canvas, style: Style, marks: bool) -> None:
     draw_circle(canvas, style)
 
 
-def _write_sections(canvas: Canvas, sections: dict[str, tuple[str, ...]], frame: Frame) -> None:
+def _write_sections(canvas: Canvas, sections: Mapping[str, Sequence[str]], frame: Frame) -> None:
     for heading, paragraphs in sections.items():
         frame.addFromList(
             [Paragraph(heading, _HEADING), *(Paragraph(text, _BODY) for text in paragraphs)], canvas

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Mapping
-from typing import TextIO
+from typing import Any, TextIO
 
 from gawp._invocation import respell
 
@@ -20,7 +20,7 @@ class Respelling:
         self._stream.write(text if text.startswith("{") else respell(text))  # JSON is respelt before quoting
         return len(text)
 
-    def __getattr__(self, name: str) -> object:
+    def __getattr__(self, name: str) -> Any:
         return getattr(self._stream, name)
 
 
