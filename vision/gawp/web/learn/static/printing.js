@@ -9,6 +9,15 @@ const american = /-(US|CA|MX)$/.test(navigator.language) && /^America/.test(Intl
 
 const chosen = { paper: american ? "letter" : "a4", low_ink: false, backs: false, marks: false };
 
+const deckAddress = () => `deck.pdf?${new URLSearchParams(chosen)}`;
+
+/** The table page's link asks for the deck at once. A reload does not ask again. */
+export function downloadIfAsked() {
+  if (location.search !== "?download") return;
+  history.replaceState(null, "", location.pathname + location.hash);
+  Object.assign(document.createElement("a"), { href: deckAddress(), download: "" }).click();
+}
+
 export function printing() {
   const choice = (label, name, options) =>
     switches(label, options, chosen[name], (value) => ((chosen[name] = value), app.redraw()));
@@ -18,7 +27,7 @@ export function printing() {
     h(".fan", { class: looks, "aria-hidden": true }, SAMPLES.map(face)),
     h("h1", { tabindex: -1 }, "Print your own deck"),
     h("p", "81 cards, a help card for every player, and the rules: 11 sheets."),
-    h("a.button.primary.big", { href: `deck.pdf?${new URLSearchParams(chosen)}`, download: "" }, "Download the deck"),
+    h("a.button.primary.big", { href: deckAddress(), download: "" }, "Download the deck"),
     h(
       "p.muted",
       "Print at 100% on matt card, since gloss dazzles the camera, and cut along the marks.",
