@@ -44,6 +44,7 @@ class Evening(RuleBasedStateMachine):
         self.truth = true_table(self.game_name, self.dice)
         self.players, self.grid = len(self.truth.scores), isinstance(self.truth, TrueGrid)
         self.owed = []  # for each call that was wrong: what people would tap to put just that right
+        self.late_additions = False  # a missed take has been added, or is to be
         self.exact = True  # every count is right once those are paid
         self.misled = False  # the page has been told something false about the cards now on the table
         self.deck_misled = False  # or about what has gone into the deck or the hands
@@ -87,6 +88,11 @@ class Evening(RuleBasedStateMachine):
         return self.page.game["phase"]
 
     @property
+    def freshly_dealt(self):
+        """A full grid leaves nothing to be mistaken about."""
+        return len(self.truth.table) == self.truth.wanted == self.truth.full and bool(self.truth.deck)
+
+    @property
     def watched(self):
         return self.page.filming and self.phase == "playing"
 
@@ -99,6 +105,29 @@ class Evening(RuleBasedStateMachine):
             if self.watched and self.carry_on(slowly):
                 self.the_order_is_true()
 
+    @precondition(lambda self: self.watched)
+    @rule(deeds=st.integers(1, 8))
+    def play_a_while(self, deeds):
+        for _ in range(deeds):
+            if self.watched and not self.truth.over:
+                self.next_deed(["none", "none", "missed", "misattributed"])
+
+    def next_deed(self, faults):
+        """As a game really goes, so that extra cards and penalties are reached however few the steps."""
+        if self.carry_on(slowly=self.dice.random() < 0.3):
+            return self.the_order_is_true()
+        if self.grid:
+            spilt = self.dice.random() < 0.5
+            for deed in (self.pause_or_resume, self.stare, self.pause_or_resume) if spilt else (self.stare,):
+                if self.phase != "over":
+                    deed()
+            self.the_order_is_true()
+            if self.dice.random() < 0.3 and self.truth.deck and self.truth.order.action == "play":
+                self.take(self.dice.randrange(3), False, "none")
+                self.the_order_is_true()
+        self.take(self.dice.randrange(3), True, self.dice.choice(faults))
+        return self.the_order_is_true()
+
     def carry_on(self, slowly):
         if not self.grid and not self.truth.deck:
             self.say_if_deck_is_empty()
@@ -108,7 +137,7 @@ class Evening(RuleBasedStateMachine):
         if events:
             self.unsaid = []
             self.page.see(events)
-            self.misled &= not (self.grid and len(self.truth.table) == self.truth.full and self.truth.deck)
+            self.misled &= not (self.grid and self.freshly_dealt)
         return bool(events)
 
     @precondition(lambda self: self.page.filming and self.grid and self.truth.order.action != "put_back")
@@ -164,8 +193,6 @@ class Evening(RuleBasedStateMachine):
         else:
             cards = [card.colours for card in take.cards]
             self.owed.append({"kind": "amend", "target": line, "player": player, "cards": cards})
-
-    late_additions = False
 
     @precondition(lambda self: self.watched)
     @rule(player=st.integers(0, 2))
@@ -326,11 +353,7 @@ class Evening(RuleBasedStateMachine):
             self.the_game_ends_only_when_it_is_over()
             if self.truth.over:
                 break
-            if not self.carry_on(slowly=False):
-                if self.grid:
-                    self.stare()
-                self.take(self.dice.randrange(3), True, "none")
-            self.the_order_is_true()
+            self.next_deed(["none", "missed"] if self.grid else ["none"])
         self.reach_the_end()
         self.count_the_cards()
         self.page.restart()

@@ -53,12 +53,12 @@ class Order:
 
 
 class TrueGrid:
-    def __init__(self, dice, players, size):
+    def __init__(self, dice, players, size, stalled=False):
         self.dice, self.size = dice, size
         self.full, self.extra, self.penalty = {2: (15, 3, 1), 3: (20, 4, 2)}[size]
         self.deck = _shuffled(dice, self.full + dice.randint(4, 12))
-        if dice.random() < 0.5:  # so that no match shows at first
-            self.deck.sort(key=lambda face: face[0] == "B" or (size == 2 and face[0] == "Y"))
+        if stalled:  # Cards with one outer colour hold no match.
+            self.deck[: self.full] = _shuffled(dice, self.full, FACES[:9])
         self.cards = len(self.deck)
         self.table, self.wrongly_held, self.won = [], [], [[] for _ in range(players)]
         self.wanted = self.full
@@ -291,4 +291,4 @@ def true_table(game, dice):
         return TrueSolitaire(dice)
     if game.startswith("sudden_death"):
         return TrueSuddenDeath(dice, players, game.endswith("extended"))
-    return TrueGrid(dice, players, 3 if game.endswith("advanced") else 2)
+    return TrueGrid(dice, players, 3 if game.endswith("advanced") else 2, stalled=dice.random() < 0.6)

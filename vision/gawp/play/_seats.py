@@ -11,6 +11,8 @@ Seat: TypeAlias = Point | float
 # An arm names a player only if it points this much nearer to them than to anyone else, as a share of the
 # angle between the two. People lean, so a near tie is better asked about.
 _CLEAR_LEAD = 0.2
+# Nor may any other seat be this near: at a crowded table an elbow turns an arm by about as much.
+_ELBOW_DEGREES = 28.0
 
 
 def clockwise(seats: Sequence[Seat]) -> list[int]:
@@ -28,4 +30,5 @@ def whose_arm(direction: float | None, bearings: Mapping[int, float]) -> tuple[i
         return nearest
     first, second = (bearings[player] for player in nearest)
     lead = angle_between(direction, second) - angle_between(direction, first)
-    return nearest[:1] if lead > _CLEAR_LEAD * angle_between(first, second) else nearest
+    clear = lead > _CLEAR_LEAD * angle_between(first, second)
+    return nearest[:1] if clear and angle_between(direction, second) >= _ELBOW_DEGREES else nearest

@@ -55,6 +55,8 @@ class Judgement:
 
 
 def rule_on(faces: tuple[Face, ...], size: int, sure: bool) -> Judgement:
+    if not sure and len(faces) > size:
+        return Judgement(None, f"I saw {len(faces)} cards go", faces)
     if not sure:
         return Judgement(None, _UNREAD if None in faces else "I did not see the cards well enough", faces)
     if len(faces) != size:

@@ -311,6 +311,7 @@ class Session:
 
     def _learn(self, lessons: tuple[Lesson, ...]) -> None:
         self.profile = self.eyes.profile = replace(self.profile or Look(), lessons=lessons)
+        self.eyes.order(methodcaller("use_profile", self.profile))
 
 
 def _recall_setup(log: Log, sheet: Scoresheet) -> Setup:

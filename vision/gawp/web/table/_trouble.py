@@ -5,7 +5,6 @@ from gawp.referee._events import Notice
 from gawp.web.table._eyes import Eyes
 
 _ADVICE = ("shaky", "threes")
-_ALL_WELL = ("resumed", "steady")
 _ADVICE_SECONDS = 20.0  # for which it stays on the page
 _NO_PICTURE = {
     "browser": "Waiting for the camera. If the browser asks, allow it.",
@@ -23,8 +22,7 @@ class Notices:
 
     def note(self, notice: Notice) -> None:
         """Any later word ends a blind spell."""
-        kept = () if notice.code in _ALL_WELL else _ADVICE
-        self._standing = {code: old for code, old in self._standing.items() if code in kept}
+        self._standing = {code: old for code, old in self._standing.items() if code in _ADVICE}
         self._standing[notice.code] = notice
 
     def advice(self, now: float, in_game: bool) -> list[str]:

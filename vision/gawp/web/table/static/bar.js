@@ -27,13 +27,14 @@ export function bar(view) {
     const back = setup.unfinished && button(`Back to the ${setup.unfinished} game`, () => send("return_to_game"));
     return [
       logo(),
-      badge || h("nav.row.learning", learnLinks("quiet"), h("a.button.quiet", { href: "learn/#print" }, "Print cards")),
+      badge || h("nav.row.learning", learnLinks("quiet"), printLinks()),
       h(
         "nav.row",
         back,
         !demo && button("Past games", openPastGames),
         voiceChoice(),
-        seePhotoButton(view), photoButton("Check a photo"),
+        seePhotoButton(view),
+        photoButton("Check a photo"),
       ),
     ];
   }
@@ -56,6 +57,14 @@ export function bar(view) {
       button("History", () => openSheet(history()), { shortcut: "L" }),
       button("More", () => openSheet(more), { shortcut: "M" }),
     ),
+  ];
+}
+
+/** The usual deck is one click away. Other paper and less ink are on the page behind “Print cards”. */
+function printLinks() {
+  return [
+    h("a.button.quiet", { href: "learn/#print" }, "Print cards"),
+    h("a.button.quiet", { href: "learn/deck.pdf", download: "" }, "Deck PDF"),
   ];
 }
 
