@@ -7,6 +7,7 @@ import cv2
 import pytest
 
 from gawp.capture._frames import Frame
+from gawp.referee._referee import Referee
 from synthetic.devices.webcam import LAYOUT
 from synthetic.videos.games import Game, Room
 
@@ -126,3 +127,12 @@ def test_the_last_two_cards_of_a_game_are_not_taken_for_held_ones(evening):
     start(evening)
     watch(evening, HELD_PAIR, seconds=3)
     assert (evening.view()["held_up"], len(evening.game["table"])) == (None, 2)
+
+
+def test_a_corrected_card_teaches_the_referee_that_is_watching(evening, monkeypatch):
+    taught = []
+    monkeypatch.setattr(Referee, "use_profile", lambda _, look: taught.append(look))
+    monkeypatch.setattr(evening.session.eyes.recorder, "afterwards", lambda work: work())
+    watch(evening)
+    correct(evening, 2, "RBY")
+    assert [lesson.card.colours for look in taught for lesson in look.lessons] == ["RBY"]

@@ -37,7 +37,6 @@ class Notices:
             return fault
         if feed.silent:
             return _NO_PICTURE[feed.kind]
-        lasting = ("blind",) if feed.kind == "recording" else ("blind", "frozen")
-        causes = [notice.message for code, notice in self._standing.items() if code in lasting]
+        causes = [notice.message for code, notice in self._standing.items() if code == "blind"]
         causes += [fault.message for fault in view.warnings if fault.code in LIGHT_FAULTS and not view.cards]
         return next(iter(causes), None)

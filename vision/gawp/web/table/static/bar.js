@@ -27,7 +27,12 @@ export function bar(view) {
     const back = setup.unfinished && button(`Back to the ${setup.unfinished} game`, () => send("return_to_game"));
     return [
       logo(),
-      badge || h("nav.row.learning", learnLinks("quiet"), printLinks()),
+      badge ||
+        h(
+          "nav.row.learning",
+          learnLinks("quiet"),
+          h("a.button.quiet", { href: "learn/?download#print" }, "Print cards"),
+        ),
       h(
         "nav.row",
         back,
@@ -57,14 +62,6 @@ export function bar(view) {
       button("History", () => openSheet(history()), { shortcut: "L" }),
       button("More", () => openSheet(more), { shortcut: "M" }),
     ),
-  ];
-}
-
-/** The usual deck is one click away. Other paper and less ink are on the page behind “Print cards”. */
-function printLinks() {
-  return [
-    h("a.button.quiet", { href: "learn/#print" }, "Print cards"),
-    h("a.button.quiet", { href: "learn/deck.pdf", download: "" }, "Deck PDF"),
   ];
 }
 
