@@ -68,6 +68,11 @@ def test_a_newcomer_learns_practises_prints_and_lets_a_phone_join(launch, open_p
     assert len(pypdfium2.PdfDocument(download.value.path().read_bytes())) == 11
 
     link(laptop, "Back to the game").click()
+    with laptop.expect_download() as download:  # from the table page it takes one click
+        link(laptop, "Print cards").click()
+    assert download.value.suggested_filename == "gawp-cards.pdf"
+
+    link(laptop, "Back to the game").click()
     laptop.get_by_role("button", name="Phones").first.click()
     button(laptop, "Allow phones").click()
     phone = open_page(laptop.get_by_role("link", name="QR code").first.get_attribute("href"), phone=True)
