@@ -117,3 +117,29 @@ def test_a_covered_lens_hides_every_card_and_loses_none():
     assert {all(place.hidden for place in each.places) for each in seen if each.blind} == {True}
     assert keys(seen[-1]) == keys(seen[0])
     assert not any(place.hidden for place in seen[-1].places)
+
+
+def scrawled(image, rng):
+    """Bands of any colour and breadth across a picture that may also be cropped, shifted, dimmed or tiny."""
+    height, width = image.shape[:2]
+    image = np.roll(image, rng.integers(-60, 60) * (rng.random() < 0.15), axis=rng.integers(2))
+    for _ in range(rng.integers(4)):
+        ends = (rng.uniform(-0.1, 1.1, (2, 2)) * (width, height)).astype(int).tolist()
+        cv2.line(image, *ends, rng.integers(0, 256, 3).tolist(), int(rng.integers(10, 160)))
+    if rng.random() < 0.1:
+        image = image[rng.integers(height) :, rng.integers(width) :]
+    return (image * rng.choice([1, 1, 1, 1, 0.5, 0.02])).astype(np.uint8)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("seed", range(3))
+def test_whatever_has_passed_the_lens_the_table_is_known_again(seed):
+    rng, tracker, clean = np.random.default_rng(seed), Tracker(), table().frame(0)
+    t, picture = 0.0, clean
+    for frame in range(120):
+        picture = scrawled(clean, rng) if frame and rng.random() < 0.4 else picture
+        tracker.observe(t := t + 0.1, picture)
+    for _ in range(100):
+        seen = tracker.observe(t := t + 0.2, clean)
+    assert sorted(keys(seen).values()) == sorted(FACES)
+    assert not any(place.hidden for place in seen.places)

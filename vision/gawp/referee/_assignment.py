@@ -11,7 +11,7 @@ from gawp.referee._visits import FIRM, GRIP_SECONDS, Trails, Visit, one_player
 from gawp.tracking._observation import Hand, Place
 
 SURE = math.log(4)  # the margin below which people are asked: the logarithm of the odds over the next best
-SPLIT = 0.2  # how usual it is for two players to have part of a match each, against one having it all
+SPLIT = 0.3  # how usual it is for two players to have part of a match each, against one having it all
 
 _FIRST_TAKES = 0.92  # chance that the first hand to grip a card is the one that lifts it
 _CARRIED = 0.25, 1.0  # card areas of ink that show a card in a hand, and how much that adds to its odds

@@ -41,6 +41,8 @@ _FOREARM = 0.2  # card sizes of solid change, or their worth, that must follow t
 _BEYOND_EDGE = 3.0  # card sizes for which an arm that reaches the edge of the picture is taken to go on
 _GAP = 0.45  # the most that the votes along an arm may fall: two card sizes of unchanged table
 _STAYS = 0.8  # votes for the way that an arm lay in the last frame
+_CLEFT = -0.4  # votes for fingers, where the table or a card shows between two hands
+_UPPER_ARM = 3.5  # card sizes
 _GRIP = 0.2  # card sizes from the tip to where a card is held
 _HALF_WIDTH = 0.85  # card sizes on either side of an arm's axis
 _TOUCHING = 1.2  # card sizes between the axes of two arms
@@ -55,6 +57,7 @@ class Arm:
     heading: complex  # of length 1, towards the shoulder
     support: float  # card sizes of solid change beyond the cards, or their worth
     solidity: float  # the share of it that no shadow explains
+    body: complex | None = None  # its shoulder, if that shows beyond an elbow
     overlap: float = 0.0  # pixels by which it may be shorter, since its end lies against another arm
     looming: bool = False  # it crosses the picture, and its fingers may be anywhere
 
@@ -96,12 +99,14 @@ def find_arms(
         arm = _fit(fingers, votes, solid, zones, complex(x, y), before, card)
         cv2.circle(seeds, (x, y), round(_HALF_WIDTH * card), 0, -1)
         if arm:
-            _stroke(seeds, arm, 0, _TOUCHING * card, 0)
+            # One that runs on past the cards may have met another from the far side, which is yet to be found.
+            past = not zones.layout[_pixel(arm.fingers, zones.layout.shape)]
+            _stroke(seeds, arm, 2 * _HAND * card * past, _TOUCHING * card, 0)
         if arm and not any(_is_fringe(arm, other, card) for other in arms):
             arms.append(arm)
             _stroke(covered, arm, _GRIP * card, _HALF_WIDTH * card, 1)
             _stroke(votes, arm, _HAND * card, _TOUCHING * card, -0.08)
-    return [replace(arm, overlap=_overlap(arm, arms, card)) for arm in arms], covered.view(bool)
+    return [_untangled(arm, arms, fingers, card) for arm in arms], covered.view(bool)
 
 
 def _blur(values: Array, pixels: float) -> Array:
@@ -117,6 +122,10 @@ def _kinds(difference: Difference, moving: Array, cards: Array) -> Array:
     return sum((mask.view(np.uint8) * kind for mask, kind in masks), difference.solid.view(np.uint8) * _SOLID)
 
 
+def _pixel(point: complex, shape: tuple[int, ...]) -> tuple[int, int]:
+    return min(max(round(point.imag), 0), shape[0] - 1), min(max(round(point.real), 0), shape[1] - 1)
+
+
 def _stroke(canvas: Array, arm: Arm, skipped: float, half_width: float, value: float) -> None:
     start, end = ((round(p.real), round(p.imag)) for p in (arm.fingers + arm.heading * skipped, arm.root))
     cv2.line(canvas, start, end, value, max(1, round(2 * half_width)))
@@ -129,15 +138,19 @@ def _is_fringe(arm: Arm, other: Arm, card: float) -> bool:
     return alongside >= 4 and (arm.heading / other.heading).real > 0.8
 
 
-def _overlap(arm: Arm, arms: Sequence[Arm], card: float) -> float:
-    """Where two arms touch, the outline does not say where one ends and the other begins."""
-    others = [other for other in arms if other is not arm]
-    for step in _STEPS[: len(_STEPS) // 2].tolist():
-        if all(
-            other.distance(arm.fingers + arm.heading * step * card) > _TOUCHING * card for other in others
-        ):
+def _untangled(arm: Arm, arms: Sequence[Arm], fingers: Array, card: float) -> Arm:
+    """Where an arm's end lies against another, only a gap between them says where it stops."""
+    others, steps = [other for other in arms if other is not arm], _STEPS[: len(_STEPS) // 2] * card
+    for length in steps.tolist():
+        if all(other.distance(arm.fingers + arm.heading * length) > _TOUCHING * card for other in others):
             break
-    return float(step + _HAND / 3) * card if step else 0.0
+    if not length:
+        return arm
+    flat, inside = _rays(fingers.shape, arm.fingers, np.array([arm.heading]), card)
+    gaps = np.flatnonzero((fingers.take(flat[0]) * inside[0] < _CLEFT) & (_STEPS * card < length + card / 2))
+    if len(gaps) and gaps[-1] > 1:
+        return replace(arm, fingers=arm.fingers + arm.heading * (_STEPS[gaps[-1]] + 2 * _GRIP) * card)
+    return replace(arm, overlap=length + _HAND / 3 * card)
 
 
 def _rays(shape: tuple[int, ...], start: complex, headings: Array, card: float) -> tuple[Array, Array]:
@@ -182,7 +195,7 @@ def _fit(
     flat, inside = _rays(votes.shape, tip, headings, card)
     outward = _totals(votes, zones.near, flat, inside)[1]
     top, end = divmod(int(outward.argmax()), len(_STEPS))
-    if outward[top, end] == -np.inf:
+    if outward[top, end] == -np.inf or not inside[top, 0]:
         return None
     path = flat[top, : end + 1][inside[top, : end + 1]]
     forearm = path[round(_HAND / _STEP) :]
@@ -191,15 +204,25 @@ def _fit(
     support = float(votes.take(forearm if len(forearm) > 1 or inside[top, end] else path).sum()) * _STEP
     support += 0.0 if inside[top, end] else float(solid.take(path[-1]))
     heading = complex(headings[top])
-    arm = Arm(
-        tip + heading * _GRIP * card, tip + heading * _STEPS[end] * card, heading, support, share(solid, path)
-    )
+    root, solidity = tip + heading * _STEPS[end] * card, share(solid, path)
     # What leaves the picture at its tip may be an arm seen the wrong way round, with a shadow for its root.
     ahead = tip - heading * card * _HAND / 2
     in_picture = 0 <= ahead.real < votes.shape[1] and 0 <= ahead.imag < votes.shape[0]
+    if support < _FOREARM or not (in_picture or (solidity > 0.7 and zones.layout.take(path).any())):
+        return None
+    body = _body(votes, zones.near, root - heading * card / 2, heading, card) if inside[top, end] else None
+    return Arm(tip + heading * _GRIP * card, root, heading, support, solidity, body)
+
+
+def _body(votes: Array, near: Array, elbow: complex, heading: complex, card: float) -> complex | None:
+    """Where an upper arm leads, if the line has ended at an elbow."""
+    headings = _HEADINGS[(_HEADINGS / heading).real > -0.1]
+    flat, inside = _rays(votes.shape, elbow, headings, card)
+    totals = np.where(inside, _totals(votes, near, flat, inside)[1], -np.inf)
+    best, end = divmod(int(totals.argmax()), len(_STEPS))
     return (
-        arm
-        if support >= _FOREARM and (in_picture or (arm.solidity > 0.7 and zones.layout.take(path).any()))
+        complex(elbow + headings[best] * min(_STEPS[end], _UPPER_ARM) * card)
+        if totals[best, end] > _HAND
         else None
     )
 
@@ -210,4 +233,4 @@ def _looming(changed: Array, layout: Array, card: float) -> Array | None:
         return None
     closed = cv2.morphologyEx(changed.view(np.uint8), cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
     wide = cv2.morphologyEx(closed, cv2.MORPH_OPEN, np.ones((1, round(_LOOMING * card)), np.uint8)).view(bool)
-    return wide if wide.any(axis=1).mean() > 0.95 and (wide & layout).any() else None
+    return wide if ((wide.mean(axis=0) > 0.9) & layout.any(axis=0)).any() else None

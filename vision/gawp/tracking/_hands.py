@@ -121,6 +121,8 @@ def _owner(arm: Arm, middle: complex, card: float, size: complex) -> complex:
     """
     if arm.looming:
         return arm.heading
+    if arm.body and arm.body != middle:
+        return (arm.body - middle) / abs(arm.body - middle)
     root = arm.root
     edges = {-1: root.real, 1: size.real - root.real, -1j: root.imag, 1j: size.imag - root.imag}
     onwards = arm.heading + sum(edge for edge, distance in edges.items() if distance < card / 2)

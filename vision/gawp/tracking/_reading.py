@@ -61,6 +61,10 @@ class Reading:
     def anchor(self, t: float, backdrop: Backdrop) -> None:
         self._began, self._tried_at = t, np.full(backdrop.moved_at.shape, -math.inf)
 
+    def doubt(self) -> None:
+        """A card may have gone unread into the backdrop, so surveys begin again."""
+        self._began = self.surveyed_at
+
     def survey(self, frame: Frame) -> list[SeenCard]:
         self.surveyed_at, self.table = frame.t, read_table(frame.image, self._profile)
         look = self.table._look
@@ -166,8 +170,14 @@ class Reading:
             if is_due(cards.backdrop.still(t, place.outline.pixels), since, wait):
                 return True
         for stray in strays:
-            wait = 3 * STILL_SECONDS if share(cards.zones.near, stray) > 0.5 else CALM_SECONDS
-            if wait <= cards.backdrop.still(t, stray) < since + wait and self._inked(frame, cards, stray):
+            still = cards.backdrop.still(t, stray)
+            near = share(cards.zones.near, stray) > 0.5
+            due = (
+                is_due(still, since, 3 * STILL_SECONDS)
+                if near
+                else CALM_SECONDS <= still < since + CALM_SECONDS
+            )
+            if due and self._inked(frame, cards, stray):
                 return True
         longest = _RESURVEY_SECONDS if cards.places else PATIENT_SECONDS
         return not hidden and since >= min(3 * max(CALM_SECONDS, self.surveyed_at - self._began), longest)

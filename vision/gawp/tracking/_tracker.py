@@ -162,7 +162,7 @@ class _Scene:
         """Let new light, clutter and resting people become the backdrop, but not what lies on a card."""
         t, cards, backdrop = difference.t, self._cards, self._cards.backdrop
         hidden = [place.outline.mask for place in cards.places if place.hidden]
-        if t - self._refreshed_at < CALM_SECONDS * (1 if hidden else 2):
+        if t - self._refreshed_at < CALM_SECONDS * (1 if hidden or arms.any() else 2):
             return
         self._refreshed_at = t
         if (
@@ -174,10 +174,15 @@ class _Scene:
             return
         still = t - backdrop.moved_at
         restless = (still < CALM_SECONDS) | (grow(difference.solid, 2) & (still < 3 * CALM_SECONDS))
-        if not hidden:
-            backdrop.absorb(difference, ~grow(restless, 2))
-            return
-        kept, table = np.logical_or.reduce(hidden), ~grow(cards.zones.cards, 1)
-        mask = ~grow(restless | ((arms | grow(kept, round(cards.size / 2))) & (still < STUCK_SECONDS)), 2)
-        mask |= find_ghosts(difference, table & ~mask & (still > 2 * STILL_SECONDS), table & cards.zones.near)
+        kept, table = np.zeros_like(restless), ~grow(cards.zones.cards, 1)
+        if hidden:
+            kept = np.logical_or.reduce(hidden)
+            restless |= (arms | grow(kept, round(cards.size / 2))) & (still < STUCK_SECONDS)
+        mask = ~grow(restless, 2)
+        if arms.any():
+            mask |= find_ghosts(
+                difference, table & ~mask & (still > 2 * STILL_SECONDS), table & cards.zones.near
+            )
+        if np.count_nonzero(mask & table & difference.solid & cards.zones.near) > cards.size**2 / 2:
+            self.reading.doubt()
         backdrop.absorb(difference, mask & ~kept)
