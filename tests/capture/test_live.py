@@ -65,7 +65,8 @@ def test_frames_come_in_order_and_the_source_says_what_it_gives(server, boundary
 def test_a_slow_consumer_gets_the_newest_frame_and_no_backlog(server):
     with open_source(server.url) as source:
         frames = iter(source)
-        first = number_of(next(frames))
+        next(frames)
+        first = server.position
         while server.position < first + 2 * FPS:
             time.sleep(0.05)
         assert number_of(next(frames)) > first + FPS
