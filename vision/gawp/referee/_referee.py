@@ -1,6 +1,6 @@
 """The referee: it has each frame tracked, and its game followed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from gawp._arrays import Image
@@ -45,6 +45,7 @@ class Referee:
         self.game = self._piles(shared) if self._piles else Grid(shared, self._size)
         self.seen: Observation | None = None  # the newest
         self._sight, self._shouts = Sight(), ShoutTiming[Shout]()
+        self._order: tuple[object, Sequence[int]] = [], ()
         self._before: Image | None = None
         self._latest: Image | None = None
 
@@ -92,7 +93,10 @@ class Referee:
         if not seen:
             return View(area=self._shared.area)
         cards = self.game.cards(seen)
-        ordered = tuple(cards[index] for index in reading_order([card.corners for card in cards]))
+        # Putting them in order fits a plane, which costs more than all the rest. Ids change when cards move.
+        if (lying := [(card.key, card.id) for card in cards]) != self._order[0]:
+            self._order = lying, reading_order([card.corners for card in cards])
+        ordered = tuple(cards[index] for index in self._order[1])
         hands = tuple(
             HandView(hand.key, seen.in_picture((hand.position,))[0], hand.direction)
             for hand in seen.hands

@@ -99,7 +99,7 @@ def find_arms(
         arm = _fit(fingers, votes, solid, zones, complex(x, y), before, card)
         cv2.circle(seeds, (x, y), round(_HALF_WIDTH * card), 0, -1)
         if arm:
-            # One that runs on past the cards may have met another from the far side, which is yet to be found.
+            # One that runs on past the cards may have met another from the far side, yet to be found.
             past = not zones.layout[_pixel(arm.fingers, zones.layout.shape)]
             _stroke(seeds, arm, 2 * _HAND * card * past, _TOUCHING * card, 0)
         if arm and not any(_is_fringe(arm, other, card) for other in arms):
