@@ -11,8 +11,8 @@ from gawp.review._seats import find_players, parse_seat
     [
         ([265, 77, 77, 75, 31, 69, 86, 26, 67, 275], ["top", "right", "left"]),
         ([350, 10, 340, 185], ["top", "bottom"]),
-        ([90, 95, 85, 140, 270], ["right", "left"]),  # one arm came in askew
-        ([0, 5, 50, 55, 95, 100], ["top", "top right", "right"]),
+        ([345, 25, 30, 70, 80, 95, 275], ["top", "right", "left"]),  # the top player's hands are far apart
+        ([325, 330, 30, 35, 90, 180], ["top left", "top right", "right", "bottom"]),
         ([270, 260], ["left", "others"]),
         ([], ["top", "others"]),
     ],

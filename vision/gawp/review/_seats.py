@@ -2,7 +2,7 @@
 
 import cmath
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from gawp._errors import GawpError
@@ -12,8 +12,7 @@ from gawp.replay._seats import SIDES
 _CORNERS = {"top right": 45.0, "bottom right": 135.0, "bottom left": 225.0, "top left": 315.0}
 COMPASS = dict(sorted((SIDES | _CORNERS).items(), key=lambda seat: seat[1]))
 _ONE_SEAT_DEGREES = 40.0  # nearer than this, two groups of arms are one player's two hands
-_LONE_ARM_DEGREES = 60.0  # the same for a single arm beside many, which may have come in askew
-_MANY_ARMS = 3
+_ONE_SIDE_DEGREES = 55.0  # the same on one side of the picture, where there is usually one player
 
 
 class Player(NamedTuple):
@@ -61,15 +60,19 @@ def _middle(arms: Sequence[float]) -> float:
 
 def _apart(one: Sequence[float], other: Sequence[float]) -> float:
     """From 1 up, they are two players'."""
-    few, many = sorted((len(one), len(other)))
-    limit = _LONE_ARM_DEGREES if few == 1 and many >= _MANY_ARMS else _ONE_SEAT_DEGREES
-    return angle_between(_middle(one), _middle(other)) / limit
+    first, second = _middle(one), _middle(other)
+    one_side = _nearest(first, SIDES) == _nearest(second, SIDES)
+    return angle_between(first, second) / (_ONE_SIDE_DEGREES if one_side else _ONE_SEAT_DEGREES)
+
+
+def _nearest(seat: float, compass: Mapping[str, float]) -> str:
+    return min(compass, key=lambda name: angle_between(seat, compass[name]))
 
 
 def _names(seats: Sequence[float]) -> list[str]:
     """The coarsest names that tell the seats apart."""
     for compass in (SIDES, COMPASS):
-        names = [min(compass, key=lambda name: angle_between(seat, compass[name])) for seat in seats]
+        names = [_nearest(seat, compass) for seat in seats]
         if len(set(names)) == len(names):
             return names
     return [f"{seat:.0f}°" for seat in seats]
