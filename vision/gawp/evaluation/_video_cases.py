@@ -11,6 +11,7 @@ from gawp.evaluation._sidecars import load_sidecar, sidecar_of
 from gawp.evaluation._video_scoring import MISSED_AFTER, Verdict, VideoScore
 from gawp.evaluation._video_sidecars import VideoSidecar
 from gawp.play._scorer import Scorer
+from gawp.play._seats import whose_arm
 from gawp.reading._look import Look
 from gawp.referee._choice import make_referee
 from gawp.referee._events import Event, Take
@@ -21,9 +22,9 @@ from gawp.rules._settings import Settings
 
 VIDEO_SUFFIXES = {".avi", ".m4v", ".mkv", ".mov", ".mp4", ".webm"}
 
-# A direction names a seat if it is this much nearer to it than to the next: a share of the angle between
-# the two, up to a number of degrees. It is never more wary than the table page, so it hides no mistake.
-_CLEAR_SHARE, _CLEAR_DEGREES = 0.2, 18.0
+# A direction names the seat that the table page would name. So that it hides no mistake, it also names one
+# that is nearer than the next by the first of these, where the next is further off than the second.
+_CLEAR_DEGREES = 18.0, 45.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,10 +99,10 @@ def _verdict(take: Take, truth: VideoSidecar) -> Verdict:
 def _seat_towards(direction: float, truth: VideoSidecar) -> str | None:
     off = {seat: angle_between(round(direction), truth.bearing(seat)) for seat in truth.seats}
     nearest, *others = sorted(off, key=off.__getitem__)
-    if not others:
+    if len(whose_arm(round(direction), dict(enumerate(map(truth.bearing, truth.seats))))) == 1:
         return nearest
-    apart = angle_between(truth.bearing(nearest), truth.bearing(others[0]))
-    return nearest if off[others[0]] - off[nearest] > min(_CLEAR_SHARE * apart, _CLEAR_DEGREES) else None
+    lead, least = _CLEAR_DEGREES
+    return nearest if off[others[0]] - off[nearest] > lead and off[others[0]] > least else None
 
 
 def _rulings(game: Game, seats: Sequence[str]) -> list[Verdict]:

@@ -204,7 +204,7 @@ class Takes:
         doubt, why = self._doubt(taken, bool(split) and len(directions) > 1, settled and not split)
         if advanced and not doubt and remaining + len(taken) >= _ADVANCED_LAYOUT:
             doubt, why = "game", "those are a three, and this game is being watched for pairs"
-        valid, why = (None, why) if doubt else judge_take(cards, self._size)
+        valid, why = (None, why) if doubt else judge_take([card for card in cards if card], self._size)
         direction = directions[0] if len(directions) == 1 and not split else None
         self.last_taker = visits[0] if direction is not None else None
         take = Take(
@@ -227,7 +227,7 @@ class Takes:
             return "unseen", "the cards went while the camera could not see them"
         if contested:
             return "contested", "different players took these cards"
-        if any(gone.card is None for gone in taken) and len(taken) == self._size:
+        if any(gone.card is None for gone in taken):
             return "unread", "one of the cards could not be read"
         if all(
             gone.replaced and len(self._trails.grips(gone.place.corners, gone.shown)) < 2 for gone in taken

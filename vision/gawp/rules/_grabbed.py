@@ -8,9 +8,9 @@ from gawp.rules._verdicts import judge
 _COUNTS = {2: "a pair is two", 3: "a three is three"}
 
 
-def judge_take(cards: Sequence[Card | None], match_size: int) -> tuple[bool, str]:
-    """The verdict, and why. A card may be unread only if there are too many for it to matter."""
+def judge_take(cards: Sequence[Card], match_size: int) -> tuple[bool, str]:
+    """The verdict, and why."""
     if len(cards) != match_size:
         return False, f"{len(cards)} cards were taken, and {_COUNTS[match_size]}"
-    verdict = judge([card for card in cards if card])
+    verdict = judge(cards)
     return verdict.valid, verdict.why

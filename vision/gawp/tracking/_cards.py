@@ -120,6 +120,13 @@ class Cards:
         )
         self._absorb(difference, place.outline.margin)
 
+    def lose_face(self, difference: Difference, place: PlaceTrack) -> None:
+        """Something printed lies there that cannot be read: the card askew, or another on top of it."""
+        place.readings.clear()
+        place.changed = place.bare = 0.0
+        place.vouched = True
+        self._absorb(difference, place.outline.margin)
+
     def lately_emptied(self, t: float) -> list[Array]:
         """The mask of each place that was seen bare just now, which an arm may yet be lying on."""
         return [place.outline.margin for at, place, _ in self._lifted if t - at < PATIENT_SECONDS]
@@ -147,7 +154,9 @@ class Cards:
         """Drop what was never read, and that readings of the whole picture no longer take for a card."""
         found = [self.place_of(seen.corners) for seen in survey]
         for place in self.places:
-            place.misses = 0 if place in found or place.card or place.hidden else place.misses + 1
+            place.misses = (
+                0 if place in found or place.card or place.hidden or place.vouched else place.misses + 1
+            )
         if any(place.misses >= _RETRACT_AFTER for place in self.places):
             self.places = [place for place in self.places if place.misses < _RETRACT_AFTER]
             self._measure()

@@ -42,9 +42,11 @@ class PlaceTrack:
     confidence: float = 0.0
     changed: float = 0.0  # share of the card that is not as it was
     bare: float = 0.0  # evidence that the table shows here; at 1 it is believed
+    like_table: bool = False  # some of that evidence was the table's own colours
     glimpsed: float = -math.inf
     read_at: float = -math.inf
     reported_hidden: bool = False  # else its going would pass for a mistake of the reader's
+    vouched: bool = False  # a card is known to lie here, whether or not the reader finds it
     misses: int = 0  # surveys in a row that found no card here, though nothing had changed
 
     @property
@@ -64,7 +66,7 @@ class PlaceTrack:
     def compare(self, difference: Difference) -> None:
         self.changed = share(difference.solid, self.outline.pixels)
         if not self.hidden:
-            self.bare = 0.0
+            self.bare, self.like_table = 0.0, False
         if self.changed < _GLIMPSE and not self.bare:
             self.glimpsed = difference.t
 

@@ -23,6 +23,7 @@ from gawp.tracking._shapes import overlap, turned, warp
 _RESURVEY_SECONDS = 30.0  # at most, between readings of the whole picture
 _CARD_AREAS = 0.25, 0.5, 1.8  # of a change that may be one card: the least, the least with no ink, the most
 _A_PLANE = 6  # cards: the plane of fewer misjudges the size of the next
+_A_CARD = 0.5  # share of a place that is ink when a card lies there, though the reader finds none
 _INKED = 0.12  # card areas of ink, in a change that may hold a card
 _ASKEW_DEGREES = -30, 30  # the reader finds a card that has turned by up to half as much from a guess
 
@@ -144,11 +145,16 @@ class Reading:
             if seen and seen.card and overlap(place.corners, seen.corners) > 0.5:
                 place.bare = 0.0  # it may be a card of the table's own colour
             elif place.bare >= 1 and place.reported_hidden:
-                cards.vacate(difference, place)
+                points = points_of(place.outline.core, cards.backdrop.size[0])
+                inked = self.ink(frame, cards, points) * cards.size**2 > _A_CARD * len(points)
+                (cards.lose_face if inked and not place.like_table else cards.vacate)(difference, place)
             elif not place.hidden:
                 place.note(frame.t, SeenCard(0, None, place.corners, place.confidence))
             elif not place.bare and not _under_arm(place, difference, arms):
                 askew += [turned(place.corners, degrees) for degrees in _ASKEW_DEGREES]
+        for stray, guess, seen in zip(strays, guesses[len(due) :], readings[len(due) :], strict=True):
+            if not seen and share(cards.zones.layout, stray) > 0.3:
+                askew += [turned(guess, degrees) for degrees in _ASKEW_DEGREES]
         readings += self._read(frame, askew)
         cards.admit(difference, [s for s in readings if s and (s.card or cards.place_of(s.corners))], arms)
         return True

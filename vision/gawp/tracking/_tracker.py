@@ -75,6 +75,7 @@ class _Scene:
         grounds = judge_ground(difference, cards.places, cards.zones.cards)
         hands, arms = self._find_hands(difference, grounds)
         for place in cards.places:
+            place.like_table |= grounds.get(place, Ground.CHANGED) > Ground.CHANGED
             place.bare += (
                 self._evidence(place, grounds.get(place), difference, arms, step) if place.hidden else 0
             )
