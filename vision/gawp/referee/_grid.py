@@ -7,8 +7,9 @@ from gawp.reading._table import Corners, TableWarning
 from gawp.referee._calls import Calls
 from gawp.referee._events import Event, Take
 from gawp.referee._game import Game, Shared
+from gawp.referee._handfuls import Departure
 from gawp.referee._play_area import PlayArea
-from gawp.referee._takes import Departure, Takes, Unsettled
+from gawp.referee._takes import Takes, Unsettled
 from gawp.referee._view import CardView
 from gawp.referee._visits import AT_ONCE_SECONDS, GRIP_SECONDS, MEMORY_SECONDS, Visit, same_player
 from gawp.tracking._observation import Observation, Place
@@ -112,7 +113,8 @@ class Grid(Game):
             vanished = held.place.hidden and all(place.key != key for place in seen.places)
             if vanished and held.shown - held.arrived >= GRIP_SECONDS:  # else it was passing by in a hand
                 replaced = any(apart(place.corners, held.place.corners) < SAME_PLACE for place in arrivals)
-                self._takes.depart(replace(self._departure(t, held), replaced=replaced))
+                overlaid = replaced and len(self._shared.trails.grips(held.place.corners, held.shown)) < 2
+                self._takes.depart(replace(self._departure(t, held), overlaid=overlaid))
                 self._calls.restart(t)
         for place in arrivals:
             back = self._takes.arrive(place, self._layer(t, place))
@@ -120,7 +122,7 @@ class Grid(Game):
         for key, held in self._playing.items():
             place = playing[key]
             if held.place.hidden and not place.hidden and self._relaid(held, place):
-                self._takes.depart(replace(self._departure(t, held), replaced=True, doubtful=True))
+                self._takes.depart(replace(self._departure(t, held), doubtful=True))
             held.place, held.shown = place, held.shown if place.hidden else t
 
     def _departure(self, t: float, held: _InPlay) -> Departure:

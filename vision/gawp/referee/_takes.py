@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import combinations
 
-from gawp.referee._assignment import SPLIT, SURE, Assignment, Odds, Share, Sharing, assign, lifting_odds
-from gawp.referee._events import Doubt, Notice, Take, seat_at
+from gawp.referee._assignment import SURE, Assignment, Odds, assign, lifting_odds
+from gawp.referee._events import Notice, Take
+from gawp.referee._handfuls import Departure, Handful, is_match, likelihood, likelihood_of_sharing
 from gawp.referee._visits import (
     AT_ONCE_SECONDS,
     FIRM,
@@ -17,32 +18,11 @@ from gawp.referee._visits import (
     Visit,
     one_player,
     same_player,
-    seat_of,
 )
-from gawp.rules._cards import Card
-from gawp.rules._grabbed import judge_take
-from gawp.rules._verdicts import judge
 from gawp.tracking._observation import Hand, Place
 
 _SWEEP_EXCESS = 3  # cards beyond a match: nobody grabs so many in play
 _ADVANCED_LAYOUT = 20  # cards
-
-# How usual it is for one player to come away with these.
-_A_MATCH, _NO_MATCH, _TOO_FEW, _TOO_MANY = 1.0, 0.4, 0.3, 0.1
-
-
-@dataclass(eq=False, slots=True)
-class Departure:
-    """A card that has left the layout."""
-
-    t: float
-    place: Place  # as it was last, with the face that the camera read
-    key: int  # as shown to people
-    card: Card | None  # as they corrected it
-    shown: float  # when it was last in full view
-    replaced: bool = False  # its place was never seen bare
-    unseen: bool = False  # it went while the camera could not see
-    doubtful: bool = False  # the same face lies there, laid by another hand
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,9 +62,7 @@ class Takes:
                 if gone.place.key == place.key or same_player(layer, self._odds(gone)[0][0]):
                     self.gone.remove(gone)
                     return gone
-                gone.doubtful = (
-                    True  # the dealer's new card has the same face, or somebody else put this back
-                )
+                gone.doubtful = True  # the dealer's card has the same face, or another put this one back
                 break
         return None
 
@@ -100,34 +78,15 @@ class Takes:
             over = final or not (now.reaching or now.hidden) or t - latest >= AT_ONCE_SECONDS
             return self._sweep(t) if over else []
         odds = [self._odds(gone) for gone in pool]
-        self.assignment = assignment = assign(odds, partial(self._usualness, pool))
-        whole = [share for share in assignment.shares if len(share.cards) >= self._size]
-        for shares in (
-            [[share] for share in whole] if whole and assignment.margin >= SURE else [assignment.shares]
-        ):
-            taken = [pool[k] for share in shares for k in share.cards]
-            visits = [visit for share in shares for visit in share.visits]
-            match = self._is_match(taken)
-            # Cards that were seen badly seldom make a match by chance, so a match is believed sooner.
-            waited = (t - max(gone.t for gone in taken)) / (AT_ONCE_SECONDS * (1 if match else 1.5))
-            settled = self._settled(taken, visits, now)
-            done = self._withdrawn(t, visits, now, GRIP_SECONDS / (2 if match else 1))
-            if final or waited >= 2 or (settled and (done or waited >= 1)):
-                if len(shares[0].cards) >= self._size + _SWEEP_EXCESS:
-                    return self._sweep(t)
-                events = self._call(t, pool, shares, assignment, settled, now.remaining)
+        self.assignment = assignment = assign(odds, partial(likelihood_of_sharing, self._size, pool))
+        sure = assignment.margin >= SURE
+        handfuls = [Handful(pool, [s], ()) for s in assignment.shares if sure and len(s.cards) >= self._size]
+        for handful in handfuls or [Handful(pool, assignment.shares, () if sure else assignment.rivals)]:
+            settled = self._settled(handful, now)
+            if final or self._ready(t, handful, settled, now):
+                events = self._call(t, handful, settled, now.remaining)
                 return events + self.decide(t, now, final) if events else []
         return []
-
-    def _withdrawn(self, t: float, visits: Sequence[Visit | None], now: Unsettled, seconds: float) -> bool:
-        """Whether the takers left the layout that long ago. A hand that has just appeared may be theirs."""
-        theirs = (
-            at
-            for at, hand in self._reached.values()
-            if any(visit and one_player(hand, visit.hand) > 0.5 for visit in visits)
-            or self._trails.age(hand) < seconds
-        )
-        return not now.pending and t - max(theirs, default=-math.inf) >= seconds
 
     def _odds(self, gone: Departure) -> Odds:
         return lifting_odds(self._trails, gone.place, gone.shown, gone.t)
@@ -139,100 +98,53 @@ class Takes:
         if len(recent) == self._size or not sure:
             return recent
         spare = combinations([gone for gone in self.gone if gone.doubtful], max(0, self._size - len(sure)))
-        return max(([*sure, *extra] for extra in spare), key=self._likelihood, default=sure)
+        return max(([*sure, *extra] for extra in spare), key=partial(likelihood, self._size), default=sure)
 
-    def _is_match(self, taken: Sequence[Departure], size: int | None = None) -> bool:
-        cards = [gone.card for gone in taken if gone.card]
-        return len(cards) == len(taken) == (size or self._size) and judge(cards).valid
-
-    def _usualness(self, pool: Sequence[Departure], sharing: Sharing) -> float:
-        handfuls = [[pool[k] for k in held] for held in sharing]
-        short = [handful for handful in handfuls if len(handful) < self._size]
-        whole = [handful for handful in handfuls if len(handful) >= self._size]
-        parts = [[gone for handful in short for gone in handful]] if short else []
-        return math.prod(map(self._likelihood, whole + parts)) * SPLIT ** max(0, len(short) - 1)
-
-    def _likelihood(self, taken: Sequence[Departure]) -> float:
-        if len(taken) != self._size:
-            return _TOO_FEW if len(taken) < self._size else _TOO_MANY
-        return _A_MATCH if self._is_match(taken) else _NO_MATCH
-
-    def _settled(self, taken: Sequence[Departure], visits: Sequence[Visit | None], now: Unsettled) -> bool:
+    def _settled(self, handful: Handful, now: Unsettled) -> bool:
         """Whether every other card that these hands may have had is back in sight."""
-        began = min(gone.shown for gone in taken) - AT_ONCE_SECONDS
-        others = any(all(one_player(hand, v.hand) < 0.5 for v in visits if v) for hand in now.reaching)
-        if others and not self._is_match(taken) and any(not visit or visit.grip < FIRM for visit in visits):
+        began, visits = min(gone.shown for gone in handful.taken) - AT_ONCE_SECONDS, handful.visits
+        others = any(not _is_theirs(hand, handful) for hand in now.reaching)
+        weak = any(not visit or visit.grip < FIRM for visit in visits)
+        if others and weak and not is_match(handful.taken, self._size):
             return False  # another player's arm may be passing for bare table
         for place, shown in now.hidden:
             grips = self._trails.grips(place.corners, max(shown, place.glimpsed))
             theirs = any(same_player(grip, visit) for grip in grips for visit in visits)
-            if shown >= began and (theirs or not (others or now.reaching)):
+            if shown >= began and (theirs or not now.reaching):
                 return False
         return True
+
+    def _ready(self, t: float, handful: Handful, settled: bool, now: Unsettled) -> bool:
+        """Cards that were seen badly seldom make a match by chance, so a match is believed sooner."""
+        match = is_match(handful.taken, self._size)
+        patience, gone_for = (
+            (AT_ONCE_SECONDS, GRIP_SECONDS / 2) if match else (1.5 * AT_ONCE_SECONDS, GRIP_SECONDS)
+        )
+        waited = t - max(gone.t for gone in handful.taken)
+        lingering = now.pending or any(
+            t - at < gone_for and (_is_theirs(hand, handful) or self._trails.age(hand) < gone_for)
+            for at, hand in self._reached.values()  # one that has only just appeared may be theirs
+        )
+        return waited >= 2 * patience or (settled and (not lingering or waited >= patience))
 
     def _sweep(self, t: float) -> list[Take | Notice]:
         self.gone, self.assignment, self._swept_at = [], None, t
         return [Notice(t, "swept", "The table has been cleared.")]
 
-    def _call(
-        self,
-        t: float,
-        pool: Sequence[Departure],
-        shares: Sequence[Share],
-        assignment: Assignment,
-        settled: bool,
-        remaining: int,
-    ) -> list[Take | Notice]:
-        lifts = [
-            (pool[k], visit) for share in shares for k, visit in zip(share.cards, share.visits, strict=True)
-        ]
-        lifts.sort(key=lambda lift: lift[1].arrived if lift[1] else lift[0].t)
-        taken, visits = (
-            [gone for gone, _ in lifts],
-            [visit for gone, visit in lifts if visit and not gone.unseen],
-        )
-        together = max(gone.t for gone in taken) - min(gone.t for gone in taken) < AT_ONCE_SECONDS
-        if (len(shares) > 1 and not together and not self._is_match(taken)) or (
-            len(taken) > self._size and not visits
-        ):
-            return []  # odd cards, lifted by different people
+    def _call(self, t: float, handful: Handful, settled: bool, remaining: int) -> list[Take | Notice]:
+        taken = handful.taken
+        if len(taken) >= self._size + _SWEEP_EXCESS and not handful.shared:
+            return self._sweep(t)
+        odd = handful.shared and not handful.went_together and not is_match(taken, self._size)
+        if odd or (len(taken) > self._size and not handful.witnessed):
+            return []  # lifted by different people for their own reasons, or by nobody seen
         self.gone = [gone for gone in self.gone if gone not in taken]
-        split = shares if len(shares) > 1 else assignment.rivals if assignment.margin < SURE else ()
-        directions = tuple(seat_of(hands) for share in split or shares for hands in share.players if visits)
-        advanced = self._size == 2 and self._is_match(taken, 3)
-        cards = tuple(gone.card for gone in taken)
-        doubt, why = self._doubt(taken, bool(split) and len(directions) > 1, settled and not split)
-        if advanced and not doubt and remaining + len(taken) >= _ADVANCED_LAYOUT:
-            doubt, why = "game", "those are a three, and this game is being watched for pairs"
-        valid, why = (None, why) if doubt else judge_take([card for card in cards if card], self._size)
-        direction = directions[0] if len(directions) == 1 and not split else None
-        self.last_taker = visits[0] if direction is not None else None
-        take = Take(
-            t,
-            cards,
-            valid,
-            why,
-            seat=seat_at(direction),
-            direction=direction,
-            reached=min((visit.arrived for visit in visits), default=None),
-            places=tuple(gone.place.corners for gone in taken),
-            doubt=doubt,
-            claimants=directions if direction is None else (),
-        )
+        three = self._size == 2 and is_match(taken, 3)
+        take = handful.as_take(t, self._size, settled, three and remaining + len(taken) >= _ADVANCED_LAYOUT)
+        self.last_taker = None if take.direction is None else handful.witnessed[0]
         notice = Notice(t, "threes", "That was a three. If you are playing Advanced, choose it as the game.")
-        return [take, notice] if advanced else [take]
+        return [take, notice] if three else [take]
 
-    def _doubt(self, taken: Sequence[Departure], contested: bool, clear: bool) -> tuple[Doubt | None, str]:
-        if any(gone.unseen for gone in taken):
-            return "unseen", "the cards went while the camera could not see them"
-        if contested:
-            return "contested", "different players took these cards"
-        if any(gone.card is None for gone in taken):
-            return "unread", "one of the cards could not be read"
-        if all(
-            gone.replaced and len(self._trails.grips(gone.place.corners, gone.shown)) < 2 for gone in taken
-        ):
-            return "unseen", "other cards lie there now, but no hand was seen to take these away"
-        if not self._is_match(taken) and (not clear or any(gone.doubtful for gone in taken)):
-            return "unseen", "the hands hid which cards were taken"
-        return None, ""
+
+def _is_theirs(hand: Hand, handful: Handful) -> bool:
+    return any(visit and one_player(hand, visit.hand) > 0.5 for visit in handful.visits)

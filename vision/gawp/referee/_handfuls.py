@@ -1,0 +1,104 @@
+"""Cards that have left a grid together, and what can be said of them."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from gawp.referee._assignment import SPLIT, Share, Sharing
+from gawp.referee._events import Doubt, Take, seat_at
+from gawp.referee._visits import AT_ONCE_SECONDS, Visit, seat_of
+from gawp.rules._cards import Card
+from gawp.rules._grabbed import judge_take
+from gawp.tracking._observation import Place
+
+# How usual it is for one player to come away with these.
+_A_MATCH, _NO_MATCH, _TOO_FEW, _TOO_MANY = 1.0, 0.4, 0.3, 0.1
+
+
+@dataclass(eq=False, slots=True)
+class Departure:
+    """A card that has left the layout."""
+
+    t: float
+    place: Place  # as it was last, with the face that the camera read
+    key: int  # as shown to people
+    card: Card | None  # as they corrected it
+    shown: float  # when it was last in full view
+    overlaid: bool = False  # its place was never seen bare, and one hand at most was there
+    unseen: bool = False  # it went while the camera could not see
+    doubtful: bool = False  # the same face lies there, laid by another hand
+
+
+def is_match(taken: Sequence[Departure], size: int) -> bool:
+    cards = [gone.card for gone in taken if gone.card]
+    return len(cards) == len(taken) and judge_take(cards, size)[0]
+
+
+def likelihood(size: int, taken: Sequence[Departure]) -> float:
+    if len(taken) != size:
+        return _TOO_FEW if len(taken) < size else _TOO_MANY
+    return _A_MATCH if is_match(taken, size) else _NO_MATCH
+
+
+def likelihood_of_sharing(size: int, pool: Sequence[Departure], sharing: Sharing) -> float:
+    """Those who have too few are taken to have gone for the same cards."""
+    whole = [[pool[k] for k in held] for held in sharing if len(held) >= size]
+    short = [pool[k] for held in sharing if len(held) < size for k in held]
+    splits = max(0, len(sharing) - len(whole) - 1)
+    return math.prod(likelihood(size, taken) for taken in (*whole, short) if taken) * SPLIT**splits
+
+
+class Handful:
+    """The cards of some `shares`, in the order touched. `rivals` is another likely way to share them."""
+
+    def __init__(self, pool: Sequence[Departure], shares: Sequence[Share], rivals: Sequence[Share]) -> None:
+        lifts = [(pool[k], v) for share in shares for k, v in zip(share.cards, share.visits, strict=True)]
+        lifts.sort(key=lambda lift: lift[1].arrived if lift[1] else lift[0].t)
+        self.taken, self.visits = [gone for gone, _ in lifts], [visit for _, visit in lifts]
+        self.witnessed: list[Visit] = [visit for gone, visit in lifts if visit and not gone.unseen]
+        self.shared = len(shares) > 1
+        self._split = self.shared or bool(rivals)
+        players = (
+            hands for share in (shares if self.shared else rivals or shares) for hands in share.players
+        )
+        self._directions = tuple(map(seat_of, players)) if self.witnessed else ()
+
+    @property
+    def went_together(self) -> bool:
+        return max(gone.t for gone in self.taken) - min(gone.t for gone in self.taken) < AT_ONCE_SECONDS
+
+    def as_take(self, t: float, size: int, settled: bool, other_game: bool) -> Take:
+        """`settled`: no other card that these hands may have had is out of sight."""
+        cards = tuple(gone.card for gone in self.taken)
+        doubt, why = self._doubt(size, settled)
+        if other_game and not doubt:
+            doubt, why = "game", "those are a three, and this game is being watched for pairs"
+        valid, why = (None, why) if doubt else judge_take([card for card in cards if card], size)
+        direction = self._directions[0] if len(self._directions) == 1 and not self._split else None
+        return Take(
+            t,
+            cards,
+            valid,
+            why,
+            seat=seat_at(direction),
+            direction=direction,
+            reached=min((visit.arrived for visit in self.witnessed), default=None),
+            places=tuple(gone.place.corners for gone in self.taken),
+            doubt=doubt,
+            claimants=self._directions if direction is None else (),
+        )
+
+    def _doubt(self, size: int, settled: bool) -> tuple[Doubt | None, str]:
+        taken = self.taken
+        if any(gone.unseen for gone in taken):
+            return "unseen", "the cards went while the camera could not see them"
+        if self._split and len(self._directions) > 1:
+            return "contested", "different players took these cards"
+        if any(gone.card is None for gone in taken):
+            return "unread", "one of the cards could not be read"
+        if all(gone.overlaid for gone in taken):
+            return "unseen", "other cards lie there now, but no hand was seen to take these away"
+        clear = settled and not self._split and not any(gone.doubtful for gone in taken)
+        if not clear and not is_match(taken, size):
+            return "unseen", "the hands hid which cards were taken"
+        return None, ""
