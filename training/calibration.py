@@ -23,7 +23,7 @@ from training.recipe import Recipe
 # Before the fit, and where the renders say little, the networks are taken at their word.
 _PRIOR = {"place": {"presence": 1.0}, "face": {"joint": 1.0}}
 _STIFFNESS = 0.5  # of the pull towards that
-_BANDS = (0, 0.5, 0.8, 0.9, 0.97, 0.99, 0.999, 1.001)
+_BANDS = (0, 0.5, 0.8, 0.9, 0.98, 0.995, 0.999, 1.001)
 
 
 def fit_confidence(folder: Path, recipe: Recipe) -> dict[str, object]:

@@ -151,7 +151,7 @@ def proposals_in(rng: Generator, picture: Image) -> Array:
 
 def settled_in(picture: Image) -> Array:
     """Where the inspector comes to rest and suspects a card, having framed each place to look like one."""
-    _, seen = search(Pyramid(picture))
+    seen = search(Pyramid(picture))[1]
     return seen.quads[seen.presence > _SUSPECTED]
 
 

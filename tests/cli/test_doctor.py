@@ -80,3 +80,14 @@ def test_a_data_folder_that_cannot_be_written_is_reported(gawp, tmp_path, table,
 def test_a_missing_file_is_bad_input(gawp):
     status, out, err = gawp("doctor", "absent.jpg")
     assert (status, out, err) == (2, "", "gawp: absent.jpg: no such file or directory\n")
+
+
+def test_a_picture_with_no_colour_is_explained_by_every_command(gawp, tmp_path, table):
+    photo = tmp_path / "grey.png"
+    cv2.imwrite(str(photo), cv2.cvtColor(table.image, cv2.COLOR_BGR2GRAY))
+    assert advice(gawp("doctor", photo)[1]) == {"Colour"}
+    for command, expected in (("doctor", 0), ("scan", 0), ("check", 3)):
+        status, out, _ = gawp(command, photo)
+        assert status == expected
+        assert "has no colour" in out
+        assert "no cards" not in out.lower()

@@ -10,7 +10,8 @@ from gawp.reading._debug import stage_pictures
 from gawp.reading._reader import read_in_full, read_table, reread
 from gawp.rules._cards import FACES
 from synthetic.photos.camera import Light
-from synthetic.photos.decks import Deck, random_deck
+from synthetic.photos.decks import Deck, face, random_deck
+from synthetic.photos.paint import lay
 from synthetic.photos.tables import Scene, render
 
 PHOTOS = Path(__file__).parents[2] / "fixtures" / "photos"
@@ -45,7 +46,7 @@ def test_a_fixture_is_read_as_labelled(photo):
 @pytest.mark.parametrize("seed", range(4))
 def test_all_27_faces_of_a_random_deck_are_read_in_reading_order(seed):
     rng = np.random.default_rng(seed)
-    faces = tuple(face.colours for face in rng.permutation(FACES))
+    faces = tuple(card.colours for card in rng.permutation(FACES))
     scene = Scene(random_deck(rng), rows=3, columns=9, faces=faces, tilt=10 * seed, turn=8 * seed - 12)
     table = read_table(render(scene, rng).image)
     assert tuple(seen.colours for seen in table.cards) == faces
@@ -133,3 +134,35 @@ def test_debugging_draws_a_picture_of_each_stage():
     stages = stage_pictures(image, read_in_full(image))
     assert list(stages) == ["1-proposed", "2-inspected", "3-kept", "4-table-plane", "5-rings"]
     assert all(picture.std() > 10 for picture in stages.values())
+
+
+@pytest.mark.parametrize(
+    "scene",
+    [
+        replace(SMALL, rows=4, columns=6, fill=0.98, barrel=0.9),
+        replace(SMALL, rows=2, columns=3, gap=0.9, piled=4, faces=("RRR", "YYY", "RYB", "BBY", "YRR", "BBB")),
+        replace(SMALL, rows=1, columns=3, held="fanned", fill=0.5),
+        replace(SMALL, rows=1, columns=3, held="apart", fill=0.7, faces=("YYY", "RBY", "BBB")),
+        replace(SMALL, cloth_ink=0),
+        replace(SMALL, lookalikes=3, fill=0.5),
+    ],
+    ids=["fisheye", "piles", "fanned", "held-apart", "red-cloth", "lookalikes"],
+)
+def test_an_awkward_scene_is_read(scene):
+    picture = render(scene, 0)
+    assert_perfect(read_table(picture.image), picture)
+
+
+def test_rereading_finds_no_card_on_a_hand_or_a_sleeve():
+    for seed in range(4):
+        table = read_table(render(SMALL, seed).image)
+        arms = render(replace(SMALL, faces=("",) * 15, arms=3), seed).image
+        assert not any(reread(arms, [seen.corners for seen in table.cards], table._look))
+
+
+def test_rereading_holds_what_it_finds_to_the_size_of_a_card():
+    picture = render(replace(SMALL, faces=("RYB",) * 7 + ("",)), 0)
+    table, image = read_table(picture.image), picture.image.copy()
+    place = np.mean([table.cards[6].corners, table.cards[7].corners], axis=0)
+    lay(image, face(Deck(border=0), "RRR"), place.mean(axis=0) + 0.72 * (place - place.mean(axis=0)))
+    assert reread(image, [place], table._look) == [None]

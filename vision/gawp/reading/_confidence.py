@@ -14,7 +14,7 @@ from gawp._arrays import Array
 from gawp.reading._inspector import SMALLEST_CHANGE, Candidates
 from gawp.reading._networks import sigmoid, weights_folder
 
-SURE = 0.97  # chance of being right below which a card is left unread
+SURE = 0.98  # chance of being right below which a card is left unread
 FILE = "confidence.json"
 _LONGEST_ODDS = 1e-5  # the networks' chances mean no more beyond this
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from gawp._arrays import Array
 from gawp.reading._confidence import SURE, Signs, confidence, read_signs
-from gawp.reading._inks import INK_SPREAD, ink_distances
+from gawp.reading._inks import INK_SPREAD
 from gawp.reading._inspector import HALF_HIDDEN, Candidates
 from gawp.reading._learning import SIZE_SPREAD
 from gawp.reading._look import Look
@@ -21,11 +21,14 @@ from gawp.rules._cards import FACES, INKS, Card
 _DOUBTED = 0.5  # the most confidence given to a card that is hidden, unsettled or of a foreign hue
 FACE_INKS = np.array([[INKS.index(ink) for ink in face.colours] for face in FACES])
 _OUTER, _MIDDLE, _INNER = FACE_INKS.T
+_ONE_CHANGE = (_MIDDLE == _OUTER) | (_MIDDLE == _INNER)
+_SAME_ENDS = (_OUTER[:, None] == _OUTER) & (_INNER[:, None] == _INNER)
+_SAME_BUT_FOR_SIZE = np.eye(len(FACES), dtype=bool) | (_SAME_ENDS & _ONE_CHANGE[:, None] & _ONE_CHANGE)
 _INSPECTOR_SAY, _INK_SAY, _SIZE_SAY = 8.0, 5.0, 14.0  # the most that each may count against a face, in nats
 _TRUE_INK_ODDS = 2.0  # nats in favour of a place being a card when its hues are exactly the inks
 _MOSTLY_HIDDEN = 0.8  # share of a ring, past which its ink is not taken on trust
 _FOREIGN_HUE = 3.5 * INK_SPREAD  # from every ink: the ring is something else, unless glare has paled it
-_BEYOND_DOUBT = 0.998  # when the inspector is this sure, an odd hue is a keyline or a sheen that was sampled
+_BEYOND_DOUBT = 0.995  # presence at which an odd hue is a keyline or a sheen that was sampled
 _SOME_GLARE = 0.12  # opacity
 
 
@@ -48,32 +51,27 @@ class Faces:
 
 def weigh_inks(seen: Candidates, look: Look) -> Candidates:
     """Revise each place's presence by whether its rings are in this deck's inks."""
-    misfit = np.sort(_distances(seen.colours, look).min(axis=2))[:, 1]  # the median ring
+    misfit = np.sort(look.distances(seen.colours).min(axis=2))[:, 1]  # the median ring
     evidence = np.nan_to_num(np.maximum(_TRUE_INK_ODDS - (misfit / INK_SPREAD) ** 2, -_INK_SAY))
     excused = (seen.glare > _SOME_GLARE) | (seen.covered > HALF_HIDDEN)
     return seen.weighed(np.where(excused, evidence.clip(0), evidence))
 
 
-def _distances(colours: Array, look: Look) -> Array:
-    inks, matrix = look.ink_array(), look.recolouring()
-    if matrix is not None:  # as the camera gave them, such inks are too close together to compare
-        colours, inks = (colours @ matrix.T).clip(0), (inks @ matrix.T).clip(0)
-    return ink_distances(colours, inks)
-
-
 def name_faces(seen: Candidates, look: Look) -> Faces:
-    distances = _distances(seen.colours, look)
+    distances = look.distances(seen.colours)
     opinion = np.maximum(np.log(softmax(seen.ink_logits) + 1e-12), -_INSPECTOR_SAY)
     opinion = opinion[:, range(3), FACE_INKS].sum(axis=2)
     chances = softmax(
         opinion + seen.clear[:, None] * (_ink_evidence(distances) + _size_evidence(seen.change, look))
     )
     best = chances.argmax(axis=1)
-    own = softmax(opinion)[np.arange(len(best)), best]
-    foreign = (distances.min(axis=2) > _FOREIGN_HUE).any(axis=1) & seen.clear & (seen.glare < _SOME_GLARE)
-    signs = read_signs(seen, chances.max(axis=1), own, rings_known=look.middle is not None)
+    rings_known = look.middle is not None
+    # The inspector can only guess whether RRY is RYY, so where the sizes can tell, it is not asked.
+    same = _SAME_BUT_FOR_SIZE[best] if rings_known else np.eye(len(FACES))[best]
+    signs = read_signs(seen, chances.max(axis=1), (softmax(opinion) * same).sum(axis=1), rings_known)
     # No render can say how often a reading is right when the card is of something never rendered.
-    unknown = (foreign & (own < _BEYOND_DOUBT)) | (seen.covered > _MOSTLY_HIDDEN) | ~seen.settled
+    foreign = (distances.min(axis=2) > _FOREIGN_HUE).any(axis=1) & seen.clear & (seen.glare < _SOME_GLARE)
+    unknown = (foreign & (seen.presence < _BEYOND_DOUBT)) | (seen.covered > _MOSTLY_HIDDEN) | ~seen.settled
     return Faces(best, confidence(signs), signs).doubting(unknown)
 
 
@@ -85,7 +83,7 @@ def _ink_evidence(distances: Array) -> Array:
     outer, middle, inner = (fit[:, ring, inks] for ring, inks in enumerate(FACE_INKS.T))
     # The middle ring was sampled where the inspector put it, so it cannot tell RRY from RYY.
     either = np.maximum(fit[:, 1, _OUTER], fit[:, 1, _INNER])
-    return np.asarray(outer + np.where((_MIDDLE == _OUTER) | (_MIDDLE == _INNER), either, middle) + inner)
+    return np.asarray(outer + np.where(_ONE_CHANGE, either, middle) + inner)
 
 
 def _size_evidence(change: Array, look: Look) -> Array:

@@ -5,6 +5,7 @@ of one card are pooled, which is steadier than trusting the best of them.
 """
 
 import math
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -44,8 +45,23 @@ def _decode_axes(shapes: Array) -> Array:
     return np.stack([axes.real, axes.imag], axis=2)
 
 
+@dataclass(frozen=True)
+class Votes:
+    output: Array  # of the network
+    stretch: Array  # from the small picture's pixels to the whole picture's
+    shift: Array
+
+    def proposals(self, least_score: float = _LEAST_SCORE) -> Array:
+        """Corners (count × 4 × 2), best first."""
+        return np.asarray((_pool_votes(self.output, least_score) + 0.5) * self.stretch + self.shift - 0.5)
+
+
 def propose(pyramid: Pyramid, window: Array, scale: float) -> Array:
-    """Corners (count × 4 × 2), best first, in a window (left, top, right, bottom) so reduced."""
+    return find(pyramid, window, scale).proposals()
+
+
+def find(pyramid: Pyramid, window: Array, scale: float) -> Votes:
+    """Run the network on a window (left, top, right, bottom) so reduced."""
     halvings = int(max(0, -math.log2(scale)))
     left, top, right, bottom = (int(edge) >> halvings for edge in window)
     part = pyramid.level(halvings)[top : max(bottom, top + 1), left : max(right, left + 1)]
@@ -54,13 +70,13 @@ def propose(pyramid: Pyramid, window: Array, scale: float) -> Array:
     small = cv2.copyMakeBorder(
         cv2.resize(part, (width, height)), 0, -height % _GRAIN, 0, -width % _GRAIN, cv2.BORDER_CONSTANT
     )
-    quads = _pool_votes(run_network("finder", as_batch(small[None], pyramid.recolouring))[0])
-    return np.asarray(((quads + 0.5) * size / (width, height) + (left, top)) * 2**halvings - 0.5)
+    output = run_network("finder", as_batch(small[None], pyramid.recolouring))[0]
+    return Votes(output, size / (width, height) * 2**halvings, np.array([left, top]) * 2**halvings)
 
 
-def _pool_votes(output: Array) -> Array:
+def _pool_votes(output: Array, least_score: float) -> Array:
     scores = sigmoid(output[0])
-    rows, columns = np.nonzero(scores > _LEAST_SCORE)
+    rows, columns = np.nonzero(scores > least_score)
     best = np.argsort(-scores[rows, columns], kind="stable")[:_MOST_VOTES]
     rows, columns = rows[best], columns[best]
     scores, votes = scores[rows, columns], output[1:, rows, columns].T.astype(float)

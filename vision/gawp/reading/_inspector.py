@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gawp._arrays import Array
-from gawp.reading._networks import run_network, sigmoid
+from gawp.reading._networks import run_network, sigmoid, softmax
 from gawp.reading._patches import UNIT_SQUARE, Pyramid, as_batch, card_to_picture, cut_patches, without_margin
 from gawp.reading._rings import ring_colours
 
@@ -13,15 +13,16 @@ OUTPUT_SIZES = (1, 8, 9, 12, 1, 3)  # presence, corners, inks, boxes, change, fa
 _OUTPUT_STARTS = np.cumsum(OUTPUT_SIZES)[:-1].tolist()
 OUTPUT_UNIT = 0.1  # card sides to one unit of the network's geometric outputs
 PRESENT = 0.5  # chance of being a card above which a place is reported
-SURELY_PRESENT = 0.9  # and above which it may be given colours
+SURELY_PRESENT = 0.9  # above which it may vouch for others
+_BEYOND_DOUBT = 0.97  # and above which it needs no second look
 SMALLEST_CHANGE = 0.12  # of the outer rectangle; no deck's inner rectangle is smaller
 HALF_HIDDEN = 0.6  # share of a ring hidden, past which a card's outline and hues are partly guessed
 UNCOVERED = 0.15  # share of a ring hidden, below which nothing lies on the card
 _IN_VIEW = 0.3  # share of a ring that may be hidden while its median is still its ink
-_SETTLED = 0.045  # card sides; a corner that moves more than this is inspected again where it moved to
+_SETTLED = 0.06  # card sides; a corner that moves more than this is inspected again where it moved to
 _MOST_DRIFT = 0.08  # card sides; a place whose corners still move this far is not understood
 _MOST_PASSES = 4
-HOPELESS = 0.02  # presence below which a place gets no further look
+HOPELESS = 0.03  # presence below which a place gets no further look
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,11 @@ class Candidates:
         """Which places surely hold a card whose rings can all be measured."""
         return (self.presence > SURELY_PRESENT) & self.in_view
 
+    @property
+    def plain(self) -> Array:
+        """Which places hold a card that a second look could tell no more of."""
+        return (self.presence > _BEYOND_DOUBT) & (self.covered < UNCOVERED) & self.settled
+
     def __len__(self) -> int:
         return len(self.quads)
 
@@ -69,10 +75,6 @@ class Candidates:
     def replacing(self, which: Array, others: "Candidates") -> "Candidates":
         return (self + others)[np.where(which, len(self) + which.cumsum() - 1, np.arange(len(self)))]
 
-    def keeping(self, which: Array) -> "Candidates":
-        """With the others marked as no cards."""
-        return replace(self, presence=self.presence * which)
-
     def weighed(self, evidence: Array | float) -> "Candidates":
         """With each place's presence revised by a log-likelihood ratio."""
         chance = self.presence.clip(1e-6, 1 - 1e-6)
@@ -80,10 +82,12 @@ class Candidates:
 
 
 def inspect(pyramid: Pyramid, quads: Array) -> Candidates:
-    """Inspect each place, following its corners until they stop moving."""
+    """Inspect each place, following its corners until they stop moving, and further if it is in doubt."""
     seen = inspect_once(pyramid, quads)
     for _ in range(_MOST_PASSES - 1):
-        moving = (seen.drift > _SETTLED) & (seen.presence > HOPELESS)
+        sure = np.minimum(seen.presence, softmax(seen.ink_logits).max(axis=2).min(axis=1)) > _BEYOND_DOUBT
+        strict = ~sure & (seen.presence > PRESENT)
+        moving = (seen.drift > np.where(strict, _SETTLED / 2, _SETTLED)) & (seen.presence > HOPELESS)
         if not moving.any():
             break
         seen = seen.replacing(moving, inspect_once(pyramid, seen.quads[moving]))

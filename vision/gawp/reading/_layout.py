@@ -32,11 +32,11 @@ def order_on(plane: Plane, quads: Array) -> list[int]:
     return [int(index) for index in np.lexsort((centres[:, 0], rows))]
 
 
-def grid_holes(plane: Plane, quads: Array) -> Array:
-    """The corners that a card would have in each empty place of the grid; none if there is no grid."""
+def grid_holes(plane: Plane, quads: Array) -> Array | None:
+    """The corners that a card would have in each empty place of the grid; None if there is no grid."""
     flat, turn, aligned = _squared_up(plane, quads)
     if not aligned or len(quads) < _FEWEST_IN_GRID:
-        return quads[:0]
+        return None
     centres, size = flat.mean(axis=1), np.linalg.norm(edges(flat), axis=2).reshape(-1, 2, 2).mean(axis=1)
     upright = np.abs(edges(flat)[:, 0]).argmax(axis=1) == 0
     size = median(np.where(upright[:, None], size, size[:, ::-1]))
@@ -44,7 +44,7 @@ def grid_holes(plane: Plane, quads: Array) -> Array:
     filled = np.zeros((rows.max() + 1, columns.max() + 1), bool)
     filled[rows, columns] = True
     if filled.mean() < _LEAST_FILLED:
-        return quads[:0]
+        return None
     holes = [
         (centres[columns == column, 0].mean(), centres[rows == row, 1].mean())
         for row, column in np.argwhere(~filled)

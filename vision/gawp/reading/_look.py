@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, TypeAlias
 import numpy as np
 
 from gawp._arrays import Array
-from gawp.reading._inks import recolouring
+from gawp.reading._inks import ink_distances, recolouring
 
 if TYPE_CHECKING:
     from gawp.reading._lessons import Lesson
@@ -34,6 +34,13 @@ class Look:
 
     def recolouring(self) -> Array | None:
         return recolouring(self.ink_array()) if self.recolour else None
+
+    def distances(self, colours: Array) -> Array:
+        """From the hue of each colour to each ink's."""
+        inks, matrix = self.ink_array(), self.recolouring()
+        if matrix is not None:  # as the camera gave them, such inks are too close together to compare
+            colours, inks = (colours @ matrix.T).clip(0), (inks @ matrix.T).clip(0)
+        return ink_distances(colours, inks)
 
     def with_inks(self, inks: Array) -> "Look":
         return replace(self, inks=tuple(None if np.isnan(r) else (r, g, b) for r, g, b in inks.tolist()))

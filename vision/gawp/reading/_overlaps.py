@@ -3,12 +3,17 @@
 import numpy as np
 
 from gawp._arrays import Array
-from gawp.reading._geometry import areas, shared_area
+from gawp.reading._geometry import areas, project, shared_area
 from gawp.reading._inspector import HALF_HIDDEN, PRESENT, SURELY_PRESENT, UNCOVERED, Candidates
+from gawp.reading._patches import card_to_picture
 
 _SAME_PLACE = 0.55  # intersection over union; a card half under another has 0.33
 _STACKED = 0.7  # the same, when one is seen to be covered and the other not
 _NESTED = 0.85  # share of a place that lies inside a larger card, of which it is then a rectangle
+_THIRD_HIDDEN = 0.35  # up to which an outline is no worse for being covered: a card in a fan is
+_OFF_MIDDLE = (
+    0.2  # of a card's side, from its inner rectangle; what lies further off is none of its rectangles
+)
 _LARGER = 1.5  # ratio of areas; a card is at least this much larger than its middle rectangle
 
 
@@ -18,7 +23,7 @@ def distinct(seen: Candidates) -> Candidates:
     quads, sizes = seen.quads, areas(seen.quads)
     low, high = quads.min(axis=1), quads.max(axis=1)
     box_overlap = (np.minimum(high[:, None], high) - np.maximum(low[:, None], low)).clip(0).prod(axis=2)
-    merit = seen.presence - 3 * seen.drift - seen.covered / 2
+    merit = seen.presence - 3 * seen.drift - (seen.covered - _THIRD_HIDDEN).clip(0)
     keep = np.ones(len(seen), bool)
     close = np.argwhere(np.triu(box_overlap > _SAME_PLACE * np.minimum(sizes[:, None], sizes), 1))
     for pair in close[np.argsort(-merit[close].max(axis=1), kind="stable")]:
@@ -34,7 +39,10 @@ def _loser(pair: Candidates, merit: Array) -> list[int]:
     small, large = np.argsort(sizes).tolist()
     hidden = pair.covered > HALF_HIDDEN
     if shared > _NESTED * sizes[small] and sizes[large] > _LARGER * sizes[small]:
-        return [small if pair.presence[large] > SURELY_PRESENT and not hidden[large] else large]
+        within = project(np.linalg.inv(card_to_picture(pair.quads[large])), pair.quads[small].mean(axis=0))
+        is_ring = np.abs(within - pair.boxes[large, 2].reshape(2, 2).mean(axis=0)).max() < _OFF_MIDDLE
+        outranks = is_ring or pair.presence[large] > pair.presence[small] or not pair.plain[small]
+        return [small if pair.presence[large] > SURELY_PRESENT and not hidden[large] and outranks else large]
     # Only a card that lies under another has an excuse for not settling.
     whole = sizes[small] if (~pair.settled & ~hidden).any() else sizes.sum() - shared
     stacked = hidden.any() and pair.covered.min() < UNCOVERED
@@ -43,5 +51,10 @@ def _loser(pair: Candidates, merit: Array) -> list[int]:
 
 def in_the_open(places: Array, cards: Array) -> Array:
     """Whether less than a third of each place lies on the cards."""
-    taken = np.array([sum(shared_area(place, card) for card in cards) for place in places])
-    return np.asarray(taken < areas(places) / 3)
+    low, high = (bound(places, axis=1)[:, None] for bound in (np.min, np.max))
+    touching = ((low < cards.max(axis=1)) & (high > cards.min(axis=1))).all(axis=2)
+    taken = [
+        sum(shared_area(place, card) for card in cards[near])
+        for place, near in zip(places, touching, strict=True)
+    ]
+    return np.asarray(np.array(taken) < areas(places) / 3)

@@ -6,9 +6,11 @@ import numpy as np
 
 from gawp._arrays import Array
 from gawp._statistics import median
-from gawp.reading._geometry import edges, project
+from gawp.reading._geometry import areas, edges, project
 
 _USUAL_FOCAL_LENGTH = 0.8  # picture diagonals: between a webcam's and a phone's
+_TOO_SQUARE = 1.15  # aspect; no playing card is
+_FURTHER = 1.5  # how much more a camera must foreshorten a card to make it square
 _SHAPE_NOISE = 0.03  # relative error of a measured side or angle
 # Radians of lean on each axis, log of the focal length, and barrel distortion at the picture's corners.
 _PRIOR_SPREAD = np.array([2.0, 2.0, 0.4, 0.12])
@@ -48,6 +50,10 @@ class Plane:
         skew = (axes[:, 0] * axes[:, 1].conj()).real / lengths.prod(axis=1)
         return np.asarray(np.abs(np.c_[np.log(np.sort(lengths) / (1, self.aspect)), skew]).max(axis=1))
 
+    def size_misfit(self, quads: Array) -> Array:
+        """The log error of each quad's size alone, which is right even if the camera's lean is not."""
+        return np.asarray(np.abs(np.log(areas(self.flatten(quads)) / self.aspect + 1e-9)) / 2)
+
     def card_at(self, quads: Array) -> Array:
         """The corners of a true card with each quad's centre and direction."""
         flat = self.flatten(quads)
@@ -67,10 +73,21 @@ def _axes(quads: Array) -> Array:
 
 def fit_plane(quads: Array, centre: Array, diagonal: float) -> Plane:
     """Lean a camera and bend its lens until the quads (at least one) look like equal rectangles."""
+    plane, pose = _fit_from(np.zeros(4), quads, centre, diagonal)
+    if plane.firm and plane.aspect < _TOO_SQUARE:
+        # From a low camera, cards in rows look wide. The fit can stick half way, where they are square.
+        lean = np.hypot(*pose[:2]) + 1e-9
+        pose[:2] *= np.arccos(np.cos(lean) / _FURTHER) / lean
+        further, _ = _fit_from(pose, quads, centre, diagonal)
+        if further.aspect > _TOO_SQUARE and median(further.misfit(quads)) < 2 * median(plane.misfit(quads)):
+            return further
+    return plane
+
+
+def _fit_from(pose: Array, quads: Array, centre: Array, diagonal: float) -> tuple[Plane, Array]:
     normalise = np.array([[1, 0, -centre[0]], [0, 1, -centre[1]], [0, 0, diagonal * _USUAL_FOCAL_LENGTH]])
     rays = quads.reshape(-1, 2) @ normalise[:, :2].T + normalise[:, 2]
     outward = np.square(rays[:, :2]).sum(axis=1) * (2 / diagonal) ** 2
-    pose = np.zeros(4)
     for _ in range(_MOST_STEPS):
         errors = _shape_errors(_turned(rays, outward, pose + _PROBES))
         slopes = (errors[1:] - errors[0]) / _PROBES.max()
@@ -90,9 +107,8 @@ def fit_plane(quads: Array, centre: Array, diagonal: float) -> Plane:
     sight = turned.mean(axis=0)
     tilt = np.degrees(np.arctan2(np.hypot(*sight[:2]), sight[2]))
     to_table, barrel = np.diag([1, 1, width]) @ camera @ normalise, float(pose[3] * (2 / diagonal) ** 2)
-    return Plane(
-        to_table, centre, barrel, len(quads) >= _ENOUGH_TO_COMPARE, float(tilt), float(length / width)
-    )
+    firm = len(quads) >= _ENOUGH_TO_COMPARE
+    return Plane(to_table, centre, barrel, firm, float(tilt), float(length / width)), pose
 
 
 def _turned(rays: Array, outward: Array, poses: Array) -> Array:

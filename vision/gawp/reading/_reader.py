@@ -94,8 +94,10 @@ def reread(image: Image, places: Sequence[Corners], look: Look | None) -> list[S
 def _read(
     pyramid: Pyramid, profile: Look | None, places: Array | None, odd_inks: Array | None = None
 ) -> Reading:
-    proposals, inspected = search(pyramid) if places is None else (places, inspect(pyramid, places))
-    vetted = vet_all(pyramid, inspected, odd_inks)
+    proposals, inspected, votes = (
+        search(pyramid) if places is None else (places, inspect(pyramid, places), None)
+    )
+    vetted = vet_all(pyramid, inspected, votes, odd_inks)
     if vetted is None:
         table = Table(pyramid.width, pyramid.height, (), warn_of_no_cards(pyramid.level(0)))
         return Reading(table, proposals, inspected)

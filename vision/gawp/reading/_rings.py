@@ -1,4 +1,4 @@
-"""Measures the colour of each ring of a card, along the ring's middle."""
+"""Measures the colour of each ring of a card."""
 
 import numpy as np
 
@@ -8,13 +8,16 @@ from gawp.reading._patches import CARD, MARGIN, PATCH
 # Points round the unit square, clear of its corners and midpoints, where colour-blind marks are printed.
 _ROUND = np.array([(along, side) for side in (0, 1) for along in (0.1, 0.3, 0.7, 0.9)])
 _ROUND = np.vstack([_ROUND, _ROUND[:, ::-1]])
+# How far across the ring each lies. They differ, so that a misplaced keyline cannot lie under most of them.
+_DEPTHS = np.resize([0.3, 0.5, 0.7], (len(_ROUND), 1))
 
 
 def ring_points(boxes: Array, moves: Array) -> Array:
     """count × ring × point × 2: places in each patch. The arguments are as in `Candidates`."""
     centre = np.tile((boxes[:, 2, :2] + boxes[:, 2, 2:]) / 2, 2)
-    tracks = (boxes + np.concatenate([boxes[:, 1:], centre[:, None]], axis=1)) / 2
-    points = tracks[:, :, None, :2] + _ROUND * (tracks[:, :, None, 2:] - tracks[:, :, None, :2])
+    within = np.concatenate([boxes[:, 1:], centre[:, None]], axis=1)
+    tracks = boxes[:, :, None] + _DEPTHS * (within - boxes)[:, :, None]
+    points = tracks[..., :2] + _ROUND * (tracks[..., 2:] - tracks[..., :2])
     x, y = points[..., 0], points[..., 1]
     nearness = np.stack([(1 - x) * (1 - y), x * (1 - y), x * y, (1 - x) * y], axis=-1)
     return np.asarray(MARGIN + CARD * (points + nearness @ moves[:, None]))

@@ -4,9 +4,9 @@ import numpy as np
 
 from gawp._arrays import Array
 from gawp._statistics import median, quantile
-from gawp.reading._finder import propose
+from gawp.reading._finder import Votes, find
 from gawp.reading._geometry import thickness
-from gawp.reading._inspector import HOPELESS, UNCOVERED, Candidates, inspect
+from gawp.reading._inspector import Candidates, inspect
 from gawp.reading._patches import Pyramid
 from gawp.reading._vetting import patterned
 
@@ -20,7 +20,7 @@ _COMFORTABLE = 28  # pixels
 _MOST_PIXELS = 900_000  # that the finder is given at once
 _MOST_ENLARGEMENT = 2
 _A_LAYOUT = 4  # patterned cards; fewer may be chance likenesses in the cloth
-_BEYOND_DOUBT = 0.97  # presence
+_UNLIKELY = 0.1  # presence of a place that is no reason for a closer look
 _SAME_OUTLINE = 0.2  # of a card's thickness: how far off the finder puts a corner
 
 
@@ -29,6 +29,7 @@ class _Search:
         self._pyramid = pyramid
         self.proposals = np.empty((0, 4, 2))
         self.seen = inspect(pyramid, self.proposals)
+        self.votes: Votes | None = None
 
     def scale(self, size: float) -> float:
         return float(min(size / np.sqrt(self._pyramid.width * self._pyramid.height), _MOST_ENLARGEMENT))
@@ -37,23 +38,24 @@ class _Search:
         whole = np.array([0, 0, self._pyramid.width, self._pyramid.height])
         window = whole if window is None else window.clip(0, whole[[2, 3, 2, 3]])
         affordable = np.sqrt(_MOST_PIXELS / max(1, np.prod(window[2:] - window[:2])))
-        return propose(self._pyramid, window, min(scale, affordable, _MOST_ENLARGEMENT))
+        self.votes = find(self._pyramid, window, min(scale, affordable, _MOST_ENLARGEMENT))
+        return self.votes.proposals()
 
     def inspect(self, proposals: Array) -> Array:
         """Inspect those that are not plainly cards already. Returns every patterned card so far."""
-        new = proposals[~_among(proposals, self.seen.quads[_plain(self.seen)])] if self.seen else proposals
+        new = proposals[~_among(proposals, self.seen.quads[self.seen.plain])] if self.seen else proposals
         self.proposals = np.concatenate([self.proposals, proposals])
         self.seen += inspect(self._pyramid, new)
         return np.asarray(self.seen.quads[patterned(self.seen)])
 
 
-def search(pyramid: Pyramid) -> tuple[Array, Candidates]:
-    """Every place that the finder proposed, and what the inspector made of each."""
+def search(pyramid: Pyramid) -> tuple[Array, Candidates, Votes | None]:
+    """Every place that the finder proposed, what the inspector made of each, and the finder's last votes."""
     found = _Search(pyramid)
     if not _glance_suffices(found):
-        found.seen = found.seen[_plain(found.seen)]
+        found.seen = found.seen[found.seen.plain]
         _look_in_full(found)
-    return found.proposals, found.seen
+    return found.proposals, found.seen, found.votes
 
 
 def _glance_suffices(found: _Search) -> bool:
@@ -63,7 +65,8 @@ def _glance_suffices(found: _Search) -> bool:
     if len(proposals) < _A_LAYOUT or median(thickness(proposals)) * scale < _THINNEST:
         return False
     widths = thickness(found.inspect(proposals)) * scale
-    decided = _plain(found.seen) | (found.seen.presence <= HOPELESS)
+    seen = found.seen
+    decided = (seen.clear & seen.settled) | (seen.presence <= _UNLIKELY)
     return bool(
         len(widths) >= _A_LAYOUT and widths.min() >= _THINNEST and widths.max() <= _THICKEST and decided.all()
     )
@@ -86,11 +89,6 @@ def _look_in_full(found: _Search) -> None:
         reach = 3 * median(np.ptp(cards, axis=1))
         window = np.r_[cards.min(axis=(0, 1)) - reach, cards.max(axis=(0, 1)) + reach]
         found.inspect(found.propose(_COMFORTABLE / max(thinnest, 1), window))
-
-
-def _plain(seen: Candidates) -> Array:
-    """Which places hold a card that a second look could tell no more of."""
-    return np.asarray((seen.presence > _BEYOND_DOUBT) & (seen.covered < UNCOVERED) & seen.settled)
 
 
 def _among(proposals: Array, cards: Array) -> Array:

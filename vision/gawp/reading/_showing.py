@@ -13,7 +13,9 @@ from gawp._arrays import Array, Image
 from gawp._statistics import median
 from gawp.reading._finder import propose
 from gawp.reading._geometry import areas, as_quads, thickness
+from gawp.reading._inspector import HOPELESS, SURELY_PRESENT, inspect
 from gawp.reading._look import Look
+from gawp.reading._overlaps import distinct
 from gawp.reading._patches import Pyramid
 from gawp.reading._reader import read_in_full
 from gawp.reading._table import Corners, Table
@@ -22,8 +24,8 @@ _GLANCE = 128  # pixels on the picture's short side, at which the finder suits c
 _THINNEST = 0.13  # of that side, across a card: at arm's length from a webcam it is about 0.16
 _NEARER = 1.45  # times the size of the cards on the table; a take lifts one to 1.2
 _ROUGHLY = 0.85  # the finder may make a card this much smaller than it is
-_ALIKE = 0.65  # of the largest card's size, above which another is held up with it
-_MOST_PLACES = 7  # large proposals; more are a layout, or a cloth
+_ALIKE = 0.68  # of the largest card's size, above which another is held up with it
+_MOST_PLACES = 6  # the largest proposals are inspected: enough to tell three cards from a layout
 _STILL = 0.5  # of a card's thickness, moved from one glance to the next
 _IDLE_SECONDS, _EAGER_SECONDS = 0.4, 0.15  # between glances, without and with cards in view
 _STEADY_SECONDS = 0.4  # for which the same faces must be read
@@ -75,23 +77,25 @@ class ShowDetector:
 
     def _held_up(self, image: Image, table_size: float) -> Table | None:
         height, width = image.shape[:2]
-        side = min(height, width)
+        side, pyramid = min(height, width), Pyramid(image)
 
         def near(quads: Array, slack: float) -> Array:
             sizes = _sizes(quads)
             wide = thickness(quads) > slack * _THINNEST * side
             return np.asarray(wide & (sizes > slack * _NEARER * table_size))
 
-        places = propose(Pyramid(image), np.array([0, 0, width, height]), _GLANCE / side)
+        places = propose(pyramid, np.array([0, 0, width, height]), _GLANCE / side)
         places = places[near(places, _ROUGHLY)]
         if len(places) < 2:
             return None
-        # Proposals come best first, and the best are cards if any are.
-        places = places[_sizes(places) > _ALIKE * _sizes(places[:3]).max()]
-        if not 2 <= len(places) <= _MOST_PLACES:
+        seen = inspect(pyramid, places[np.argsort(-_sizes(places))[:_MOST_PLACES]])
+        sizes = _sizes(seen.quads)
+        largest = sizes[seen.presence > SURELY_PRESENT].max(initial=0)
+        seen = seen[(sizes > _ALIKE * largest) & (seen.presence > HOPELESS)]
+        if not largest or not 2 <= len(distinct(seen)) <= 3:
             return None
-        table = read_in_full(image, self.profile, places).table
-        quads = as_quads([seen.corners for seen in table.cards])
+        table = read_in_full(image, self.profile, seen.quads).table
+        quads = as_quads([card.corners for card in table.cards])
         # Two cards of a three are a pair, so a third that may be there must be waited for.
         maybe_more = len(quads) == 2 and any(warning.code == "possible_card" for warning in table.warnings)
         return table if 2 <= len(quads) <= 3 and near(quads, 1).all() and not maybe_more else None

@@ -9,8 +9,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gawp._arrays import Array
+from gawp._statistics import median
 from gawp.reading._faces import weigh_inks
+from gawp.reading._finder import Votes
 from gawp.reading._geometry import areas, edges
+from gawp.reading._inks import INK_SPREAD
 from gawp.reading._inspector import (
     HALF_HIDDEN,
     HOPELESS,
@@ -24,6 +27,7 @@ from gawp.reading._inspector import (
 )
 from gawp.reading._layout import grid_holes
 from gawp.reading._learning import learn_look
+from gawp.reading._look import Look
 from gawp.reading._overlaps import distinct, in_the_open
 from gawp.reading._patches import Pyramid
 from gawp.reading._plane import Plane, fit_plane
@@ -33,15 +37,17 @@ _CLOSE_FIT = 0.08  # the same measure: a card whose edges were rightly found is 
 _ROUGH_FIT = 0.3  # and this, when the plane is only roughly known
 _WORTH_RESIZING = 0.5  # a card's middle rectangle, or the card with a ring of table, is within this
 _TRUE_SHAPE_ODDS = 1.5  # nats in favour of a place being a card when it has exactly a card's shape
-_IN_GRID_ODDS = 2.0  # and when it would complete a grid
+_IN_GRID_ODDS = 2.0  # and when it completes a grid, or a dispute of solid cards
 _ALONE_ODDS = -3.0  # and when nothing else in the picture is one
-_SUSPECT = 0.15  # chance of being a card at which a rejected place is worth a warning
-_MOSTLY = 0.7  # share of the cards; no deal has so many of one face
+_ANY_DISTANCE = 0.6  # log of the size; nothing so much smaller or larger is held up with the others
+_SUSPECT = 0.3  # chance of being a card at which a rejected place is worth a warning
+_MISSHAPEN = 0.4  # the chance left to a patterned card of the wrong shape
+_FAINT_SCORE, _MOST_FAINT = 0.02, 6  # the finder's score for a place worth trying, and how many are
+_PRINTED = 0.995  # presence that a solid card reaches only by its border or keylines
 _MOST_DISPUTED = 3  # cards
 _CARD_ASPECTS = (1.17, 2.0)  # tiles are square; cards, from 1.3 to 1.7, are measured roughly
-_BAR_ASPECT = 1.7  # longer shapes, all in one ink, are more likely the symbols on another game's card
 _HAND_HELD_TILT = 55  # degrees; from further over, any diamond passes for a card
-_SPECK = 0.04  # of the picture's size; lettering this small passes for a card or two
+_SPECK = 0.04  # of the picture's size; a few things this small are too little to go on
 
 
 @dataclass(frozen=True)
@@ -60,30 +66,51 @@ def patterned(seen: Candidates) -> Array:
     return np.asarray((seen.presence > SURELY_PRESENT) & (seen.change > SMALLEST_CHANGE) & mixed)
 
 
-def vet_all(pyramid: Pyramid, seen: Candidates, odd_inks: Array | None) -> Vetted | None:
+def vet_all(pyramid: Pyramid, seen: Candidates, votes: Votes | None, odd_inks: Array | None) -> Vetted | None:
     """The cards among all the places inspected in a picture; None if there are none."""
     models = distinct(seen[patterned(seen)])
-    if not len(models):
-        return _solids_alone(pyramid, distinct(seen))
-    doubtful = _monotonous(models)
+    if not models.plain.any():  # one that is in doubt may be a solid card in a ring of table
+        solids = (
+            _solids_alone(pyramid, distinct(seen[seen.change < SMALLEST_CHANGE])) if len(models) < 2 else None
+        )
+        if solids or not models:
+            return solids
     models = models[models.covered < UNCOVERED] or models
     plane = _plane_of(pyramid, models)
-    if (doubtful and not _like_cards(pyramid, plane, models)) or (
-        not plane.firm and _specks(pyramid, models)
-    ):
+    if not plane.firm and _specks(pyramid, models):
         return None
     look = learn_look(models, odd_inks)
-    seen = weigh_inks(held_to_size(pyramid, plane, seen[seen.presence > HOPELESS]), look)
+
+    def vetted(places: Candidates) -> Candidates:
+        return weigh_inks(held_to_size(pyramid, plane, places), look)
+
+    seen = vetted(seen[seen.presence > HOPELESS])
     cards = distinct(seen) or models
     if len(cards) == 1:
         cards = cards.weighed(_ALONE_ODDS)
     holes = grid_holes(plane, cards.quads)
-    if len(holes):
-        filling = held_to_size(pyramid, plane, inspect(pyramid, holes).weighed(_IN_GRID_ODDS))
-        cards = distinct(cards + weigh_inks(filling, look))
+    if holes is None:
+        if votes and plane.firm:
+            more = inspect(pyramid, _faint_places(pyramid, votes, plane, cards.quads, look))
+            cards = distinct(cards + vetted(more[(more.presence > PRESENT) & more.in_view]))
+    elif len(holes):
+        cards = distinct(cards + vetted(inspect(pyramid, holes).weighed(_IN_GRID_ODDS)))
         holes = grid_holes(plane, cards.quads)
+    else:
+        cards = cards.weighed(_IN_GRID_ODDS)
     doubted = seen.quads[(seen.presence > _SUSPECT) & (seen.presence <= PRESENT)]
-    return Vetted(cards, plane, holes, doubted[in_the_open(doubted, cards.quads)])
+    return Vetted(
+        cards, plane, doubted[:0] if holes is None else holes, doubted[in_the_open(doubted, cards.quads)]
+    )
+
+
+def _faint_places(pyramid: Pyramid, votes: Votes, plane: Plane, cards: Array, look: Look) -> Array:
+    """Where else a card may lie, with no grid to say. The finder takes a solid one for a coaster."""
+    places = votes.proposals(_FAINT_SCORE)
+    x, y = places.mean(axis=1).clip(0, (pyramid.width - 1, pyramid.height - 1)).astype(int).T
+    inky = (look.distances(pyramid.level(0)[y, x, ::-1].astype(float)) < 2 * INK_SPREAD).any(axis=1)
+    places = plane.card_at(places[inky])
+    return np.asarray(places[in_the_open(places, cards)][:_MOST_FAINT])
 
 
 def held_to_size(pyramid: Pyramid, plane: Plane, seen: Candidates) -> Candidates:
@@ -93,20 +120,32 @@ def held_to_size(pyramid: Pyramid, plane: Plane, seen: Candidates) -> Candidates
     table. Shown only what lies inside a true card's outline, the inspector cannot make either mistake.
     """
     misfit = plane.misfit(seen.quads)
-    if not plane.firm:
-        return seen.keeping(patterned(seen) | (misfit < _ROUGH_FIT))
     near = misfit < _WORTH_RESIZING
+    if not plane.firm:  # held up, cards are each at their own distance and lean
+        alike = plane.size_misfit(seen.quads) < np.where(patterned(seen), _ANY_DISTANCE, _ROUGH_FIT)
+        seen = _rejecting(seen, ~(alike & (patterned(seen) | near)), near)
+        return seen.weighed(_TRUE_SHAPE_ODDS * (misfit < _CLOSE_FIT) * (seen.presence > PRESENT))
     if (odd := near & (misfit > _CLOSE_FIT)).any():
         again = inspect(pyramid, plane.card_at(seen.quads[odd]))
         fits = (plane.misfit(again.quads) < misfit[odd]) & (again.presence > PRESENT)
         seen = seen.replacing(odd, seen[odd].replacing(fits, again[fits]))
         misfit = plane.misfit(seen.quads)
-    guessed = near & (seen.covered > HALF_HIDDEN) & (seen.presence > SURELY_PRESENT)
-    seen = seen.keeping(guessed | (misfit < _TOLERANCE))
+    excused = near & (seen.covered > HALF_HIDDEN) & (seen.presence > SURELY_PRESENT)
+    if (odd := near & (misfit > _TOLERANCE) & patterned(seen) & seen.plain).any():
+        # Cards in rows cannot show their true shape, so one that is knocked askew may seem the wrong shape.
+        excused |= odd & (plane.size_misfit(seen.quads) < _CLOSE_FIT)
+    seen, misfit = _rejecting(seen, ~excused & (misfit > _TOLERANCE), near), misfit * ~(excused & seen.plain)
     if (odd := (misfit > _CLOSE_FIT) & (seen.presence > PRESENT) & (seen.covered < UNCOVERED)).any():
         framed = inspect_once(pyramid, plane.card_at(seen.quads[odd]), margin=False)
         seen = seen.replacing(odd, replace(framed, presence=np.minimum(framed.presence, seen.presence[odd])))
-    return seen.weighed(_TRUE_SHAPE_ODDS * (1 - (misfit / _CLOSE_FIT) ** 2).clip(-2) * ~guessed)
+    evidence = _TRUE_SHAPE_ODDS * (1 - (misfit / _CLOSE_FIT) ** 2).clip(-2)
+    return seen.weighed(evidence * (~excused & (misfit <= _TOLERANCE)))
+
+
+def _rejecting(seen: Candidates, misfits: Array, near: Array) -> Candidates:
+    """A patterned card of nearly the right size is worth a warning all the same."""
+    remaining = np.where(near & patterned(seen), _MISSHAPEN, 0)
+    return replace(seen, presence=np.where(misfits, remaining, seen.presence))
 
 
 def resized(before: Array, after: Array) -> Array:
@@ -120,33 +159,21 @@ def _solids_alone(pyramid: Pyramid, solids: Candidates) -> Vetted | None:
     if not 2 <= len(solids) <= _MOST_DISPUTED:
         return None
     plane = _plane_of(pyramid, solids)
-    one_ink = len(np.unique(solids.ink_logits.argmax(axis=2))) == 1
     if (
-        _like_cards(pyramid, plane, solids)
-        and not (one_ink and plane.aspect > _BAR_ASPECT)
-        and plane.misfit(solids.quads).max() < _CLOSE_FIT
-        and (solids.covered < UNCOVERED).all()
+        _CARD_ASPECTS[0] < plane.aspect < _CARD_ASPECTS[1]
+        and plane.tilt < _HAND_HELD_TILT
+        and not _specks(pyramid, solids)
+        and (plane.misfit(solids.quads) < np.where(solids.presence > _PRINTED, _ROUGH_FIT, _CLOSE_FIT)).all()
+        and (solids.covered < np.where(solids.presence > _PRINTED, HALF_HIDDEN, UNCOVERED)).all()
     ):
-        return Vetted(solids.weighed(_TRUE_SHAPE_ODDS), plane, solids.quads[:0], solids.quads[:0])
+        return Vetted(
+            solids.weighed(_TRUE_SHAPE_ODDS + _IN_GRID_ODDS), plane, solids.quads[:0], solids.quads[:0]
+        )
     return None
 
 
-def _monotonous(models: Candidates) -> bool:
-    """Whether most show one and the same boundary, as the cells of a lattice or outlined symbols would."""
-    faces, counts = np.unique(models.ink_logits.argmax(axis=2), axis=0, return_counts=True)
-    return bool(counts.max() > _MOSTLY * len(models) and not np.diff(faces[counts.argmax()]).all())
-
-
-def _like_cards(pyramid: Pyramid, plane: Plane, seen: Candidates) -> bool:
-    return bool(
-        _CARD_ASPECTS[0] < plane.aspect < _CARD_ASPECTS[1]
-        and plane.tilt < _HAND_HELD_TILT
-        and not _specks(pyramid, seen)
-    )
-
-
 def _specks(pyramid: Pyramid, seen: Candidates) -> bool:
-    return bool(np.median(areas(seen.quads)) < _SPECK**2 * pyramid.width * pyramid.height)
+    return bool(median(areas(seen.quads)) < _SPECK**2 * pyramid.width * pyramid.height)
 
 
 def _plane_of(pyramid: Pyramid, cards: Candidates) -> Plane:
