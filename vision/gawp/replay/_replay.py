@@ -18,7 +18,7 @@ from gawp.replay._marks import Marks, TakeMark
 from gawp.store._evidence import make_room
 from gawp.store._files import write_whole
 
-_LONGEST_SIDE = 1920  # pixels: a larger picture costs memory, and shows no more of a card
+_LONGEST_SIDE = 1280  # pixels: the reader does no better with more, and the encoder's memory grows with it
 _QUALITY = 21  # x264's rate factor: good enough to be refereed again
 _SAME_FRAME_SECONDS = 0.002  # two passes over one video may round its times differently
 
@@ -83,7 +83,8 @@ def within_limit(image: Image) -> Image:
     if scale >= 1:
         return image
     size = [max(1, round(side * scale)) for side in image.shape[1::-1]]
-    return cv2.resize(image, size, interpolation=cv2.INTER_AREA)
+    # Averaging is slow, and is needed only where pixels would be skipped.
+    return cv2.resize(image, size, interpolation=cv2.INTER_AREA if scale < 0.5 else cv2.INTER_LINEAR)
 
 
 def _original_frames(original: Original, times: list[float]) -> Iterator[Frame]:
