@@ -114,8 +114,10 @@ def test_from_set_up_through_takes_and_corrections_to_a_resume(launch, open_page
     expect_scores(page, ann - 2, 2)
     page.keyboard.press("u")
     expect_scores(page, ann - 2, 0)
+    press(page, "Undo")  # the false correction too, which has taught the reader
+    expect_scores(page, ann - 2, 2)
     press(page, "Carry on")
-    expect_scores(page, ann, 0)
+    expect(page.locator("#side .right")).to_contain_text("Ann+2")
 
 
 def test_cards_are_checked_corrected_and_hinted_at_only_when_asked(launch, open_page, still):
@@ -144,7 +146,7 @@ def test_cards_are_checked_corrected_and_hinted_at_only_when_asked(launch, open_
         expect(page.locator(".hint .label")).to_have_text(f"Hint {step} of 4")
         expect(page.locator(".hinted")).to_have_count(shown)
 
-    card(page, 2).click()
+    card(page, 7).click()
     press(page, "Outer red")
     expect(card(page, 7)).to_have_accessible_name("Card 7: red, blue, blue")
     expect(page.locator(".instruction")).to_have_text("Deal 3 more.")
@@ -287,3 +289,10 @@ def test_the_demo_starts_by_itself_says_it_is_rendered_and_saves_nothing(launch,
     expect(page.locator(".badge")).to_contain_text("rendered")
     expect(page.locator("#side .right")).to_contain_text("Fox")
     assert not data_home().exists()
+
+
+def test_two_cards_shown_to_the_camera_get_their_verdict_with_no_tap(launch, open_page, tmp_path):
+    camera = tmp_path / "held.mjpeg"
+    camera.write_bytes((PHOTOS / "dispute-pair.jpg").read_bytes() * 2)
+    page = open_page(launch("play").url, camera=camera)
+    expect(page.locator(".held-up .headline")).to_have_text("A pair")

@@ -4,6 +4,7 @@ import { h } from "../core/dom.js";
 import { face } from "../core/faces.js";
 import { app, on, play, send } from "./app.js";
 import { button, minutes, now, playerStyle } from "./parts.js";
+import { tapped } from "./stage.js";
 import { present } from "./verdict.js";
 
 const REMARK_SECONDS = 5; // for which an answer stays in the dealer's line
@@ -48,7 +49,7 @@ export function dealerLine({ game, picture, notices }) {
     next.action === "agree" && button("We agree", () => play("no_match", { agreed: true }), { class: "primary" }),
     (next.may_be_empty || overdue) && button("The deck is empty", () => play("deck_empty"), { shortcut: "D" }),
     button("Are there any?", () => play("ask_any"), { key: "any", shortcut: "A", disabled: stuck }),
-    button("Hint", () => play("ask_hint"), { key: "hint", shortcut: "H", disabled: stuck }),
+    button("Hint", () => (tapped.clear(), play("ask_hint")), { key: "hint", shortcut: "H", disabled: stuck }),
   );
 }
 
