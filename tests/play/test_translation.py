@@ -45,16 +45,21 @@ def test_each_arm_names_its_player_unless_it_comes_from_between_two(count):
     seated = translator([(0.5 + math.sin(angle) / 2, 0.5 - math.cos(angle) / 2) for angle in angles])
     step = 360 / count
     for player in range(count):
-        assert taker(seated, direction=step * (player + 0.3)) == player
-        assert taker(seated, direction=step * (player - 0.3) % 360) == player
+        assert taker(seated, direction=step * (player + 0.25)) == player
+        assert taker(seated, direction=step * (player - 0.25) % 360) == player
         assert taker(seated, direction=step * (player + 0.45)) is None
 
 
 def test_directions_are_seen_from_the_cards_not_from_the_middle_of_the_picture():
-    seated = translator([(0.2, 0), (0.5, 0)])
+    seated = translator([(0.1, 0), (0.5, 0)])
     assert taker(seated, direction=0) == 1
-    seated.moves(TableSettled(0, table((200, 500))))
+    seated.moves(TableSettled(0, table((100, 500))))
     assert taker(seated, direction=0) == 0
+
+
+def test_an_arm_is_asked_about_if_an_elbow_could_have_turned_it_from_a_neighbour():
+    crowded = translator([45.0 * seat for seat in range(8)])
+    assert [taker(crowded, direction=off) for off in (10, 14)] == [0, None]
 
 
 def test_an_edge_will_do_for_a_direction_and_nothing_names_nobody():

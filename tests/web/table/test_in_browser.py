@@ -96,12 +96,13 @@ def test_from_set_up_through_takes_and_corrections_to_a_resume(launch, open_page
     press(page, "History")
     page.locator(".history li", has_text="A pair!").first.get_by_text("Replay").click()
     expect(page.locator("gawp-replay video")).to_have_js_property("videoWidth", PICTURE[0])
-    press(page, "It was Ben")
+    sheet = page.locator("#sheet")  # A question may be waiting behind it, with the same buttons.
+    press(sheet, "It was Ben")
     expect_scores(page, ann - 2, 2)
     press(page, "Inner blue")
     expect(page.locator("#sheet .headline")).to_have_text("Not a pair")
     expect_scores(page, ann - 2, 0)
-    press(page, "It is a pair")
+    press(sheet, "It is a pair")
     expect_scores(page, ann - 2, 2)
     press(page, "Close")
 

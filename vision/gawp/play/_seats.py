@@ -12,7 +12,7 @@ Seat: TypeAlias = Point | float
 # angle between the two. People lean, so a near tie is better asked about.
 _CLEAR_LEAD = 0.2
 # Nor may any other seat be this near: at a crowded table an elbow turns an arm by about as much.
-_ELBOW_DEGREES = 28.0
+_ELBOW_DEGREES = 33.0
 
 
 def clockwise(seats: Sequence[Seat]) -> list[int]:
