@@ -12,7 +12,7 @@ import numpy as np
 from gawp._arrays import Array
 from gawp.evaluation._scoring import Score, score
 from gawp.evaluation._sidecars import Sidecar, load_sidecar, sidecar_of
-from gawp.reading._confidence import FILE, load_models
+from gawp.reading._confidence import FILE, LAPSE, load_models
 from gawp.reading._networks import sigmoid
 from gawp.reading._reader import Reading, read_in_full
 from gawp.rules._cards import FACES
@@ -23,7 +23,8 @@ from training.recipe import Recipe
 # Before the fit, and where the renders say little, the networks are taken at their word.
 _PRIOR = {"place": {"presence": 1.0}, "face": {"joint": 1.0}}
 _STIFFNESS = 0.5  # of the pull towards that
-_BANDS = (0, 0.5, 0.8, 0.9, 0.98, 0.995, 0.999, 1.001)
+_FIRST_LAPSE = 0.001
+_BANDS = (0, 0.5, 0.8, 0.9, 0.97, 0.99, 0.999, 1.001)
 
 
 def fit_confidence(folder: Path, recipe: Recipe) -> dict[str, object]:
@@ -39,7 +40,8 @@ def fit_confidence(folder: Path, recipe: Recipe) -> dict[str, object]:
         names = list(signs[0][part])
         values = np.concatenate([np.transpose([each[part][name] for name in names]) for each in signs])
         prior = np.array([_PRIOR[part].get(name, 0) for name in names])
-        models[part] = dict(zip(names, fit_logistic(values[rows], truth[rows], prior).round(3), strict=True))
+        weights, lapse = fit_logistic(values[rows], truth[rows], prior)
+        models[part] = dict(zip(names, weights.round(3), strict=True)) | {LAPSE: round(lapse, 6)}
     _save(folder, models)
     return {"cards": len(right), "mistaken": int((~right).sum())}
 
@@ -65,15 +67,20 @@ def measure(folder: Path, recipe: Recipe) -> dict[str, object]:
     return {"trials": {kind: _line(figures) for kind, figures in kinds.items()}, "reliability": reliability}
 
 
-def fit_logistic(values: Array, truth: Array, prior: Array) -> Array:
-    """The likeliest weights, by Newton's method from zero, where it cannot overshoot far."""
-    weights = np.zeros(len(prior))
-    for _ in range(30):
+def fit_logistic(values: Array, truth: Array, prior: Array) -> tuple[Array, float]:
+    """The likeliest weights, and the share of outcomes that fail whatever the signs.
+
+    Without that share, a few sure mistakes would flatten the curve, and cast doubt on many sound readings.
+    """
+    weights, lapse = np.zeros(len(prior)), _FIRST_LAPSE
+    for _ in range(100):  # expectation-maximisation, with one step of Newton's method each time
         chances = sigmoid(values @ weights)
-        slope = values.T @ (truth - chances) - _STIFFNESS * (weights - prior)
-        curvature = (values.T * chances * (1 - chances)) @ values + _STIFFNESS * np.eye(len(prior))
+        lapsed = ~truth * lapse / (1 - (1 - lapse) * chances)
+        lapse, counted = float((lapsed.sum() + 1) / (len(truth) + 2)), values.T * (1 - lapsed)
+        slope = counted @ (truth - chances) - _STIFFNESS * (weights - prior)
+        curvature = (counted * chances * (1 - chances)) @ values + _STIFFNESS * np.eye(len(prior))
         weights += np.linalg.solve(curvature, slope)
-    return weights
+    return weights, lapse
 
 
 def _read_trials(folder: Path, count: int, series: int) -> Iterator[tuple[str, Reading, Score]]:

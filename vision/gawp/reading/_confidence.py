@@ -14,8 +14,9 @@ from gawp._arrays import Array
 from gawp.reading._inspector import SMALLEST_CHANGE, Candidates
 from gawp.reading._networks import sigmoid, weights_folder
 
-SURE = 0.98  # chance of being right below which a card is left unread
+SURE = 0.97  # chance of being right below which a card is left unread
 FILE = "confidence.json"
+LAPSE = "lapse"  # in that file, the share of readings that are wrong with no sign of it
 _LONGEST_ODDS = 1e-5  # the networks' chances mean no more beyond this
 
 Signs = dict[str, dict[str, Array]]  # for "place" and for "face", each sign's value for each card
@@ -35,11 +36,11 @@ def read_signs(seen: Candidates, joint: Array, own: Array, rings_known: bool) ->
 
 
 def confidence(signs: Signs) -> Array:
-    place, face = (
-        sigmoid(np.array(list(weights.values())) @ np.array([signs[part][name] for name in weights]))
-        for part, weights in load_models(weights_folder()).items()
-    )
-    return np.asarray(place * face)
+    chance = np.ones(len(signs["place"]["always"]))
+    for part, model in load_models(weights_folder()).items():
+        odds = sum(weight * signs[part][name] for name, weight in model.items() if name != LAPSE)
+        chance *= (1 - model.get(LAPSE, 0)) * sigmoid(np.asarray(odds))
+    return chance
 
 
 @cache
