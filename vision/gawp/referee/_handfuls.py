@@ -58,10 +58,15 @@ class Handful:
         self.witnessed: list[Visit] = [visit for gone, visit in lifts if visit and not gone.unseen]
         self.shared = len(shares) > 1
         self._split = self.shared or bool(rivals)
-        players = (
+        players = [
             hands for share in (shares if self.shared else rivals or shares) for hands in share.players
-        )
-        self._directions = tuple(map(seat_of, players)) if self.witnessed else ()
+        ]
+        distinct = [
+            hands
+            for index, hands in enumerate(players)
+            if all(hands[0].key != earlier[0].key for earlier in players[:index])
+        ]
+        self._directions = tuple(map(seat_of, distinct)) if self.witnessed else ()
 
     @property
     def went_together(self) -> bool:
