@@ -14,7 +14,8 @@ from gawp._arrays import Array
 from gawp.reading._inspector import SMALLEST_CHANGE, Candidates
 from gawp.reading._networks import sigmoid, weights_folder
 
-SURE = 0.97  # chance of being right below which a card is left unread
+# Chances below which a card is left unread. A plain solid card can never be so sure of its place.
+_SURE_OF_FACE, _SURE_OF_PLACE = 0.98, 0.92
 FILE = "confidence.json"
 LAPSE = "lapse"  # in that file, the share of readings that are wrong with no sign of it
 _LONGEST_ODDS = 1e-5  # the networks' chances mean no more beyond this
@@ -35,12 +36,16 @@ def read_signs(seen: Candidates, joint: Array, own: Array, rings_known: bool) ->
     return {"place": both | {"solid": solid}, "face": both | witnesses | {"glare": seen.glare}}
 
 
-def confidence(signs: Signs) -> Array:
-    chance = np.ones(len(signs["place"]["always"]))
-    for part, model in load_models(weights_folder()).items():
-        odds = sum(weight * signs[part][name] for name, weight in model.items() if name != LAPSE)
-        chance *= (1 - model.get(LAPSE, 0)) * sigmoid(np.asarray(odds))
-    return chance
+def confidence(signs: Signs) -> tuple[Array, Array]:
+    """Each card's chance of being right, and whether that is enough to name it."""
+    models = load_models(weights_folder())
+    place, face = (_chance(models[part], signs[part]) for part in ("place", "face"))
+    return place * face, (place >= _SURE_OF_PLACE) & (face >= _SURE_OF_FACE)
+
+
+def _chance(model: dict[str, float], signs: dict[str, Array]) -> Array:
+    odds = sum(weight * signs[name] for name, weight in model.items() if name != LAPSE)
+    return (1 - model.get(LAPSE, 0)) * sigmoid(np.asarray(odds))
 
 
 @cache

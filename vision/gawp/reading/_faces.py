@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gawp._arrays import Array
-from gawp.reading._confidence import SURE, Signs, confidence, read_signs
+from gawp.reading._confidence import Signs, confidence, read_signs
 from gawp.reading._inks import INK_SPREAD
 from gawp.reading._inspector import HALF_HIDDEN, Candidates
 from gawp.reading._learning import SIZE_SPREAD
@@ -36,17 +36,25 @@ _SOME_GLARE = 0.12  # opacity
 class Faces:
     best: Array  # index in FACES of each card's likeliest face
     confidence: Array  # the chance that the place holds a card with that face
-    signs: Signs  # from which that chance was reckoned
+    named: Array  # whether that is enough to say so
+    signs: Signs  # from which the chance was reckoned
 
     @property
     def cards(self) -> list[Card | None]:
-        return [
-            FACES[face] if sure else None
-            for face, sure in zip(self.best, self.confidence >= SURE, strict=True)
-        ]
+        return [FACES[face] if named else None for face, named in zip(self.best, self.named, strict=True)]
 
     def doubting(self, which: Array) -> "Faces":
-        return replace(self, confidence=np.minimum(self.confidence, np.where(which, _DOUBTED, 1)))
+        capped = np.minimum(self.confidence, np.where(which, _DOUBTED, 1))
+        return replace(self, confidence=capped, named=self.named & ~which)
+
+    def told(self, which: Array, face: int) -> "Faces":
+        """What a person says is certain."""
+        return Faces(
+            np.where(which, face, self.best),
+            np.maximum(self.confidence, which),
+            self.named | which,
+            self.signs,
+        )
 
 
 def weigh_inks(seen: Candidates, look: Look) -> Candidates:
@@ -72,7 +80,7 @@ def name_faces(seen: Candidates, look: Look) -> Faces:
     # No render can say how often a reading is right when the card is of something never rendered.
     foreign = (distances.min(axis=2) > _FOREIGN_HUE).any(axis=1) & seen.clear & (seen.glare < _SOME_GLARE)
     unknown = (foreign & (seen.presence < _BEYOND_DOUBT)) | (seen.covered > _MOSTLY_HIDDEN) | ~seen.settled
-    return Faces(best, confidence(signs), signs).doubting(unknown)
+    return Faces(best, *confidence(signs), signs).doubting(unknown)
 
 
 def _ink_evidence(distances: Array) -> Array:

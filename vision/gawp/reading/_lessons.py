@@ -57,8 +57,5 @@ def apply_lessons(faces: Faces, seen: Candidates, lessons: Sequence[Lesson]) -> 
             [FACES[face].colours[::2] == lesson.card.colours[::2] for face in faces.best], bool
         )
         named = alike & (lesson.lies_at(seen) | (same_ends & (faces.best != taught)))
-        faces = faces.doubting(alike & (faces.best != taught))
-        faces = replace(
-            faces, best=np.where(named, taught, faces.best), confidence=np.where(named, 1, faces.confidence)
-        )
+        faces = faces.doubting(alike & (faces.best != taught)).told(named, taught)
     return faces

@@ -44,7 +44,7 @@ class Reading:
         """The colour, and the index of the ink, of each ring of the cards that were read."""
         if not self.vetted or not self.faces:
             return np.empty((0, 3)), np.empty(0, int)
-        read = np.array([seen.card is not None for seen in self.table.cards])
+        read = self.faces.named
         return self.vetted.cards.colours[read].reshape(-1, 3), FACE_INKS[self.faces.best[read]].ravel()
 
 
