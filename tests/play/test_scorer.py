@@ -102,3 +102,10 @@ def test_a_card_on_its_own_double_after_a_take_is_inferred_at_a_table_that_keeps
     scorer.rule(Take(t=0, player=0, piles=(1,)))
     turn(scorer, (0, "RRY"), (1, "RRB"), (2, "RRB"), (0, "RRB"))  # Cat's second YBB went unseen.
     assert scorer.game.over
+
+
+def test_a_card_beyond_the_count_stays_on_top_when_its_owner_wins_a_pile():
+    scorer = sudden_death(deck_size=6)
+    turn(scorer, (1, "RRY"), (2, "RRB"), (0, "RRR"), (1, "RYY"), (2, "YBB"), (0, "RRY"), (0, "BRR"))
+    scorer.rule(Take(t=0, player=0, piles=(1,)))
+    assert (scorer.game.state.board.showing, scorer.game.over) == (("BRR", "", "YBB"), False)

@@ -241,7 +241,9 @@ class SuddenDeath(Piles):
         )
         beyond_guess = not self.deck_known and not self.hands[source]
         if not beyond_guess and (not self.hands[source] or (source != player and self.round > 1)):
-            return replace(self, showing=with_item(self.showing, player, face))
+            pile = self.piles[player]  # One card too many has been counted: this is the top all the same.
+            board = self._with_pile(player, (*pile[:-1], face)) if pile else self
+            return replace(board, showing=with_item(self.showing, player, face))
         hands = with_item(self.hands, source, draw(self.hands[source], face))
         return replace(self._with_pile(player, (*self.piles[player], face)), hands=hands)
 
