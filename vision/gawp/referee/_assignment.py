@@ -7,16 +7,18 @@ from dataclasses import dataclass
 from itertools import combinations, pairwise, product
 from typing import TypeAlias
 
-from gawp.referee._visits import FIRM, GRIP_SECONDS, Trails, Visit, one_player
+from gawp.referee._visits import FIRM, GRIP_SECONDS, Trails, Visit, one_player, same_player
 from gawp.tracking._observation import Hand, Place
 
 SURE = math.log(4)  # the margin below which people are asked: the logarithm of the odds over the next best
 SPLIT = 0.3  # how usual it is for two players to have part of a match each, against one having it all
 
 _FIRST_TAKES = 0.92  # chance that the first hand to grip a card is the one that lifts it
-_CARRIED = 0.25, 1.0  # card areas of ink that show a card in a hand, and how much that adds to its odds
+_CARRIED = 0.2, 1.0  # card areas of ink that show a card in a hand, and how much that adds to its odds
 _TWO_AT_ONCE = 0.1  # odds of one hand lifting two cards without moving from one to the other
+_EMPTY_HANDED = 1.0  # taken off the margin if a player who was seen to leave with a card is given none
 _UNSEEN = 0.002  # odds of a hand that was never seen, against one with a firm grip
+_ALREADY_SEEN = 2.0  # odds that such a hand is of a player who was seen at another of the cards
 _NEGLIGIBLE = 0.02  # share of the likeliest hand's odds
 _MOST_WAYS = 300  # of giving each card a hand
 
@@ -71,7 +73,11 @@ def assign(cards: Sequence[Odds], likelihood: Callable[[Sharing], float]) -> Ass
 
     if not others or not totals[others[0]]:
         return Assignment(shares(best), math.inf)
-    return Assignment(shares(best), math.log(totals[best] / totals[others[0]]), shares(others[0]))
+    lifters = [visit for share in shares(best) for visit in share.visits]
+    carriers = (visit for odds in cards for visit, _ in odds if visit and visit.gained >= _CARRIED[0])
+    slighted = any(not any(same_player(carrier, lifter) for lifter in lifters) for carrier in carriers)
+    margin = math.log(totals[best] / totals[others[0]]) - _EMPTY_HANDED * slighted
+    return Assignment(shares(best), margin, shares(others[0]))
 
 
 def _at_once(first: Visit, second: Visit) -> bool:
@@ -100,7 +106,7 @@ def _sharings(visits: Sequence[Visit | None]) -> Iterator[tuple[Sharing, float]]
         for unseen in (0, None) if hands and None in visits else (None,):  # it may be anybody's
             owners = [players[visit.hand.key] if visit else unseen for visit in visits]
             sharing = frozenset(frozenset(k for k, o in enumerate(owners) if o == owner) for owner in owners)
-            yield sharing, math.prod(odds for _, odds in cuts)
+            yield sharing, math.prod(odds for _, odds in cuts) * (1 if unseen is None else _ALREADY_SEEN)
 
 
 def _share(cards: list[int], ways: list[tuple[float, tuple[Visit | None, ...]]]) -> Share:

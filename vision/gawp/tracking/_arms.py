@@ -83,7 +83,7 @@ def find_arms(
     seeds = _blur((solid & zones.near).astype(np.float32), 2 * _FINGER * card)
     if seeds.max() < _SEED:
         return [], covered.view(bool)
-    if (sleeve := _looming(difference.tinted, zones.layout, card)) is not None:
+    if (sleeve := _looming(difference.tinted, zones.layout, before, card)) is not None:
         # Only the player beside the camera gets so near it, and the table's near side is the bottom.
         x, height = float(np.nonzero(sleeve)[1].mean()), len(sleeve)
         return [Arm(complex(x, height / 2), complex(x, height), 1j, _STEPS[-1], 1.0, looming=True)], sleeve
@@ -227,10 +227,11 @@ def _body(votes: Array, near: Array, elbow: complex, heading: complex, card: flo
     )
 
 
-def _looming(changed: Array, layout: Array, card: float) -> Array | None:
+def _looming(changed: Array, layout: Array, before: Sequence[Arm], card: float) -> Array | None:
     """The mask of a sleeve so near the lens that it crosses the cards and the whole picture."""
-    if np.count_nonzero(changed) < _LOOMING * card * len(changed):
+    if np.count_nonzero(changed) < 0.8 * _LOOMING * card * len(changed):
         return None
     closed = cv2.morphologyEx(changed.view(np.uint8), cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
     wide = cv2.morphologyEx(closed, cv2.MORPH_OPEN, np.ones((1, round(_LOOMING * card)), np.uint8)).view(bool)
-    return wide if ((wide.mean(axis=0) > 0.9) & layout.any(axis=0)).any() else None
+    crossing = 0.6 if any(arm.looming for arm in before) else 0.9  # share of a column of the picture
+    return wide if ((wide.mean(axis=0) > crossing) & layout.any(axis=0)).any() else None

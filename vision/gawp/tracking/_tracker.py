@@ -178,7 +178,9 @@ class _Scene:
         kept, table = np.zeros_like(restless), ~grow(cards.zones.cards, 1)
         if hidden:
             kept = np.logical_or.reduce(hidden)
-            restless |= (arms | grow(kept, round(cards.size / 2))) & (still < STUCK_SECONDS)
+            # An arm of the table's colour shows its movement only on the cards.
+            if still[kept].min(initial=STUCK_SECONDS) < STUCK_SECONDS:
+                restless |= arms | grow(kept, round(cards.size / 2))
         mask = ~grow(restless, 2)
         if arms.any():
             mask |= find_ghosts(
