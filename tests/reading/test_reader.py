@@ -166,3 +166,15 @@ def test_rereading_holds_what_it_finds_to_the_size_of_a_card():
     place = np.mean([table.cards[6].corners, table.cards[7].corners], axis=0)
     lay(image, face(Deck(border=0), "RRR"), place.mean(axis=0) + 0.72 * (place - place.mean(axis=0)))
     assert reread(image, [place], table._look) == [None]
+
+
+def test_plain_solid_cards_on_a_pale_table_are_read_and_read_again():
+    faces = ("YBY", "RRR", "RBR", "BRB", "BBB", "YRR", "BYR", "RRR", "BBY", "YYY", "RRB", "YBB")
+    deck, dim = Deck(border=0, radius=0), Light(exposure=0.5)
+    image = render(
+        replace(SMALL, deck=deck, light=dim, columns=4, faces=faces, surface="white", tilt=0), 0
+    ).image
+    table = read_table(image)
+    assert tuple(seen.colours for seen in table.cards) == faces
+    again = reread(image, [seen.corners for seen in table.cards], table._look)
+    assert tuple(seen and seen.colours for seen in again) == faces

@@ -12,10 +12,11 @@ import numpy as np
 from gawp._arrays import Array
 from gawp.reading._confidence import Signs, confidence, read_signs
 from gawp.reading._inks import INK_SPREAD
-from gawp.reading._inspector import HALF_HIDDEN, Candidates
+from gawp.reading._inspector import HALF_HIDDEN, SMALLEST_CHANGE, UNCOVERED, Candidates
 from gawp.reading._learning import SIZE_SPREAD
 from gawp.reading._look import Look
 from gawp.reading._networks import softmax
+from gawp.reading._rings import margin_colours
 from gawp.rules._cards import FACES, INKS, Card
 
 _DOUBTED = 0.5  # the most confidence given to a card that is hidden, unsettled or of a foreign hue
@@ -26,6 +27,9 @@ _SAME_ENDS = (_OUTER[:, None] == _OUTER) & (_INNER[:, None] == _INNER)
 _SAME_BUT_FOR_SIZE = np.eye(len(FACES), dtype=bool) | (_SAME_ENDS & _ONE_CHANGE[:, None] & _ONE_CHANGE)
 _INSPECTOR_SAY, _INK_SAY, _SIZE_SAY = 8.0, 5.0, 14.0  # the most that each may count against a face, in nats
 _TRUE_INK_ODDS = 2.0  # nats in favour of a place being a card when its hues are exactly the inks
+_SOLID_ODDS = 3.5  # and more when it is a solid rectangle that has an ink's brightness too
+_SAME_BRIGHTNESS = 0.3  # log of the ratio; uneven light gives this across a table
+_EDGE = 20  # grey levels between a card and the table
 _MOSTLY_HIDDEN = 0.8  # share of a ring, past which its ink is not taken on trust
 _FOREIGN_HUE = 3.5 * INK_SPREAD  # from every ink: the ring is something else, unless glare has paled it
 _BEYOND_DOUBT = 0.995  # presence at which an odd hue is a keyline or a sheen that was sampled
@@ -59,10 +63,24 @@ class Faces:
 
 def weigh_inks(seen: Candidates, look: Look) -> Candidates:
     """Revise each place's presence by whether its rings are in this deck's inks."""
-    misfit = np.sort(look.distances(seen.colours).min(axis=2))[:, 1]  # the median ring
+    distances = look.distances(seen.colours)
+    misfit = np.sort(distances.min(axis=2))[:, 1]  # the median ring
     evidence = np.nan_to_num(np.maximum(_TRUE_INK_ODDS - (misfit / INK_SPREAD) ** 2, -_INK_SAY))
     excused = (seen.glare > _SOME_GLARE) | (seen.covered > HALF_HIDDEN)
-    return seen.weighed(np.where(excused, evidence.clip(0), evidence))
+    return seen.weighed(
+        np.where(excused, evidence.clip(0), evidence) + _SOLID_ODDS * _solid_ink(seen, distances, look)
+    )
+
+
+def _solid_ink(seen: Candidates, distances: Array, look: Look) -> Array:
+    """Which places are a rectangle of exactly one of the inks. The inspector cannot tell one from a tile."""
+    brightness = np.log((seen.colours[:, 0].sum(axis=1)[:, None] + 1) / (look.ink_array().sum(axis=1) + 1))
+    exact = ((distances.max(axis=1) < INK_SPREAD / 2) & (np.abs(brightness) < _SAME_BRIGHTNESS)).any(axis=1)
+    exact &= (seen.change < SMALLEST_CHANGE) & seen.settled & (seen.covered < UNCOVERED)
+    if exact.any():
+        steps = np.abs(margin_colours(seen.patches) - seen.colours[:, :1]).max(axis=2)
+        exact &= (steps > _EDGE).sum(axis=1) >= 3  # bare cloth of that colour has no edges
+    return np.asarray(exact)
 
 
 def name_faces(seen: Candidates, look: Look) -> Faces:

@@ -28,3 +28,10 @@ def ring_colours(patches: Array, boxes: Array, moves: Array) -> Array:
     pixels = ring_points(boxes, moves).astype(int).clip(0, PATCH - 1)
     samples = patches[np.arange(len(patches))[:, None, None], pixels[..., 1], pixels[..., 0]]
     return np.asarray(np.sort(samples, axis=2)[:, :, len(_ROUND) // 2, ::-1], float)
+
+
+def margin_colours(patches: Array) -> Array:
+    """count × side × RGB: what lies just beyond each side of the card."""
+    near, far, along = MARGIN // 2, PATCH - 1 - MARGIN // 2, slice(2 * MARGIN, PATCH - 2 * MARGIN)
+    sides = patches[:, near, along], patches[:, far, along], patches[:, along, near], patches[:, along, far]
+    return np.asarray(np.stack(sides, axis=1).mean(axis=2)[..., ::-1])
