@@ -59,7 +59,12 @@ class Server:
 
     def interrupt(self):
         """As Ctrl-C. Windows can send one process only Ctrl-Break."""
-        self.process.send_signal(getattr(signal, "CTRL_BREAK_EVENT", signal.SIGINT))
+        try:
+            self.process.send_signal(getattr(signal, "CTRL_BREAK_EVENT", signal.SIGINT))
+        except OSError:
+            if os.name != "nt":
+                raise
+            pytest.skip("Ctrl-Break needs a console, and there is none")
 
     def restart(self):
         self.kill()

@@ -113,7 +113,7 @@ def open_video_file(path: Path, on_alert: OnAlert, start: float) -> RecordedVide
 
 def _cause(error: Exception) -> str:
     if isinstance(error, (FileNotFoundError, NotADirectoryError)):
-        return "no such file"
+        return "no such file or directory"
     if isinstance(error, PermissionError):
         return "permission denied"
     return "not a video, or one that was cut off before its recording was finished"
