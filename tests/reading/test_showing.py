@@ -64,6 +64,12 @@ def test_other_cards_in_a_hand_are_not_a_show(frames):
     assert watch(frames) == []
 
 
+@pytest.mark.parametrize("fill", [0.55, 0.6, 0.65, 0.7, 0.75, 0.8])
+def test_the_near_row_of_a_layout_is_not_a_show_out_of_a_game(fill):
+    layout = render(Scene(size=(960, 540), rows=4, columns=3, turn=0, tilt=45, fill=fill), 0)
+    assert watch([layout.image] * FPS, ()) == []
+
+
 def test_two_piles_under_a_close_camera_are_not_a_show():
     piles = render(Scene(size=(960, 540), rows=1, columns=2, fill=0.7), 0)
     assert watch([piles.image] * 2 * FPS, [as_corners(card.corners) for card in piles.cards]) == []

@@ -85,8 +85,7 @@ class ShowDetector:
             return np.asarray(wide & (sizes > slack * _NEARER * table_size))
 
         places = propose(pyramid, np.array([0, 0, width, height]), _GLANCE / side)
-        places = places[near(places, _ROUGHLY)]
-        if len(places) < 2:
+        if near(places, _ROUGHLY).sum() < 2:
             return None
         seen = inspect(pyramid, places[np.argsort(-_sizes(places))[:_MOST_PLACES]])
         sizes = _sizes(seen.quads)
