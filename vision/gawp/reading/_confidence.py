@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from gawp._arrays import Array
-from gawp.reading._inspector import SMALLEST_CHANGE, Candidates
+from gawp.reading._inspector import Candidates
 from gawp.reading._networks import sigmoid, weights_folder
 
 # Chances below which a card is left unread. A plain solid card can never be so sure of its place.
@@ -25,7 +25,7 @@ Signs = dict[str, dict[str, Array]]  # for "place" and for "face", each sign's v
 
 def read_signs(seen: Candidates, joint: Array, own: Array, rings_known: bool) -> Signs:
     """`joint` is the three witnesses' chance for the best face, and `own` the inspector's alone."""
-    always, solid = np.ones(len(seen)), seen.change < SMALLEST_CHANGE
+    always = np.ones(len(seen))
     both = {
         "always": always,
         "presence": _log_odds(seen.presence),
@@ -33,7 +33,7 @@ def read_signs(seen: Candidates, joint: Array, own: Array, rings_known: bool) ->
         "drift": 10 * seen.drift,
     }
     witnesses = {"joint": _log_odds(joint), "inspector": _log_odds(own), "rings_known": always * rings_known}
-    return {"place": both | {"solid": solid}, "face": both | witnesses | {"glare": seen.glare}}
+    return {"place": both, "face": both | witnesses | {"glare": seen.glare}}
 
 
 def confidence(signs: Signs) -> tuple[Array, Array]:
