@@ -12,7 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -376,5 +376,11 @@ class Evening(RuleBasedStateMachine):
 @pytest.mark.parametrize("game", GAMES)
 def test_any_evening(game):
     machine = type("Evening", (Evening,), {"game_name": game})
-    limits = settings(max_examples=EVENINGS, stateful_step_count=40, suppress_health_check=list(HealthCheck))
+    # A failure is printed as it was found: shrinking whole games takes many minutes.
+    limits = settings(
+        phases=[Phase.generate],
+        max_examples=EVENINGS,
+        stateful_step_count=40,
+        suppress_health_check=list(HealthCheck),
+    )
     run_state_machine_as_test(machine, settings=limits)

@@ -1,6 +1,7 @@
 """What pages may ask of the session."""
 
 import asyncio
+import secrets
 from collections.abc import Callable
 from typing import Any, Literal, TypeVar
 
@@ -153,6 +154,7 @@ def _number(game: Game, name: str) -> int:
 class _Requests:
     def __init__(self, session: Session) -> None:
         self._session, self._room = session, session.room
+        self._run = secrets.token_hex(8)  # Rulings are counted afresh at each start.
         self._reading = asyncio.Lock()  # one photo at a time: a large one needs hundreds of megabytes
 
     def screen(self) -> object:
@@ -168,7 +170,7 @@ class _Requests:
             if game
             else None
         )
-        return self.screen(), self._session.rulings, latest
+        return self._run, self.screen(), self._session.rulings, latest
 
     def move(self, _: Client, request: MoveRequest) -> None:
         try:

@@ -64,7 +64,7 @@ class Session:
         self.clock = Clock(self.sheet.game.time if self.sheet.game else 0.0)
         self.ears = Ears(self.clock)
         self.dispute = Dispute(log)
-        self.rulings = self.sheet.length  # rises with everything that people do to a game
+        self.rulings = 0  # rises with everything that people do to a game
         self.clearing = False  # the game waits for cards that are no part of it to be picked up
         self._cards_seen = 0.0
         self._corrections = Corrections(log)
