@@ -19,7 +19,7 @@ from gawp.reading._look import Look
 from gawp.reading._patches import Pyramid
 from gawp.reading._search import search
 from gawp.reading._table import COLOURED_LIGHT, Corners, SeenCard, Table
-from gawp.reading._vetting import Vetted, held_to_size, resized, vet_all
+from gawp.reading._vetting import TRUE_SHAPE_ODDS, Vetted, held_to_size, resized, vet_all
 
 _NEARLY_AS_MANY = 0.7  # share of the cards read that recolouring must still read, since those may be wrong
 _RAREST_INK = 0.08  # share of a table's rings
@@ -84,9 +84,11 @@ def reread(image: Image, places: Sequence[Corners], look: Look | None) -> list[S
     look, quads = look or Look(), as_quads(places)
     pyramid = Pyramid(image, look.recolouring())
     seen = inspect(pyramid, quads)
-    if look.plane and (odd := resized(quads, seen.quads) & (seen.presence > HOPELESS)).any():
+    changed = resized(quads, seen.quads)
+    if look.plane and (odd := changed & (seen.presence > HOPELESS)).any():
         seen = seen.replacing(odd, held_to_size(pyramid, look.plane, seen[odd]))
     seen = weigh_inks(seen, look)
+    seen = seen.weighed(TRUE_SHAPE_ODDS * (~changed & (seen.presence > PRESENT)))
     cards = _seen_cards(seen, _name(seen, look))
     return [card if presence > PRESENT else None for card, presence in zip(cards, seen.presence, strict=True)]
 

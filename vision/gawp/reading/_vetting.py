@@ -36,7 +36,7 @@ _TOLERANCE = 0.2  # log of the size or shape on the table; a middle rectangle is
 _CLOSE_FIT = 0.08  # the same measure: a card whose edges were rightly found is within this
 _ROUGH_FIT = 0.3  # and this, when the plane is only roughly known
 _WORTH_RESIZING = 0.5  # a card's middle rectangle, or the card with a ring of table, is within this
-_TRUE_SHAPE_ODDS = 1.5  # nats in favour of a place being a card when it has exactly a card's shape
+TRUE_SHAPE_ODDS = 1.5  # nats in favour of a place being a card when it has exactly a card's shape
 _IN_GRID_ODDS = 2.0  # and when it completes a grid, or a dispute of solid cards
 _ALONE_ODDS = -3.0  # and when nothing else in the picture is one
 _ANY_DISTANCE = 0.6  # log of the size; nothing so much smaller or larger is held up with the others
@@ -124,7 +124,7 @@ def held_to_size(pyramid: Pyramid, plane: Plane, seen: Candidates) -> Candidates
     if not plane.firm:  # held up, cards are each at their own distance and lean
         alike = plane.size_misfit(seen.quads) < np.where(patterned(seen), _ANY_DISTANCE, _ROUGH_FIT)
         seen = _rejecting(seen, ~(alike & (patterned(seen) | near)), near)
-        return seen.weighed(_TRUE_SHAPE_ODDS * (misfit < _CLOSE_FIT) * (seen.presence > PRESENT))
+        return seen.weighed(TRUE_SHAPE_ODDS * (misfit < _CLOSE_FIT) * (seen.presence > PRESENT))
     if (odd := near & (misfit > _CLOSE_FIT)).any():
         again = inspect(pyramid, plane.card_at(seen.quads[odd]))
         fits = (plane.misfit(again.quads) < misfit[odd]) & (again.presence > PRESENT)
@@ -138,7 +138,7 @@ def held_to_size(pyramid: Pyramid, plane: Plane, seen: Candidates) -> Candidates
     if (odd := (misfit > _CLOSE_FIT) & (seen.presence > PRESENT) & (seen.covered < UNCOVERED)).any():
         framed = inspect_once(pyramid, plane.card_at(seen.quads[odd]), margin=False)
         seen = seen.replacing(odd, replace(framed, presence=np.minimum(framed.presence, seen.presence[odd])))
-    evidence = _TRUE_SHAPE_ODDS * (1 - (misfit / _CLOSE_FIT) ** 2).clip(-2)
+    evidence = TRUE_SHAPE_ODDS * (1 - (misfit / _CLOSE_FIT) ** 2).clip(-2)
     return seen.weighed(evidence * (~excused & (misfit <= _TOLERANCE)))
 
 
@@ -167,7 +167,7 @@ def _solids_alone(pyramid: Pyramid, solids: Candidates) -> Vetted | None:
         and (solids.covered < np.where(solids.presence > _PRINTED, HALF_HIDDEN, UNCOVERED)).all()
     ):
         return Vetted(
-            solids.weighed(_TRUE_SHAPE_ODDS + _IN_GRID_ODDS), plane, solids.quads[:0], solids.quads[:0]
+            solids.weighed(TRUE_SHAPE_ODDS + _IN_GRID_ODDS), plane, solids.quads[:0], solids.quads[:0]
         )
     return None
 
