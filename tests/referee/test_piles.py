@@ -134,7 +134,7 @@ def test_piles_that_go_behind_a_covered_lens_are_unsure():
 def test_a_loud_burst_goes_with_the_take_that_follows():
     piles = Piles(RING).deal("RYY", "YBB")
     piles.referee.hear(burst := Shout(piles.t, None), False)
-    piles.visit(0, (1, ""))
+    piles.visit(0, (1, ""), (0, "RYY"))
     assert [event.shout for event in piles.events if isinstance(event, PileTake)] == [burst]
 
 

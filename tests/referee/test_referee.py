@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 import pytest
 
-from gawp.referee._events import Missed, Notice, TableSettled, Take, event_to_json
+from gawp.referee._events import Missed, Notice, TableSettled, Take, event_to_json, seat_at
 from gawp.referee._referee import Referee
 from synthetic.videos.games import Game, Room
 from synthetic.videos.grid_games import RARITIES, TAKES, UPSETS, Players
@@ -45,7 +45,7 @@ def assert_followed(game, events, within=0.5):
     assert sorted(str(seen.card) for seen in last.cards) == truth["layouts"][-1]["cards"]
 
 
-@pytest.mark.parametrize("episode", [*TAKES, "too_many"])
+@pytest.mark.parametrize("episode", [*sorted(set(TAKES) - {"close_race"}), "too_many"])
 def test_each_kind_of_take(episode):
     game, players = start()
     getattr(players, episode)()
@@ -53,8 +53,16 @@ def test_each_kind_of_take(episode):
     assert_followed(
         game,
         watch(game),
-        within=2 if episode in ("instant_refill", "past_a_hand", "race", "close_race") else 0.5,
+        within=2 if episode in ("instant_refill", "past_a_hand", "race") else 0.5,
     )
+
+
+def test_a_close_race_for_neighbours_goes_to_the_winner_or_is_asked_about_between_the_two():
+    game, _ = start(fps=15)
+    game.race([6, 7], "left", rival="top", late=0.3, linger=1)
+    (take,) = only(Take, watch(game))
+    assert sorted(map(str, take.cards)) == sorted(game.truth()["takes"][0]["cards"])
+    assert ({take.seat} if take.seat else set(map(seat_at, take.claimants))) in ({"left"}, {"left", "top"})
 
 
 @pytest.mark.parametrize(
