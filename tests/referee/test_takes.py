@@ -133,7 +133,7 @@ def test_a_hand_that_stays_on_the_table_gets_its_verdict():
     for index in (0, 6):
         play.touch(index, "left")
         play.remove(index)
-    play.touch(5, "left", seconds=2)
+    play.touch(5, "left", seconds=3.2)
     assert verdicts(play) == [(["RYB", "YBR"], True, "left")]
 
 

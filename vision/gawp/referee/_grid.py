@@ -78,7 +78,7 @@ class Grid(Game):
             hand
             for hand in seen.hands
             if hand.position is None
-            or (self._area.near(hand.position) and (hidden or self._shared.trails.is_moving(hand)))
+            or (self._area.near(hand.position) and (hidden or not self._shared.trails.is_shadow(hand)))
         ]
         self._now = Unsettled(reaching, hidden, seen.pending, len(self._playing))
         events: list[Event] = []

@@ -104,10 +104,13 @@ class Trails:
         trail = self._trails.get(hand.key)
         return trail[-1][0] - trail[0][0] if trail else 0.0
 
-    def is_moving(self, hand: Hand) -> bool:
+    def is_shadow(self, hand: Hand) -> bool:
+        """Whether it is faint and does not move."""
         trail = self._trails[hand.key]
         last = trail[-2][1].position if len(trail) > 1 else None
-        return not (last and hand.position) or math.dist(last, hand.position) > _RESTING_PIXELS
+        return bool(
+            hand.clarity < 1 and last and hand.position and math.dist(last, hand.position) < _RESTING_PIXELS
+        )
 
     def grips(self, corners: Corners, since: float) -> list[Visit]:
         return [visit for visit in self.visits(corners, since) if visit.grip >= FIRM]
