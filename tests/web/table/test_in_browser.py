@@ -165,7 +165,7 @@ def test_a_shout_is_heard_but_never_the_referees_own_voice(launch, open_page, st
     expect(page.locator(".shouted")).to_contain_text("GAWP!Ben")
 
     page.keyboard.press("p")  # so that nothing more is announced
-    page.wait_for_function("() => spoken.at(-1) === 'Paused.'")
+    page.wait_for_function("() => spoken.includes('Paused.')")
     page.evaluate("hold = true")
     page.keyboard.press("s")
     page.wait_for_function("() => spoken.at(-1)?.startsWith('Ann 0, Ben 0')")

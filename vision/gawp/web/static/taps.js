@@ -55,3 +55,6 @@ addEventListener(
   },
   true,
 );
+
+// Enter after new text, pasted or dictated, is no second half of anything.
+addEventListener("input", () => (key = null), true);

@@ -38,7 +38,8 @@ export function send(type, fields) {
 
 /** Plays a move of the game. The server gives it its time. */
 export function play(kind, fields = {}) {
-  return send("move", { move: { kind, ...fields } });
+  // A pause is wanted whatever has just happened, and a second one does nothing.
+  return send("move", { move: { kind, ...fields }, ...(kind === "pause" && { seen: undefined }) });
 }
 
 /** Choices that belong to this browser and not to the game. */
