@@ -11,6 +11,7 @@ CARD = PATCH - 2 * MARGIN
 UNIT_SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32)
 
 _OVERSAMPLING = 2  # keylines thinner than a patch's pixel must be averaged in, not skipped
+_LONGEST_WARP = 32_766  # OpenCV 4 refuses to warp a picture with a longer side
 _LONGEST_SIDE = 2 * _OVERSAMPLING * CARD  # pixels; a longer card is cut from a halved picture
 _DARKEST = 12  # grey levels; brightening anything darker only shows noise
 _FROM_PATCH = np.array(
@@ -49,7 +50,8 @@ def cut_patches(pyramid: Pyramid, quads: Array) -> Array:
     side = PATCH * _OVERSAMPLING
     large = np.empty((len(quads), side, side, 3), np.uint8)
     longest = np.linalg.norm(quads - quads[:, [1, 2, 3, 0]], axis=2).max(axis=1)
-    halvings = np.ceil(np.log2(np.maximum(longest / _LONGEST_SIDE, 1))).astype(int)
+    least_reduction = max(1, max(pyramid.width, pyramid.height) / _LONGEST_WARP)
+    halvings = np.ceil(np.log2(np.maximum(longest / _LONGEST_SIDE, least_reduction))).astype(int)
     for patch, quad, level in zip(large, quads, halvings, strict=True):
         warp = card_to_picture((quad + 0.5) / 2**level - 0.5) @ _FROM_PATCH
         cv2.warpPerspective(
