@@ -171,6 +171,10 @@ def test_a_missing_microphone_does_not_stop_the_referee(gawp, jpegs, monkeypatch
     assert "640 × 360, MJPG" in err
 
 
+def heed_ctrl_c():
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # background jobs ignore it
+
+
 @contextmanager
 def watching(jpegs, stdin=subprocess.DEVNULL):
     """A real process on a still table, from its first event on."""
@@ -179,6 +183,7 @@ def watching(jpegs, stdin=subprocess.DEVNULL):
         subprocess.Popen(
             [*WATCH, server.url, "--voices", VOICES, "--missed-after", "3"],
             stdin=stdin, stdout=subprocess.PIPE, stderr=subprocess.PIPE,
+            preexec_fn=heed_ctrl_c if os.name == "posix" else None,
         ) as process,
     ):  # fmt: skip
         try:
