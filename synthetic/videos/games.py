@@ -18,13 +18,14 @@ from typing import Any
 
 import numpy as np
 
+from gawp._points import SIDES, angle_between
 from gawp.capture._writing import VideoWriter
 from gawp.rules._cards import Card
 from gawp.rules._matches import has_match
 from synthetic.photos.decks import Deck
 from synthetic.videos.people import LEFT, RIGHT
 from synthetic.videos.room import Room
-from synthetic.videos.scene import EDGES, Scene, Seat, Slot
+from synthetic.videos.scene import Scene, Seat, Slot
 from synthetic.videos.timeline import BACK, FLAT, GRIPPING, OPEN, Grip
 
 __all__ = ["BACK", "Game", "Room", "Seat", "Slot"]
@@ -157,8 +158,8 @@ class Game(Scene):
         edges = {
             direction: edge
             for direction in self.people
-            for edge, degrees in EDGES.items()
-            if abs((direction - degrees + 180) % 360 - 180) <= _AT_AN_EDGE
+            for edge, degrees in SIDES.items()
+            if angle_between(direction, degrees) <= _AT_AN_EDGE
         }
         if len(set(edges.values())) == len(self.people):
             return edges[self.sit(seat).direction]

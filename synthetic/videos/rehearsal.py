@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import count
 from typing import Any
 
-from gawp._points import centre
+from gawp._points import SIDES, centre
 from gawp.reading._table import Corners
 from gawp.referee._events import Event
 from gawp.referee._referee import Referee
@@ -14,7 +14,6 @@ from gawp.tracking._observation import Hand, Observation, Place
 
 SIZE = 1200, 800
 _STEP_SECONDS = 0.1
-_DIRECTIONS = {"top": 0, "right": 90, "bottom": 180, "left": 270}
 
 
 def place(column: float, row: float) -> Corners:
@@ -66,7 +65,7 @@ class Rehearsal:
 
     def touch(self, where: int | Corners, seat: str | int, seconds: float = 0.4, **looks: Any) -> None:
         """That hand goes to a card and covers it. `looks` go into the `Hand`."""
-        hand = self.hands.get(seat) or Hand(next(self._keys), None, _DIRECTIONS.get(seat, seat))
+        hand = self.hands.get(seat) or Hand(next(self._keys), None, SIDES.get(seat, seat))
         self.hands[seat] = replace(hand, position=centre(_corners(where)), **looks)
         self.cover(where)
         self.wait(seconds)

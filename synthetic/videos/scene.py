@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from gawp._arrays import Array, Image
+from gawp._points import SIDES
 from synthetic.photos.decks import Deck
 from synthetic.photos.surfaces import random_surface
 from synthetic.videos.people import LEFT, RIGHT, Person, random_looks
@@ -30,7 +31,6 @@ from synthetic.videos.webcam import Webcam
 # A place in the grid, counted row by row and then down extra columns; or x and y from the grid's centre.
 Slot = int | tuple[float, float]
 Seat = str | float  # an edge of the picture, or degrees clockwise from the top of the table
-EDGES = {"top": 0.0, "right": 90.0, "bottom": 180.0, "left": 270.0}
 
 
 class Scene:
@@ -85,7 +85,7 @@ class Scene:
 
     def sit(self, seat: Seat) -> Person:
         """Whoever sits there. Anybody who is ever named has been there from the start."""
-        direction = (EDGES[seat] if isinstance(seat, str) else seat) % 360
+        direction = (SIDES[seat] if isinstance(seat, str) else seat) % 360
         if direction not in self.people:
             rng = np.random.default_rng([self._seed, 2, round(direction)])
             looks = random_looks(rng, self.room, cv2.mean(self._texture)[:3])

@@ -6,6 +6,8 @@ from typing import TypeAlias
 
 Point: TypeAlias = tuple[float, float]
 
+SIDES = {"top": 0.0, "right": 90.0, "bottom": 180.0, "left": 270.0}
+
 
 def centre(points: Sequence[Point]) -> Point:
     return sum(x for x, _ in points) / len(points), sum(y for _, y in points) / len(points)

@@ -6,10 +6,9 @@ from typing import Annotated, Self
 
 from pydantic import BaseModel, BeforeValidator, Field, model_validator
 
-from gawp._points import angle_between
+from gawp._points import SIDES, angle_between
 from gawp.evaluation._sidecars import Colours, draft
 from gawp.referee._events import Take
-from gawp.replay._seats import SIDES
 from gawp.rules._cards import Card
 from gawp.rules._matches import has_match
 from gawp.rules._settings import GAMES, MAX_DECK, MAX_PLAYERS, GameName, Rules

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from gawp._points import Point, bearing, centre
+from gawp._points import SIDES, Point, bearing, centre
 from gawp.play._pile_numbers import PileNumbers
 from gawp.play._seats import Seat, whose_arm
 from gawp.reading._table import Corners
@@ -12,8 +12,6 @@ from gawp.rules import _moves
 from gawp.rules._cards import Card
 from gawp.rules._settings import Settings
 from gawp.rules._solitaire import ROW
-
-_SEAT_DIRECTIONS = {"top": 0.0, "right": 90.0, "bottom": 180.0, "left": 270.0}
 
 
 def _face(card: Card | None) -> _moves.Face:
@@ -101,7 +99,7 @@ class Translator:
         return True
 
     def _take(self, event: Take) -> _moves.Take:
-        direction = _SEAT_DIRECTIONS.get(event.seat or "") if event.direction is None else event.direction
+        direction = SIDES.get(event.seat or "") if event.direction is None else event.direction
         contested, bearings = event.doubt == "contested", self._bearings()
         arms = event.claimants if contested or direction is None else (direction,)
         owners = [whose_arm(arm, bearings) for arm in arms]

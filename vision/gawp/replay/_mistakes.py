@@ -13,12 +13,13 @@ from pathlib import Path
 from typing import Any
 
 from gawp._errors import GawpError
+from gawp._points import SIDES
 from gawp.capture._photos import encode_jpeg
 from gawp.replay._marks import outline_of
 from gawp.replay._recorder import SeenTable
 from gawp.replay._replay import Replay
 from gawp.replay._saved import SavedGame
-from gawp.replay._seats import SIDES, bearings
+from gawp.replay._seats import bearings
 from gawp.replay._spans import first_touch
 from gawp.rules import _moves as moves
 from gawp.rules._calls import Call

@@ -6,8 +6,6 @@ from gawp._points import bearing, centre
 from gawp.play._seats import Seat
 from gawp.replay._marks import Marks
 
-SIDES = {"top": 0.0, "right": 90.0, "bottom": 180.0, "left": 270.0}
-
 
 def bearings(seats: Sequence[Seat | None], frame: Marks) -> dict[int, float]:
     """The direction of each player whose seat is known, from the cards of a frame."""

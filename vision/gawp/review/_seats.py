@@ -6,8 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from gawp._errors import GawpError
-from gawp._points import angle_between
-from gawp.replay._seats import SIDES
+from gawp._points import SIDES, angle_between
 
 _CORNERS = {"top right": 45.0, "bottom right": 135.0, "bottom left": 225.0, "top left": 315.0}
 COMPASS = dict(sorted((SIDES | _CORNERS).items(), key=lambda seat: seat[1]))
