@@ -1,9 +1,11 @@
 import json
 from contextlib import ExitStack
 from dataclasses import replace
+from unittest import mock
 
 import pytest
 
+from gawp._errors import GawpError
 from gawp.reading._table import SeenCard, Table
 from gawp.referee._events import TableSettled, Take
 from gawp.rules._cards import Card
@@ -43,6 +45,9 @@ class Evening:
     def restart(self):
         self.close()
         self.open()
+
+    def full_disk(self):
+        return mock.patch.object(Log, "append", side_effect=GawpError("The disk is full."))
 
     def send(self, kind, by=None, /, **fields):
         """Returns the error that the sender is shown, if any."""

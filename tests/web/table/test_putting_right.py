@@ -11,7 +11,6 @@ from gawp.reading._table import SeenCard, Table, TableWarning
 from gawp.referee._events import NoMatch, Notice, Shout
 from gawp.referee._view import View
 from gawp.rules._cards import Card
-from gawp.store._log import Log
 from gawp.web.table._eyes import Report
 from synthetic.devices.webcam import LAYOUT
 
@@ -273,13 +272,9 @@ def test_a_view_does_not_grow_with_the_game(evening):
     assert len(json.loads(to_json(evening.history))) == 40
 
 
-def test_moves_that_never_found_room_on_the_disk_are_reported_at_shutdown(evening, monkeypatch):
-    def full(*_, **__):
-        raise GawpError("The disk is full.")
-
+def test_moves_that_never_found_room_on_the_disk_are_reported_at_shutdown(evening):
     evening.start()
-    with monkeypatch.context() as patch:
-        patch.setattr(Log, "append", full)
+    with evening.full_disk():
         evening.take("left", *PAIR)
         with pytest.raises(GawpError, match=r"Ann 2, Bob 0.*disk is full"):
             evening.session.close()

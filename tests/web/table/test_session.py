@@ -6,11 +6,9 @@ import time
 import numpy as np
 import pytest
 
-from gawp._errors import GawpError
 from gawp.hearing._spectra import RATE
 from gawp.referee._view import CardView, View
 from gawp.rules._cards import Card
-from gawp.store._log import Log
 from gawp.web.table._eyes import Report
 from synthetic.audio.sounds import scene
 from synthetic.devices.webcam import LAYOUT
@@ -77,13 +75,9 @@ def test_another_evenings_game_is_offered_but_not_forced(evening, monkeypatch):
     assert evening.scores == [2, 0]
 
 
-def test_on_a_full_disk_a_take_is_not_shown_until_it_is_saved_and_is_not_lost(evening, monkeypatch):
-    def full(*_, **__):
-        raise GawpError("The disk is full.")
-
+def test_on_a_full_disk_a_take_is_not_shown_until_it_is_saved_and_is_not_lost(evening):
     evening.start()
-    with monkeypatch.context() as patch:
-        patch.setattr(Log, "append", full)
+    with evening.full_disk():
         evening.take("left", *PAIR)
         evening.wait(1)
         assert (evening.scores, evening.told, evening.view()["trouble"]) == ([0, 0], [], "The disk is full.")
