@@ -1,4 +1,4 @@
-"""Remakes the reader's weights from nothing: `python -m training FOLDER`.
+"""Remakes the networks from nothing: `python -m training FOLDER`.
 
 Run it again with the same folder to go on after an interruption. It writes only there. FOLDER/weights gets
 the networks and record.json, which says how they were made.
@@ -24,7 +24,7 @@ from gawp.store._files import write_whole
 from training import calibration, stages
 from training.recipe import QUICK, Recipe
 
-STAGES = {
+READER = {
     "scenes": stages.render_scenes,
     "finder": stages.train_finder,
     "proposals": stages.mine_proposals,
@@ -34,10 +34,12 @@ STAGES = {
     "confidence": calibration.fit_confidence,
     "figures": calibration.measure,
 }
+SEGMENTER = {"films": stages.render_films, "segmenter": stages.train_segmenter}
+PARTS = {"reader": READER, "segmenter": SEGMENTER}
 _HERE = Path(__file__).parent
 
 
-def run(folder: Path, recipe: Recipe) -> None:
+def run(folder: Path, recipe: Recipe, only: str | None = None) -> None:
     weights = folder / "weights"
     path = weights / "record.json"
     record = json.loads(path.read_text()) if path.exists() else {"version": 1, "recipe": {}}
@@ -49,7 +51,7 @@ def run(folder: Path, recipe: Recipe) -> None:
     os.environ[WEIGHTS_VARIABLE] = str(weights)
     done, origin = record.setdefault("stages", {}), _origin()
     _save(path, record)
-    for name, stage in STAGES.items():
+    for name, stage in (PARTS[only] if only else READER | SEGMENTER).items():
         if name not in done:
             started = time.process_time()
             figures = stage(folder, recipe)
@@ -94,5 +96,6 @@ if __name__ == "__main__":
     parser.add_argument(
         "--quick", action="store_true", help="a few steps of each stage, to see that they run"
     )
+    parser.add_argument("--only", choices=PARTS, help="make one part; the bundled weights serve for the rest")
     args = parser.parse_args()
-    run(args.folder, QUICK if args.quick else Recipe())
+    run(args.folder, QUICK if args.quick else Recipe(), args.only)

@@ -1,6 +1,6 @@
 """Every setting of a run. The defaults made the bundled weights."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -25,8 +25,13 @@ class Recipe:
     correction: Course = Course(rounds=6, shards=4, passes=4, batch=192, rate=1e-3)
     calibration: int = 60  # pictures of each kind of trial, to which confidence is fitted
     trials: int = 120  # and others, on which the reader is measured
+    films: int = 90  # to a shard, each with nine moments of a game
+    segmenter: Course = Course(rounds=260, shards=1, passes=4, batch=24, rate=6e-3)
 
 
 # A few steps of each stage, to see that they run.
 _STEPS = Course(rounds=2, shards=2, passes=2, batch=8, rate=5e-3)
-QUICK = Recipe(0, 2, 2, _STEPS, _STEPS, hard_shards=1, correction=_STEPS, calibration=0, trials=0)
+QUICK = Recipe(
+    0, 2, 2, _STEPS, _STEPS, hard_shards=1, correction=_STEPS, calibration=0, trials=0, films=2,
+    segmenter=replace(_STEPS, shards=1),
+)  # fmt: skip

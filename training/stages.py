@@ -17,23 +17,25 @@ from gawp.reading._networks import forget_networks
 from gawp.reading._patches import as_batch
 from gawp.store._files import write_whole
 from synthetic.photos.tables import Render, Scene
-from training import examples, scenes
-from training.losses import finder_loss, inspector_loss
-from training.networks import Finder, Inspector
+from training import examples, moments, scenes, thumbnails
+from training.losses import finder_loss, inspector_loss, segmenter_loss
+from training.networks import Finder, Inspector, Segmenter
 from training.optimiser import Optimiser
 from training.recipe import Course, Recipe
 
 Figures = dict[str, object]
 Cutter = Callable[[Generator, int], list[tuple[Array, Array]]]  # the examples of one shard
 Loss = Callable[[Tensor, Tensor], tuple[Tensor, Tensor]]
+Vary = Callable[[Generator, Array, Array, int], tuple[Array, Array]]  # a batch, as one pass shows it
 
 _WARM_UP, _COOL_DOWN = 0.015, 0.8  # shares of the run over which the rate rises, and falls to nothing
+_SHARDS_OF_FILMS = 4  # from which each round of the segmenter is cut
 _MOST_MISTAKES = 12  # from one scene
 _EASY, _HARDEST = 0.4, 3  # bounds on how often an example is repeated, against one of mean loss
 
 
 def render_scenes(folder: Path, recipe: Recipe) -> Figures:
-    _render(folder, recipe, range(recipe.shards), scenes.make)
+    _render(folder, recipe, range(recipe.shards), scenes.make, "scenes")
     return {}
 
 
@@ -63,7 +65,7 @@ def train_inspector(folder: Path, recipe: Recipe) -> Figures:
 def mine_mistakes(folder: Path, recipe: Recipe) -> Figures:
     """And then from its own mistakes, in scenes that it has not seen."""
     shards = range(recipe.shards, recipe.shards + recipe.hard_shards)
-    _render(folder, recipe, shards, scenes.make_hard)
+    _render(folder, recipe, shards, scenes.make_hard, "scenes")
     _mine(folder, recipe, shards, lambda _, picture: examples.settled_in(picture))
     return {}
 
@@ -79,13 +81,34 @@ def correct_inspector(folder: Path, recipe: Recipe) -> Figures:
     return _train(folder, "correction", network, recipe, cut, inspector_loss)
 
 
-def _render(folder: Path, recipe: Recipe, shards: range, make: Callable[[int, int], object]) -> None:
+def render_films(folder: Path, recipe: Recipe) -> Figures:
+    _render(folder, recipe, range(recipe.shards), moments.make, "films")
+    return {}
+
+
+def train_segmenter(folder: Path, recipe: Recipe) -> Figures:
+    def cut(rng: Generator, _: int) -> list[tuple[Array, Array]]:
+        size = thumbnails.SIZES[rng.integers(len(thumbnails.SIZES))]
+        shards = rng.permutation(recipe.shards)[:_SHARDS_OF_FILMS]
+        films = [film for shard in shards for film in _load(folder, "films", shard)]
+        made = (thumbnails.example(rng, film, size) for film in 3 * films)
+        return [(picture[None].astype(np.float16), answer[None]) for picture, answer in made]
+
+    torch.manual_seed(recipe.seed)
+    return _train(folder, "segmenter", Segmenter(), recipe, cut, segmenter_loss, thumbnails.turned)
+
+
+def _render(
+    folder: Path, recipe: Recipe, shards: range, make: Callable[[int, int], object], kind: str
+) -> None:
+    """`kind` is the name of the recipe's count of them to a shard."""
+    count = getattr(recipe, kind)
     for shard in shards:
-        path = _shard_path(folder, "scenes", shard)
+        path = _shard_path(folder, kind, shard)
         if not path.exists():
-            indexes = range(shard * recipe.scenes, (shard + 1) * recipe.scenes)
+            indexes = range(shard * count, (shard + 1) * count)
             write_whole(path, pickle.dumps([make(recipe.seed, index) for index in indexes]))
-            print(f"scenes: {shard + 1} of {shards.stop}", flush=True)
+            print(f"{kind}: {shard + 1} of {shards.stop}", flush=True)
 
 
 def _mine(folder: Path, recipe: Recipe, shards: range, find: Callable[[Generator, Image], Array]) -> None:
@@ -97,7 +120,7 @@ def _mine(folder: Path, recipe: Recipe, shards: range, find: Callable[[Generator
 
 
 def _patches(folder: Path, rng: Generator, shard: int, most_lures: int = 5) -> list[tuple[Array, Array]]:
-    proposed = pickle.loads(_shard_path(folder, "proposals", shard).read_bytes())
+    proposed = _load(folder, "proposals", shard)
     return [
         examples.inspector_examples(rng, examples.decode(render), scene, render, proposals, most_lures)
         for (scene, render), proposals in zip(_scenes(folder, shard), proposed, strict=True)
@@ -109,10 +132,26 @@ def _shard_path(folder: Path, kind: str, shard: int) -> Path:
 
 
 def _scenes(folder: Path, shard: int) -> list[tuple[Scene, Render]]:
-    return pickle.loads(_shard_path(folder, "scenes", shard).read_bytes())
+    return _load(folder, "scenes", shard)
 
 
-def _train(folder: Path, name: str, network: nn.Module, recipe: Recipe, cut: Cutter, loss: Loss) -> Figures:
+def _load(folder: Path, kind: str, shard: int) -> list:
+    return pickle.loads(_shard_path(folder, kind, shard).read_bytes())
+
+
+def _relit_and_turned(rng: Generator, pictures: Array, answers: Array, repeat: int) -> tuple[Array, Array]:
+    pictures, answers = examples.relit(rng, pictures, answers)
+    if repeat & 1:
+        pictures, answers = examples.transposed(pictures, answers)
+    if repeat & 2:
+        pictures, answers = examples.mirrored(pictures, answers)
+    return as_batch(pictures), answers
+
+
+def _train(
+    folder: Path, name: str, network: nn.Module, recipe: Recipe, cut: Cutter, loss: Loss,
+    vary: Vary = _relit_and_turned,
+) -> Figures:  # fmt: skip
     """`name` is that of a course in the recipe."""
     course, network = getattr(recipe, name), network.to(memory_format=torch.channels_last)
     optimiser, saved, history = Optimiser(network), folder / "work" / f"{name}.pt", []
@@ -125,7 +164,7 @@ def _train(folder: Path, name: str, network: nn.Module, recipe: Recipe, cut: Cut
         shards = np.arange(turn * course.shards, (turn + 1) * course.shards) % recipe.shards
         parts = [part for shard in shards for part in cut(rng, shard)]
         pictures, answers = map(np.concatenate, zip(*parts, strict=True))
-        history.append(_round(rng, network, optimiser, loss, course, turn, pictures, answers))
+        history.append(_round(rng, network, optimiser, loss, course, turn, pictures, answers, vary))
         state = io.BytesIO()
         torch.save((network.state_dict(), optimiser.state_dict(), history), state)
         write_whole(saved, state.getvalue())
@@ -136,7 +175,7 @@ def _train(folder: Path, name: str, network: nn.Module, recipe: Recipe, cut: Cut
 
 def _round(
     rng: Generator, network: nn.Module, optimiser: Optimiser, loss: Loss, course: Course, turn: int,
-    pictures: Array, answers: Array,
+    pictures: Array, answers: Array, vary: Vary,
 ) -> list[float]:  # fmt: skip
     """Returns the losses on first sight. Later passes turn the examples, and dwell on the hard ones."""
     count, steps = len(pictures), max(1, len(pictures) // course.batch)
@@ -146,11 +185,7 @@ def _round(
         order = rng.permutation(_spread_evenly(rng, odds) if repeat else count)
         for step, batch in enumerate(np.array_split(order, steps)):
             batch = np.resize(batch, course.batch)  # each new shape costs PyTorch a new plan
-            inputs, wanted = examples.relit(rng, pictures[batch], answers[batch])
-            if repeat & 1:
-                inputs, wanted = examples.transposed(inputs, wanted)
-            if repeat & 2:
-                inputs, wanted = examples.mirrored(inputs, wanted)
+            inputs, wanted = vary(rng, pictures[batch], answers[batch], repeat)
             terms, each = loss(network(_as_tensor(inputs)), torch.from_numpy(wanted))
             terms.sum().backward()
             progress = (turn + (repeat + (step + 0.5) / steps) / course.passes) / course.rounds
@@ -167,16 +202,16 @@ def _spread_evenly(rng: Generator, odds: Array) -> Array:
     return np.searchsorted(odds.cumsum(), marks).clip(max=len(odds) - 1)
 
 
-def _as_tensor(pictures: Array) -> Tensor:
-    return torch.from_numpy(as_batch(pictures)).contiguous(memory_format=torch.channels_last)
+def _as_tensor(batch: Array) -> Tensor:
+    return torch.from_numpy(batch).contiguous(memory_format=torch.channels_last)
 
 
 def _export(network: nn.Module, path: Path) -> None:
-    is_finder = isinstance(network, Finder)
-    free_axes = {0: "count", 2: "height", 3: "width"} if is_finder else {0: "count"}
+    free_axes = {0: "count"} if isinstance(network, Inspector) else {0: "count", 2: "height", 3: "width"}
+    channels = next(network.parameters()).shape[1]
     onnx = io.BytesIO()
     torch.onnx.export(
-        network.eval(), (torch.zeros(2, 3, 48, 48),), onnx, input_names=["batch"],
+        network.eval(), (torch.zeros(2, channels, 48, 48),), onnx, input_names=["batch"],
         dynamic_axes={"batch": free_axes}, opset_version=13, dynamo=False,
     )  # fmt: skip
     write_whole(path, onnx.getvalue())

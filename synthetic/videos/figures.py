@@ -54,7 +54,10 @@ class Figures:
         sheet = self._sheet(joints, reach, *(corners for _, corners in faces))
         if sheet is None:
             return None
-        wrist, elbow, shoulder = (np.array([*joints[k], scales[k]]) for k in (20, 21, 22))
+        wrist, elbow, shoulder = (
+            np.array([*joints[k], scales[k] * build])
+            for k, build in ((20, (1 + looks.build) / 2), (21, looks.build), (22, looks.build))
+        )
         sheet.limb(elbow, wrist, 0.62, 0.4, looks.skin)
         _draw_hand(sheet, joints[:20], scales[:20], wrist, looks.skin)
         if looks.watch and side == LEFT:
@@ -116,6 +119,8 @@ def _draw_hand(sheet: "_Sheet", joints: Array, scales: Array, wrist: Array, skin
 
 def _draw_sleeve(sheet: "_Sheet", start: Array, end: Array, wide: float, narrow: float, looks: Looks) -> None:
     sheet.limb(start, end, wide, narrow, looks.shirt)
+    if not looks.stripes and not looks.folds:
+        return
     colour, width = (looks.stripes, 0.3) if looks.stripes else (_shade(looks.shirt, 0.8, 0), 0.06)
     for part in (0.12, 0.3, 0.52, 0.7, 0.9):
         sheet.band(start, end, part, 0.85 * (wide + part * (narrow - wide)), width, colour)

@@ -41,6 +41,10 @@ class Looks:
     stripes: Bgr | None
     sleeve: float  # share of the forearm that it covers
     watch: bool
+    build: float  # thickness of the arms; 1 is a stout sleeve
+    elbows: float  # from 0, tucked in, to 1, stuck out
+    folds: bool  # the sleeves have creases across them
+    fingers: float  # how far they curl to grip; 1 is a fist's half
 
 
 def random_looks(rng: Generator, room: Room, table: Bgr) -> Looks:
@@ -49,13 +53,17 @@ def random_looks(rng: Generator, room: Room, table: Bgr) -> Looks:
     shirt = random_inks(rng)[rng.integers(3)] if rng.random() < 0.45 else random_colour(rng)
     plain = room.camouflage or room.sleeves or rng.random() < 0.7
     return Looks(
-        size=rng.uniform(0.72, 1.02),
+        size=rng.uniform(0.72, 1.02) * room.stature,
         skin=table if room.camouflage else tuple((skin * rng.uniform(0.95, 1.05, 3)).tolist()),
         hair=_HAIR[rng.integers(len(_HAIR))],
         shirt=table if room.camouflage else room.sleeves or shirt,
         stripes=None if plain else random_inks(rng)[rng.integers(3)],
         sleeve=0 if room.camouflage else 0.97 if room.sleeves else rng.choice([0, 0, 0.5, 0.9, 0.97]),
         watch=rng.random() < 0.25,
+        build=rng.uniform(0.68, 1.05),
+        elbows=rng.random() ** 1.5,
+        folds=rng.random() < 0.4,
+        fingers=rng.uniform(0.2, 1.3),
     )
 
 
@@ -174,12 +182,13 @@ class Person:
 
     def _arm(self, side: int, shoulder: Array, pose: Array) -> Arm:
         size = self.looks.size
-        way = pose[:2] - shoulder[:2] - 0.8 * side * self.right
+        way = pose[:2] - shoulder[:2] - (0.3 + 3 * self.looks.elbows) * side * self.right
         heading = way / hypot(*way)
         axes = size * np.array([(*heading, 0), (-side * heading[1], side * heading[0], 0), (0, 0, 1)])
-        fingers = _fingers(*pose[3:]) @ axes
+        curl, spread, pointing = pose[3:]
+        fingers = _fingers(curl * max(self.looks.fingers, pointing), spread, pointing) @ axes
         tips = fingers[1:3, 3]
-        wrist = pose[:3] - (tips[0] if pose[5] > 0.5 else tips.mean(axis=0)) + 0.25 * axes[0]
+        wrist = pose[:3] - (tips[0] if pointing > 0.5 else tips.mean(axis=0)) + 0.25 * axes[0]
         wrist[2] = max(wrist[2], 0.35)
         return Arm(shoulder, self._elbow(side, shoulder, wrist), wrist, fingers + wrist, heading)
 
@@ -189,7 +198,8 @@ class Person:
         span = float(np.linalg.norm(wrist - shoulder))
         along = (wrist - shoulder) / span
         part = (upper**2 - lower**2 + span**2) / (2 * span)
-        bend = np.array([*(0.4 * side * self.right + 0.3 * self.out), -0.75])
+        sideways = (0.15 + 1.6 * self.looks.elbows) * side * self.right
+        bend = np.array([*(sideways + 0.3 * self.out), -0.75])
         bend -= (bend @ along) * along
         elbow = shoulder + part * along + sqrt(max(upper**2 - part**2, 0.1)) * bend / np.linalg.norm(bend)
         elbow[2] = max(elbow[2], 0.6)

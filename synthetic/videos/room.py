@@ -37,6 +37,7 @@ class Room:
     hand_held: float = 0  # share of the picture's width by which the camera sways
     bars: tuple[int, int] = (0, 0)  # black pixels added at each side, and above and below
     seated: bool = False  # people sit in the picture and fidget; otherwise only a reaching arm is seen
+    stature: float = 1  # the size of the people, against cards and adults of the usual size
     tremble: float = 0.02  # card widths by which a reaching hand trembles
     skin: float | None = None  # everybody's tone, from 0, the palest, to 1; otherwise each has their own
     sleeves: Bgr | None = None  # everybody wears long sleeves of this colour

@@ -207,11 +207,15 @@ class Scene:
         self.timeline.covers.append((self.now, self.now + seconds))
         self.wait(seconds)
 
-    def frame(self, t: float) -> Image:
+    @property
+    def stage(self) -> Stage:
         margin = self._webcam.margin
         if not self._stage or self._stage.margin != margin:
             self._stage = Stage(self.room, self._deck, self._view, self._texture, self._seed, margin)
-        return self._webcam.shoot(self._stage.draw(self.timeline, list(self.people.values()), t), t)
+        return self._stage
+
+    def frame(self, t: float) -> Image:
+        return self._webcam.shoot(self.stage.draw(self.timeline, list(self.people.values()), t), t)
 
     def times(self) -> list[float]:
         return [index / self.room.fps for index in range(int(self.now * self.room.fps) + 1)]

@@ -36,6 +36,17 @@ class _Drawn:
     arms: dict[int, Layer | None]
 
 
+@dataclass(frozen=True)
+class Masks:
+    """The truth about a picture. Points are in its pixels."""
+
+    kinds: Image  # how much of each pixel is a face-up card, a person, and a card in a hand: 0 to 255
+    parts: Image  # 0 for nobody; else 1 + 3 × the person's index + 0 for a body, 1 or 2 for an arm
+    arms: Array  # person × arm × (fingertips, wrist, elbow, shoulder) × (x, y); NaN if it is not drawn
+    seats: Array  # person × (x, y): the table's edge in front of them
+    card_size: float  # the root of a card's area
+
+
 class Stage:
     """Its pictures have `margin` pixels to spare at each edge, for a camera that moves."""
 
@@ -64,9 +75,42 @@ class Stage:
         moved = list(map(id, before.values())) != list(map(id, self._drawn.values()))
         if self._lay_cards(timeline, t) or moved or self._picture is None:
             self._picture = self._with_shadows()
-            for layer in filter(None, self._layers(t)):
+            for _, _, layer in self._layers(t):
                 layer.paint(self._picture)
         return self._picture
+
+    def masks(self, t: float) -> Masks:
+        """Label the picture that was last drawn, which must be that of time `t`."""
+        kinds, parts = np.zeros_like(self._table), np.zeros(self._table.shape[:2], np.uint8)
+        for (card, _), corners in self._laid.items():
+            colour = (0, 0, 0) if card.colours == BACK else (255, 0, 0)
+            cv2.fillConvexPoly(kinds, np.rint(8 * corners).astype(np.int32), colour, cv2.LINE_8, 3)
+        people = list(self._drawn)
+        arms = np.full((len(people), 2, 4, 2), np.nan)
+        for person, side, layer in self._layers(t):
+            opacity = 255 - layer.clearness[..., 0]
+            flesh = self._without_cards(person, side, layer, t) if side else opacity
+            labels = cv2.merge([np.zeros_like(flesh), flesh, cv2.subtract(opacity, flesh)])
+            Layer(layer.window, labels, layer.clearness).paint(kinds)
+            parts[layer.window][opacity > 64] = 1 + 3 * people.index(person) + side % 3
+            if side:
+                arm = self._drawn[person].body.arms[side]
+                joints = np.array([person.hand(side, t)[:3], arm.wrist, arm.elbow, arm.shoulder])
+                arms[people.index(person), side % 3 - 1] = self._figures.see(joints)[0]
+        seats = [self._view.of_table(person.spot(0, 0)[None])[0] + self.margin for person in people]
+        card = np.float32(self._corners((0, 0, 0)))
+        return Masks(kinds, parts, arms, np.reshape(seats, (-1, 2)), cv2.contourArea(card) ** 0.5)
+
+    def _without_cards(self, person: Person, side: int, layer: Layer, t: float) -> Image:
+        """The opacity of an arm alone, in the window of its layer."""
+        reach = person.reach_at(side, t)
+        if not reach or not reach.carried:
+            return 255 - layer.clearness[..., 0]
+        opacity = np.zeros(self._table.shape[:2], np.uint8)
+        arm = self._drawn[person].body.arms[side]
+        if bare := self._figures.arm(arm, person.looks, side, [], self._smear(person, side, t)):
+            opacity[bare.window] = 255 - bare.clearness[..., 0]
+        return opacity[layer.window]
 
     def _bare_table(self, texture: Image, rng: np.random.Generator) -> Image:
         size = [side + 2 * self.margin for side in self._room.size]
@@ -139,8 +183,13 @@ class Stage:
         reach, tip = person.reach_at(side, t), person.hand(side, t)[:3]
         held = [card for card in reach.carried if card.start <= t < card.end]
         cards = [self._in_hand(card, index, tip, arm.heading, t) for index, card in enumerate(held)]
-        now, before = self._view.of_space(np.array([tip, person.hand(side, t - _SHUTTER_SECONDS)[:3]]))[0]
-        return self._figures.arm(arm, person.looks, side, cards, now - before)
+        return self._figures.arm(arm, person.looks, side, cards, self._smear(person, side, t))
+
+    def _smear(self, person: Person, side: int, t: float) -> Array:
+        """The pixels by which a hand moves while the shutter is open."""
+        tips = [person.hand(side, moment)[:3] for moment in (t, t - _SHUTTER_SECONDS)]
+        now, before = self._view.of_space(np.array(tips))[0]
+        return now - before
 
     def _in_hand(
         self, card: Carried, index: int, tip: Array, heading: Array, t: float
@@ -167,18 +216,24 @@ class Stage:
             corners -= np.outer(corners @ across, across) * (1 - abs(cos(pi * turned)))
         return self._sprite(colours), centre + corners
 
-    def _layers(self, t: float) -> list[Layer | None]:
-        """From the bottom up. An arm passes over those that set off before it."""
-        arms = [
-            (reach.start if (reach := person.reach_at(side, t)) else -np.inf, layer)
-            for person, drawn in self._drawn.items()
-            for side, layer in drawn.arms.items()
+    def _layers(self, t: float) -> list[tuple[Person, int, Layer]]:
+        """From the bottom up, each with its person and its side, which is 0 for a trunk or a head.
+
+        An arm passes over those that set off before it.
+        """
+
+        def set_off(arm: tuple[Person, int, Layer | None]) -> float:
+            reach = arm[0].reach_at(arm[1], t)
+            return reach.start if reach else -np.inf
+
+        people = self._drawn.items()
+        arms = [(person, side, layer) for person, drawn in people for side, layer in drawn.arms.items()]
+        layers = [
+            *((person, 0, drawn.trunk) for person, drawn in people),
+            *sorted(arms, key=set_off),
+            *((person, 0, drawn.head) for person, drawn in people),
         ]
-        return [
-            *(drawn.trunk for drawn in self._drawn.values()),
-            *(layer for _, layer in sorted(arms, key=lambda arm: arm[0])),
-            *(drawn.head for drawn in self._drawn.values()),
-        ]
+        return [(person, side, layer) for person, side, layer in layers if layer]
 
     def _with_shadows(self) -> Image:
         if not self._drawn:

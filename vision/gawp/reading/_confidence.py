@@ -12,7 +12,7 @@ import numpy as np
 
 from gawp._arrays import Array
 from gawp.reading._inspector import Candidates
-from gawp.reading._networks import sigmoid, weights_folder
+from gawp.reading._networks import sigmoid, weights_file
 
 # Chances below which a card is left unread. A plain solid card can never be so sure of its place.
 _SURE_OF_FACE, _SURE_OF_PLACE = 0.98, 0.85
@@ -38,7 +38,7 @@ def read_signs(seen: Candidates, joint: Array, own: Array, rings_known: bool) ->
 
 def confidence(signs: Signs) -> tuple[Array, Array]:
     """Each card's chance of being right, and whether that is enough to name it."""
-    models = load_models(weights_folder())
+    models = load_models(weights_file(FILE).parent)
     place, face = (_chance(models[part], signs[part]) for part in ("place", "face"))
     return place * face, (place >= _SURE_OF_PLACE) & (face >= _SURE_OF_FACE)
 

@@ -14,13 +14,15 @@ BUNDLED = Path(__file__).with_name("weights")
 _loaded = threading.local()  # a cv2.dnn.Net keeps buffers, so threads cannot share one
 
 
-def weights_folder() -> Path:
-    return Path(os.environ.get(WEIGHTS_VARIABLE) or BUNDLED)
+def weights_file(name: str) -> Path:
+    """Return the path of that file among the weights being tried or, if they lack it, the bundled ones."""
+    tried = Path(os.environ.get(WEIGHTS_VARIABLE) or BUNDLED, name)
+    return tried if tried.exists() or not tried.parent.exists() else BUNDLED / name
 
 
 def run_network(name: str, batch: Array) -> Array:
     """`batch` is count × channels × height × width, float32."""
-    networks, path = vars(_loaded), str(weights_folder() / f"{name}.onnx")
+    networks, path = vars(_loaded), str(weights_file(f"{name}.onnx"))
     if path not in networks:  # from bytes, since OpenCV on Windows cannot open every path
         networks[path] = cv2.dnn.readNetFromONNX(np.fromfile(path, np.uint8))
     network = networks[path]
