@@ -12,6 +12,7 @@ class Course:
     passes: int
     batch: int
     rate: float
+    warm_up: float = 0.015  # share of the course over which the rate rises
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Recipe:
     calibration: int = 60  # pictures of each kind of trial, to which confidence is fitted
     trials: int = 120  # and others, on which the reader is measured
     films: int = 90  # to a shard, each with nine moments of a game
-    segmenter: Course = Course(rounds=260, shards=1, passes=4, batch=24, rate=6e-3)
+    segmenter: Course = Course(rounds=200, shards=1, passes=4, batch=24, rate=6e-3, warm_up=0.0195)
 
 
 # A few steps of each stage, to see that they run.

@@ -28,7 +28,7 @@ Cutter = Callable[[Generator, int], list[tuple[Array, Array]]]  # the examples o
 Loss = Callable[[Tensor, Tensor], tuple[Tensor, Tensor]]
 Vary = Callable[[Generator, Array, Array, int], tuple[Array, Array]]  # a batch, as one pass shows it
 
-_WARM_UP, _COOL_DOWN = 0.015, 0.8  # shares of the run over which the rate rises, and falls to nothing
+_COOL_DOWN = 0.8  # share of the run over which the rate falls to nothing
 _SHARDS_OF_FILMS = 4  # from which each round of the segmenter is cut
 _MOST_MISTAKES = 12  # from one scene
 _EASY, _HARDEST = 0.4, 3  # bounds on how often an example is repeated, against one of mean loss
@@ -189,7 +189,7 @@ def _round(
             terms, each = loss(network(_as_tensor(inputs)), torch.from_numpy(wanted))
             terms.sum().backward()
             progress = (turn + (repeat + (step + 0.5) / steps) / course.passes) / course.rounds
-            optimiser.step(course.rate * min(progress / _WARM_UP, 1, (1 - progress) / _COOL_DOWN))
+            optimiser.step(course.rate * min(progress / course.warm_up, 1, (1 - progress) / _COOL_DOWN))
             hardness[batch] = each.detach().numpy()
             if not repeat:
                 first_losses.append(terms.detach().numpy())
