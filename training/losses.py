@@ -60,14 +60,14 @@ def segmenter_loss(output: Tensor, answer: Tensor) -> tuple[Tensor, Tensor]:
     guess, way = output[:, segmenter.TO_OWNER], to_owner / (reach[:, None] + 1e-3)
     length = guess.norm(dim=1) + 0.02
     sideways = (guess / length[:, None] - way).norm(dim=1) * reach
-    cards = (sideways + 0.35 * (length - reach).abs()) * segmenter.OWNER_UNIT / segmenter.CARD_PIXELS
+    cards = (sideways + 0.2 * (length - reach).abs()) * segmenter.OWNER_UNIT / segmenter.CARD_PIXELS
     error = output[:, segmenter.OWNER_ERROR]
     misjudged = cards.detach() * (-error).exp() + error
     terms = torch.stack([
         8 * surprise.sum(dim=1) * importance,
         25 * missed * importance,
         2 * astray * arms * importance,
-        1.5 * cards * people * (0.3 + arms * importance) / (1 + cards.detach() / 6),
-        0.5 * misjudged * people,
+        2.5 * cards * people * (0.3 + arms * importance) / (1 + cards.detach() / 6),
+        misjudged * people,
     ]).mean(dim=(2, 3))  # fmt: skip
     return terms.mean(dim=1), terms[:4].sum(dim=0)

@@ -95,7 +95,7 @@ def train_segmenter(folder: Path, recipe: Recipe) -> Figures:
         return [(picture[None].astype(np.float16), answer[None]) for picture, answer in made]
 
     torch.manual_seed(recipe.seed)
-    return _train(folder, "segmenter", Segmenter(), recipe, cut, segmenter_loss, thumbnails.turned)
+    return _train(folder, "segmenter", Segmenter(), recipe, cut, segmenter_loss, thumbnails.varied)
 
 
 def _render(

@@ -45,26 +45,30 @@ def example(rng: Generator, film: Film, size: tuple[int, int]) -> tuple[Array, A
     stale = film.busy[rng.integers(len(film.busy))]
     background = other([film.resting, film.deserted, stale][rng.choice(3, p=[0.55, 0.3, 0.15])])
     background = _caught_up(rng, background, picture, masks)
-    if rng.random() < 0.015:
+    if rng.random() < 0.025:
         masks = _add_sleeve_at_lens(rng, picture, masks)
     picture, background = _filmed(rng, picture, background)
     return network_input(picture, background), _answer(masks)
 
 
-def turned(_: Generator, pictures: Array, answers: Array, repeat: int) -> tuple[Array, Array]:
-    """Mirror a batch in a different way for each pass."""
-    for bit, axis in enumerate((3, 2)):
-        if repeat >> bit & 1:
-            pictures, answers = np.flip(pictures, axis), np.flip(answers, axis).copy()
-            answers[:, [5 + bit, 7 + bit]] *= -1
-    return np.ascontiguousarray(pictures), answers
+def varied(rng: Generator, pictures: Array, answers: Array, repeat: int) -> tuple[Array, Array]:
+    """Mirror a batch on every other pass, and vary its contrast and cast.
+
+    It is never turned upside down: a raised arm shows above its place on the table, and that tells its owner.
+    """
+    if repeat & 1:
+        pictures, answers = np.flip(pictures, 3), np.flip(answers, 3).copy()
+        answers[:, [5, 7]] *= -1
+    pictures = pictures * np.exp(rng.normal(0, 0.12, (len(pictures), 1, 1, 1))).astype(np.float32)
+    pictures[:, :3] += rng.normal(0, 0.06, (len(pictures), 3, 1, 1)).astype(np.float32)
+    return pictures, answers
 
 
 def _framing(rng: Generator, stored: tuple[int, int], size: tuple[int, int], hands: Array) -> Array:
     """Return an affine map to a thumbnail, which the picture usually fills. A tight one keeps a hand in."""
-    linear = np.diag([rng.choice([-1, 1]), rng.choice([-1, 1, 1, 1])]).astype(float)
-    if (rng.random() < 0.15) != (stored[0] < stored[1]):
-        linear = linear[::-1]
+    linear = np.diag([rng.choice([-1, 1]), 1]).astype(float)
+    if rng.random() < (0.5 if stored[0] < stored[1] else 0.03):  # a phone on its side
+        linear = linear[::-1] * rng.choice([-1, 1])
     extent = np.abs(linear) @ stored
     scale = np.exp(rng.normal(0, 0.13) + rng.normal(0, 0.04, 2)) / 1.35
     if rng.random() < 0.85:  # otherwise there may be black bars
@@ -167,7 +171,7 @@ def _repaint_people(rng: Generator, picture: Array, masks: Masks) -> None:
 def _caught_up(rng: Generator, background: Array, picture: Array, masks: Masks) -> Array:
     """The tracker's background follows the picture, except where it sees people. At first it is the same."""
     people = cv2.dilate(masks.kinds[..., 1], np.ones((9, 9), np.uint8)).astype(np.float32) / 255
-    absorbed = rng.choice([0, rng.random(), 1], p=[0.72, 0.18, 0.1])
+    absorbed = rng.choice([0, rng.random(), 1], p=[0.76, 0.17, 0.07])
     followed = max(absorbed, rng.choice([0, rng.uniform(0, 0.9)]))
     _mix(background, picture, np.float32(followed) + np.float32(absorbed - followed) * people)
     return background
@@ -176,7 +180,7 @@ def _caught_up(rng: Generator, background: Array, picture: Array, masks: Masks) 
 def _add_sleeve_at_lens(rng: Generator, picture: Array, masks: Masks) -> Masks:
     """An arm so near the camera that it crosses the picture. Its owner sits below."""
     height, width = picture.shape[:2]
-    middle, half, lean = rng.uniform(0.3, 0.7) * width, rng.uniform(11, 38), rng.normal(0, 10)
+    middle, half, lean = rng.uniform(0.1, 0.9) * width, rng.uniform(11, 55), rng.normal(0, 10)
     outline = [(-half - lean, 0), (half - lean, 0), (1.2 * half + lean, height), (-1.2 * half + lean, height)]
     sleeve = cv2.fillConvexPoly(
         np.zeros((height, width), np.uint8), np.int32(np.add(outline, (middle, 0))), 1
