@@ -1,11 +1,12 @@
 """Scripted observations, to try the referee's judgement with no pictures at all."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import count
 from typing import Any
 
-from gawp._points import SIDES, centre
+from gawp._points import SIDES, Point, centre
 from gawp.reading._table import Corners
 from gawp.referee._events import Event
 from gawp.referee._referee import Referee
@@ -25,6 +26,12 @@ def place(column: float, row: float) -> Corners:
 def slot(index: int) -> Corners:
     """The places of a grid of five columns, row by row."""
     return place(index % 5, index // 5)
+
+
+def seat_point(direction: float, middle: Point = (600, 400)) -> Point:
+    """The table's edge in that direction from the middle of the layout."""
+    angle = math.radians(direction)
+    return middle[0] + 700 * math.sin(angle), middle[1] - 700 * math.cos(angle)
 
 
 class Rehearsal:
@@ -60,12 +67,12 @@ class Rehearsal:
         for _ in range(round(seconds / _STEP_SECONDS)):
             self.t = round(self.t + _STEP_SECONDS, 6)
             cards, hands = tuple(self.cards.values()), tuple(self.hands.values())
-            seen = Observation(self.t, SIZE, cards, hands, surveyed=self.referee.game.survey_due, **fields)
+            seen = Observation(self.t, SIZE, cards, hands, **{"counted_at": self.t} | fields)
             self.events += self.referee.decide(seen)
 
     def touch(self, where: int | Corners, seat: str | int, seconds: float = 0.4, **looks: Any) -> None:
         """That hand goes to a card and covers it. `looks` go into the `Hand`."""
-        hand = self.hands.get(seat) or Hand(next(self._keys), None, SIDES.get(seat, seat))
+        hand = self.hands.get(seat) or Hand(next(self._keys), None, seat_point(SIDES.get(seat, seat)))
         self.hands[seat] = replace(hand, position=centre(_corners(where)), **looks)
         self.cover(where)
         self.wait(seconds)

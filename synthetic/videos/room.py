@@ -31,6 +31,8 @@ class Room:
     noise: float = 1.5  # grey levels
     flicker: float = 0  # depth of the bands that mains light leaves in a rolling shutter
     drift: float = 0  # how far the exposure wanders
+    cast: float = 0  # how far the white balance wanders
+    framing: float = 0  # how far the camera zooms in by itself, as a share
     reacts: float = 0  # 1: exposure and white balance make up fully for whatever enters the picture
     hunting: float = 0  # blur of a focus that hunts now and then, in card widths
     shake: float = 0  # pixels by which the camera trembles

@@ -144,6 +144,27 @@ class Scene:
             card.target = self._put(target, card.source.colours, t)
         self.now = self._go_home(person, reach)
 
+    def pay(self, seat: Seat, dealer: Seat, count: int) -> None:
+        """They hand so many of their winnings to the dealer's stock."""
+        person, stock = self.sit(seat), _stock(self.sit(dealer))
+        reach = self._set_off(person, _winnings(person))
+        self._touch(reach, self.position(_winnings(person)))
+        self._grasp(reach, _winnings(person), count)
+        t = self._touch(reach, self.position(stock))
+        for card in reach.held:
+            card.target = self._put(stock, BACK, t)
+        self.now = self._go_home(person, reach)
+
+    def rearrange(self, moves: Mapping[Slot, Slot], seat: Seat = "top") -> None:
+        """One hand carries each card to another slot, and does not leave the layout between them."""
+        person = self.sit(seat)
+        reach = self._set_off(person, next(iter(moves)))
+        for source, target in moves.items():
+            self._pick_up(reach, source)
+            (card,) = reach.held
+            card.target = self._put(target, card.source.colours, self._touch(reach, self.position(target)))
+        self.now = self._go_home(person, reach)
+
     def sweep(self, seat: Seat = "bottom") -> None:
         """One hand gathers every card in play, row by row."""
         slots = sorted(self.cards, key=lambda slot: tuple(self.position(slot)[::-1]))

@@ -13,6 +13,7 @@ _SWAY_RATES = np.array([[0.7, 0.9, 0.5], [1.9, 1.5, 1.3], [5.3, 6.1, 4.3]])  # r
 _SWAY_SHARES = np.array([[0.65], [0.27], [0.08]])
 _REACTION_SECONDS = 0.5  # of exposure and white balance
 _HUNT_EVERY, _HUNT_SECONDS = 5.0, 1.2
+_FRAMING_RATE, _CAST_RATE = 0.5, 0.6  # radians a second
 _STEADY_LAMP = np.array([1, 1, 1, 0, 0])
 _DOWN, _ACROSS = np.mgrid[-0.5:0.5:36j, -0.5:0.5:64j]
 
@@ -43,7 +44,8 @@ class Webcam:
             (jolt * np.clip((t - start) / _BUMP_SECONDS, 0, 1) for start, jolt in self._timeline.bumps),
             self._room.hand_held * sway,
         )
-        moved = cv2.getRotationMatrix2D((width / 2, height / 2), degrees, 1)
+        zoom = 1 + self._room.framing * (1 - np.cos(_FRAMING_RATE * max(t, 0))) / 2
+        moved = cv2.getRotationMatrix2D((width / 2, height / 2), degrees, zoom)
         moved[:, 2] += x * width, y * width
         return moved
 
@@ -63,7 +65,7 @@ class Webcam:
         )
 
     def _aim(self, scene: Image, t: float, rng: np.random.Generator) -> Image:
-        if not (self.margin or self._room.shake):
+        if not (self.margin or self._room.shake or self._room.framing):
             return scene
         moved = self.movement(t)
         moved[:, 2] += rng.normal(0, self._room.shake, 2) - moved[:, :2].sum(axis=1) * self.margin
@@ -80,6 +82,7 @@ class Webcam:
                 inside = np.clip((0.3 - np.hypot(_ACROSS - x, (_DOWN - y) * 0.6)) / 0.12, 0, 1)
                 gain *= 1 - 0.4 * min(1, (t - start) / 0.4, (end - t) / 0.4) * inside
         colour = lamp[:3] * self._automatics(picture, lamp[:3], t)
+        colour = colour * np.exp(room.cast * np.sin(_CAST_RATE * t) * np.array([1, 0, -1]))
         if np.ptp(gain) == 0:
             gains = gain[0, 0] * colour
             return picture if (gains == 1).all() else cv2.transform(picture, np.diag(gains))

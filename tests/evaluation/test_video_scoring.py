@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gawp import Card, GawpError, SeenCard, Table
+from gawp._points import SIDES
 from gawp.evaluation._sidecars import parse_sidecar
 from gawp.evaluation._video_cases import score_events
 from gawp.evaluation._video_scoring import VideoScore
@@ -25,8 +26,7 @@ def call(t=4.2, cards=PAIR, valid=True, seat="left", direction=None, **more):
         cards=tuple(card and Card(card) for card in cards),
         valid=valid,
         why="",
-        seat=seat,
-        direction=direction,
+        direction=SIDES.get(seat) if direction is None else direction,
         **more,
     )
 

@@ -61,7 +61,7 @@ def test_sudden_death_comes_to_the_true_count_whatever_the_deck_was_guessed_to_h
     )
     while not table.over:
         take = table.take(0, True)
-        scorer.see([take, *table.sight()] if take else table.carry_on())
+        scorer.see(table.witness(take) if take else table.carry_on())
     assert not scorer.game.over
     scorer.rule(DeckEmpty(t=0))
     assert (scorer.game.over, list(scorer.game.state.board.scores)) == (True, table.scores)

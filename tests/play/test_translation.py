@@ -2,12 +2,13 @@ import math
 
 import pytest
 
-from gawp.play._seats import clockwise
-from gawp.play._translation import Translator
+from gawp.play._scorer import Scorer
 from gawp.reading._table import SeenCard, Table
 from gawp.referee._events import Missed, NoMatch, Notice, Shout, TableSettled, Take
-from gawp.referee._pile_events import CardLaid, PileTake, TopsSettled
+from gawp.referee._pile_events import TopChange, TopsSettled
+from gawp.referee._seating import Seating
 from gawp.rules._cards import Card
+from gawp.rules._moves import Turn
 from gawp.rules._settings import Settings
 from synthetic.videos.players import NAMES
 
@@ -23,9 +24,21 @@ def table(*points):
     return Table(1000, 1000, tuple(SeenCard(n, PAIR[0], square(*at), 1) for n, at in enumerate(points, 1)))
 
 
+class Translator:
+    """Gives the moves that a scorer makes of each event."""
+
+    def __init__(self, settings, seats):
+        self._scorer = Scorer.begin(settings, seats)
+
+    def moves(self, event):
+        known = self._scorer.sheet.length
+        self._scorer.see([event])
+        return [line.move for line in self._scorer.sheet.lines() if line.number >= known]
+
+
 def translator(seats, players=None, **settings):
     made = Translator(Settings(players=NAMES[: players or len(seats)], **settings), seats)
-    made.moves(TableSettled(0, table()))
+    made.moves(TopsSettled(0, table()) if "game" in settings else TableSettled(0, table()))
     return made
 
 
@@ -33,9 +46,15 @@ def taker(translator, **fields):
     return translator.moves(Take(1, PAIR, True, "", **fields))[0].player
 
 
-def lay(translator, key, x, y, direction=None):
+def change(translator, key, x, y, old, new, direction=None):
+    hand = () if direction is None else ((direction, 1.0),)
+    seen = TopChange(key, square(x, y), old, new, -60, hand, hand, 1)
+    return translator.moves(TopsSettled(1, table((x, y)), (key,), (seen,)))
+
+
+def lay(translator, key, x, y, direction=None, face="RYY"):
     return [
-        move.pile for move in translator.moves(CardLaid(1, table(), key, PAIR[0], square(x, y), direction))
+        move.pile for move in change(translator, key, x, y, "", face, direction) if isinstance(move, Turn)
     ]
 
 
@@ -53,23 +72,17 @@ def test_each_arm_names_its_player_unless_it_comes_from_between_two(count):
 def test_directions_are_seen_from_the_cards_not_from_the_middle_of_the_picture():
     seated = translator([(0.1, 0), (0.5, 0)])
     assert taker(seated, direction=0) == 1
-    seated.moves(TableSettled(0, table((100, 500))))
-    assert taker(seated, direction=0) == 0
+    assert taker(seated, direction=0, middle=(100, 500)) == 0
 
 
-def test_an_arm_is_asked_about_if_an_elbow_could_have_turned_it_from_a_neighbour():
-    crowded = translator([45.0 * seat for seat in range(8)])
-    assert [taker(crowded, direction=off) for off in (10, 14)] == [0, None]
-
-
-def test_an_edge_will_do_for_a_direction_and_nothing_names_nobody():
-    assert taker(translator([BOTTOM, TOP]), seat="top") == 1
+def test_nobody_is_named_without_a_direction_and_every_seat():
+    assert taker(translator([BOTTOM, None]), direction=180) is None
     assert taker(translator([BOTTOM, TOP])) is None
     assert taker(translator([], players=2), direction=0) is None
 
 
 def test_seats_are_listed_clockwise_from_the_first():
-    assert clockwise([BOTTOM, RIGHT, LEFT, TOP]) == [0, 2, 3, 1]
+    assert Seating.of([BOTTOM, RIGHT, LEFT, TOP]).clockwise() == [0, 2, 3, 1]
 
 
 @pytest.mark.parametrize(
@@ -101,8 +114,6 @@ def test_doubt_and_sound_are_carried_over():
 def test_a_pile_belongs_to_the_player_who_sits_behind_it():
     seated = translator([BOTTOM, LEFT, RIGHT], game="sudden_death")
     assert lay(seated, 7, 700, 500, 90) + lay(seated, 8, 500, 700) + lay(seated, 9, 300, 500) == [2, 0, 1]
-    (take,) = seated.moves(PileTake(2, PAIR, True, "", direction=180, piles=(9, 10)))
-    assert (take.player, take.piles, take.cards) == (0, (1,), ("RYY",))
     assert seated.moves(TopsSettled(2, table((700, 500)), (7,)))[0].cards == ("", "", "RYY")
     assert lay(seated, 11, 200, 400, 270) == [1]  # started again, somewhere else
 
@@ -110,7 +121,8 @@ def test_a_pile_belongs_to_the_player_who_sits_behind_it():
 def test_without_seats_piles_are_numbered_in_the_order_of_play():
     unseated = translator([], players=3, game="sudden_death", dealer=1)
     assert lay(unseated, 1, 700, 500) + lay(unseated, 2, 500, 700) + lay(unseated, 3, 300, 500) == [2, 0, 1]
-    assert unseated.moves(PileTake(2, PAIR, True, "", direction=90, piles=(2, 3)))[0].player == 2
+    tops = TopsSettled(2, table((700, 500), (500, 700), (300, 500)), (1, 2, 3))
+    assert unseated.moves(tops)[0].cards == ("RYY",) * 3
 
 
 def test_gathered_piles_are_numbered_afresh():

@@ -1,4 +1,4 @@
-"""The judgement of piles, with no pictures: observations are written by hand."""
+"""Piles with no pictures: observations are written by hand, and go through the referee and the scorer."""
 
 import math
 from itertools import count
@@ -6,34 +6,35 @@ from itertools import count
 import pytest
 
 from gawp._errors import GawpError
-from gawp._points import bearing, centre
+from gawp.play._scorer import Scorer
 from gawp.referee._choice import make_referee
-from gawp.referee._events import Notice, Shout, seat_at
-from gawp.referee._pile_events import CardLaid, PileTake, TopsSettled
 from gawp.rules._cards import Card
+from gawp.rules._moves import Gather, Take, Turn
 from gawp.rules._settings import Settings
 from gawp.tracking._observation import Hand, Observation, Place
 
 RING = [(500, 750), (250, 500), (500, 250), (750, 500)]  # in front of the bottom, left, top and right seats
 ROW = [(290, 500), (430, 500), (570, 500), (710, 500)]
-DIRECTIONS = [180, 270, 0, 90]
+SEATS = [(500, 1200), (-200, 500), (500, -200), (1200, 500)]
 GAMES = {
-    True: Settings(game="sudden_death", players=("A", "B")),
-    False: Settings(game="solitaire_2", players=("A",)),
+    True: Settings(game="sudden_death", players=("bottom", "left", "top", "right"), dealer=3),
+    False: Settings(game="solitaire_2", players=("bottom",)),
 }
 
 
 class Piles:
     def __init__(self, places, area=None):
-        self.referee, self.places = make_referee(GAMES[places is RING], area), places
-        self.t, self.keys, self.tops, self.events = 0.0, count(1), {}, []
+        settings, directions = GAMES[places is RING], (180.0, 270.0, 0.0, 90.0)
+        self.referee, self.places = make_referee(settings, area, seats=directions), places
+        self.scorer = Scorer.begin(settings, directions[: len(settings.players)])
+        self.t, self.keys, self.tops, self.dealt = 0.0, count(1), {}, 0
         self.wait(1)
 
     def wait(self, seconds, covered=None, arms=(), blind=False):
         for _ in range(math.ceil(seconds * 10)):
             self.t += 0.1
             cards = tuple(Place(*top, hidden=blind or pile == covered) for pile, top in self.tops.items())
-            self.events += self.referee.decide(Observation(self.t, (1000, 1000), cards, arms, blind=blind))
+            self.scorer.see(self.referee.decide(Observation(self.t, (1000, 1000), cards, arms, blind=blind)))
 
     def show(self, pile, face):
         """An empty face leaves the place bare. Each card lies a little differently from the last."""
@@ -49,7 +50,7 @@ class Piles:
         """One arm goes to each pile in turn, and leaves that face showing. A seat of None is never seen."""
         arm = next(self.keys)
         for pile, face in changes:
-            arms = () if seat is None else (Hand(arm, self.places[pile], DIRECTIONS[seat]),)
+            arms = () if seat is None else (Hand(arm, self.places[pile], SEATS[seat]),)
             self.wait(0.4, covered=pile, arms=arms)
             self.show(pile, face)
         self.wait(rest)
@@ -57,22 +58,23 @@ class Piles:
     def deal(self, *faces):
         for index, face in enumerate(faces):
             self.visit(index % 4 if self.places is RING else 0, (index % 4, face))
-        self.events.clear()
+        self.wait(3)
+        self.dealt = self.scorer.sheet.length
         return self
 
-    def winner(self, take):
-        """The seat that the arm came from, or that of the pile which the cards joined."""
-        return take.seat or (take.onto and seat_at(bearing(centre(take.onto[1]), (500, 500))))
-
     def said(self):
-        self.wait(3)
-        return [
-            str(event.card)
-            if isinstance(event, CardLaid)
-            else (tuple(map(str, event.cards)), self.winner(event), event.sure)
-            for event in self.events
-            if isinstance(event, CardLaid | PileTake)
-        ]
+        """The card of each turn; the cards, taker and sureness of each take; and each gathering."""
+        self.wait(6)
+        names, said = dict(enumerate(self.scorer.game.settings.players)), []
+        for line in self.scorer.sheet.lines():
+            match line.move if line.number >= self.dealt else None:
+                case Turn(card=card):
+                    said.append(card)
+                case Take(cards=cards, player=player, sure=sure):
+                    said.append((tuple(sorted(cards)), names.get(player), sure))
+                case Gather():
+                    said.append("gathered")
+        return said
 
 
 def test_an_owner_takes_one_pile_and_stacking_it_is_no_turn():
@@ -93,11 +95,10 @@ def test_a_third_player_takes_both_piles_at_once_or_one_by_one(visits):
     assert piles.said() == [(("RYY", "YBB"), "right", True)]
 
 
-def test_the_pile_that_the_cards_join_is_named_when_no_arm_is_seen():
+def test_the_pile_that_the_cards_join_names_the_winner_when_no_arm_is_seen():
     piles = Piles(RING).deal("RYY", "YBB", "RRR")
     piles.visit(None, (0, ""), (1, ""), (2, "RRR"))
-    (take,) = [event for event in piles.events if isinstance(event, PileTake)]
-    assert (take.piles, take.seat, take.onto[0]) == ((1, 2), None, 3)
+    assert piles.said() == [(("RYY", "YBB"), "top", True)]
 
 
 def test_a_pile_picked_up_and_straightened_is_no_take():
@@ -119,7 +120,7 @@ def test_the_winners_own_pile_may_leave_the_table_for_a_moment():
 def test_no_pair_is_sure_only_if_no_card_can_have_landed_unseen(unseen_card):
     piles = Piles(RING).deal("RYY", "RRR", "RRR")
     if unseen_card:
-        piles.wait(0.4, covered=1, arms=(Hand(99, RING[1], DIRECTIONS[1]),))
+        piles.wait(0.4, covered=1, arms=(Hand(99, RING[1], SEATS[1]),))
     piles.visit(0, (1, ""))
     assert [sure for _, _, sure in piles.said()] == [not unseen_card]
 
@@ -128,14 +129,7 @@ def test_piles_that_go_behind_a_covered_lens_are_unsure():
     piles = Piles(RING).deal("RYY", "YBB", "RRR")
     piles.wait(2, blind=True)
     piles.show(1, "")
-    assert piles.said() == [(("YBB",), None, False)]
-
-
-def test_a_loud_burst_goes_with_the_take_that_follows():
-    piles = Piles(RING).deal("RYY", "YBB")
-    piles.referee.hear(burst := Shout(piles.t, None), False)
-    piles.visit(0, (1, ""), (0, "RYY"))
-    assert [event.shout for event in piles.events if isinstance(event, PileTake)] == [burst]
+    assert piles.said() == [(("YBB",), "bottom", False)]
 
 
 def test_a_correction_holds_until_the_next_card():
@@ -159,9 +153,8 @@ def test_cards_outside_the_play_area_are_no_piles():
 def test_lifting_a_pair_uncovers_cards_and_deals_none():
     piles = Piles(ROW).deal("RRR", "RRY", "RYY", "RRB", "YBB")
     piles.visit(0, (0, "RRR"), (2, ""))
-    assert piles.said() == [(("YBB", "RYY"), "bottom", True)]
-    tops = [event for event in piles.events if isinstance(event, TopsSettled)][-1]
-    assert [seen.colours for seen in tops.table.cards] == ["RRR", "RRY", "RRB"]
+    assert piles.said() == [(("RYY", "YBB"), "bottom", True)]
+    assert piles.scorer.game.state.board.showing == ("RRR", "RRY", "", "RRB")
 
 
 def test_a_dealt_card_may_have_the_face_of_one_beneath_it():
@@ -180,7 +173,7 @@ def test_a_nudge_out_of_turn_is_no_card():
 def test_a_card_lifted_off_its_own_double_leaves_no_trace_but_counts():
     piles = Piles(ROW).deal("RYY", "RRY", "RRB", "RRR", "RYY", "YBB")
     piles.visit(0, (1, "RRY"))
-    assert piles.said() == [(("YBB", "RYY"), "bottom", True)]
+    assert piles.said() == [(("RYY", "YBB"), "bottom", True)]
 
 
 def test_one_card_lifted_is_unsure_unless_it_is_put_back():
@@ -196,14 +189,13 @@ def test_gathering_the_piles_is_no_take():
     piles = Piles(ROW).deal("RRR", "RRY", "RRB", "RYR", "RBR", "RBB")
     for pile in range(4):
         piles.visit(0, (pile, ""))
-    assert piles.said() == []
-    assert [event.code for event in piles.events if isinstance(event, Notice)] == ["swept"]
+    assert piles.said() == ["gathered"]
 
 
 def test_gathering_piles_whose_tops_pair_is_no_take():
     piles = Piles(ROW).deal("RRR", "RRY", "RRB", "RYR", "RYY", "YBB", "RBR", "RBB")
     piles.visit(0, *((pile, "") for pile in range(4)))
-    assert piles.said() == []
+    assert piles.said() == ["gathered"]
 
 
 def test_a_nudged_double_is_never_sure_to_be_part_of_a_wrong_take():
@@ -224,7 +216,7 @@ def test_piles_pushed_into_one_and_then_picked_up_are_no_deal():
     piles = Piles(ROW).deal("RRR", "RRY", "RRB", "RYR", "RBR", "RBB")
     piles.visit(0, (0, ""), (1, ""), (2, ""), (3, "RBR"))
     piles.visit(0, (3, ""))
-    assert piles.said() == []
+    assert piles.said() == ["gathered"]
 
 
 def test_pairs_laid_aside_face_up_are_no_fifth_pile():

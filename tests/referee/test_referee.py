@@ -7,8 +7,9 @@ import cv2
 import numpy as np
 import pytest
 
-from gawp.referee._events import Missed, Notice, TableSettled, Take, event_to_json, seat_at
+from gawp.referee._events import Missed, Notice, TableSettled, Take, event_to_json
 from gawp.referee._referee import Referee
+from gawp.referee._seating import edge_at
 from synthetic.videos.games import Game, Room
 from synthetic.videos.grid_games import RARITIES, TAKES, UPSETS, Players
 from synthetic.videos.rooms import HARDSHIPS
@@ -62,7 +63,7 @@ def test_a_close_race_for_neighbours_goes_to_the_winner_or_is_asked_about_betwee
     game.race([6, 7], "left", rival="top", late=0.3, linger=1)
     (take,) = only(Take, watch(game))
     assert sorted(map(str, take.cards)) == sorted(game.truth()["takes"][0]["cards"])
-    assert ({take.seat} if take.seat else set(map(seat_at, take.claimants))) in ({"left"}, {"left", "top"})
+    assert ({take.seat} if take.seat else set(map(edge_at, take.claimants))) in ({"left"}, {"left", "top"})
 
 
 @pytest.mark.parametrize(

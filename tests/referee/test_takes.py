@@ -85,13 +85,13 @@ def test_one_card_lifted_and_put_back_keeps_its_key_and_is_no_take():
     assert [card.key for card in play.referee.view.cards] == keys
 
 
-def test_two_cards_lifted_long_apart_are_no_take():
+def test_a_card_that_leaves_alone_and_stays_away_is_asked_about():
     play = Rehearsal(LAYOUT)
     play.lift([0])
     play.wait(8)
     play.lift([6])
     play.wait(8)
-    assert not play.said(Take)
+    assert verdicts(play) == [(["RYB"], None, "left"), (["YBR"], None, "left")]
 
 
 def test_a_card_lifted_earlier_is_no_part_of_a_whole_take():
@@ -198,8 +198,8 @@ def test_two_hands_that_were_on_both_cards_at_once_leave_the_taker_open():
 @pytest.mark.parametrize(("other_skin", "valid"), [((5.0, 0.2, -0.2), True), ((4.2, 0.5, -0.5), None)])
 def test_two_hands_from_one_side_are_one_player_only_if_they_look_alike(other_skin, valid):
     play = Rehearsal(LAYOUT)
-    play.touch(0, 335, seconds=0, colours=((5.0, 0.2, -0.2),))
-    play.touch(12, 25, colours=(other_skin,))
+    play.touch(0, 335, seconds=0, colours=((5.0, 0.2, -0.2),) * 3)
+    play.touch(12, 25, colours=(other_skin,) * 3)
     play.remove(0)
     play.remove(12)
     play.withdraw(335, 0)
@@ -234,15 +234,17 @@ def test_a_match_lifted_slowly_from_two_sides_is_asked_about():
     assert verdicts(play) == [(["RYB", "YBR"], None, None)]
 
 
-def test_odd_cards_lifted_by_different_players_are_forgotten():
+def test_odd_cards_lifted_by_different_players_are_asked_about_once_they_stay_away():
     play = Rehearsal(LAYOUT)
     play.lift([1], "left")
     play.wait(2)
     play.lift([4], "right")
-    play.wait(8)
+    play.wait(3)
+    assert not play.said(Take)
+    play.wait(5)
     assert not play.referee.view.busy
     play.lift([0, 6], "top")
-    assert verdicts(play) == [(["RYB", "YBR"], True, "top")]
+    assert verdicts(play) == [(["RRR", "RRY"], None, None), (["RYB", "YBR"], True, "top")]
 
 
 def test_cards_that_come_out_from_under_an_arm_are_read_before_a_take_is_called():
@@ -415,3 +417,55 @@ def test_every_take_of_an_orderly_game_is_called_once(turns):
         for index, card in zip(slots, refills, strict=True):
             play.deal(index, card.colours)
     assert verdicts(play) == expected
+
+
+def test_cards_that_go_with_no_hand_seen_are_asked_about_by_name():
+    play = Rehearsal(LAYOUT)
+    play.cover(0, 6)
+    play.wait(0.5)
+    play.remove(0)
+    play.remove(6)
+    play.wait(1)
+    assert verdicts(play) == [(["RYB", "YBR"], None, None)]
+    assert play.said(Take)[0].doubt == "unseen"
+
+
+def test_a_wrong_pair_taken_in_two_trips_is_judged():
+    play = Rehearsal(LAYOUT)
+    play.lift([0])
+    play.wait(2.5)
+    play.lift([1])
+    assert verdicts(play) == [(["RRY", "RYB"], False, "left")]
+
+
+def test_the_dealer_may_move_two_cards_that_match_into_the_gaps():
+    play = Rehearsal(LAYOUT)
+    play.lift([0, 6])
+    for source, target in ((4, 0), (14, 6)):
+        play.touch(source, "top")
+        play.remove(source)
+        play.touch(target, "top")
+        play.put(target, LAYOUT[source])
+    play.withdraw("top", 8)
+    assert verdicts(play) == [(["RYB", "YBR"], True, "left")]
+
+
+_LIFTS = st.tuples(
+    st.integers(0, 14), st.sampled_from(["top", "right", "bottom", "left", None]), st.sampled_from([0, 1, 3, 7])
+)
+
+
+@given(st.lists(_LIFTS, max_size=5, unique_by=lambda lift: lift[0]))
+def test_every_card_that_leaves_for_good_is_in_one_call_or_question(lifts):
+    play = Rehearsal(LAYOUT)
+    for index, seat, pause in lifts:
+        if seat:
+            play.lift([index], seat)
+        else:
+            play.cover(index)
+            play.wait(0.3)
+            play.remove(index)
+        play.wait(pause)
+    play.wait(12)
+    said = sorted(str(card) for take in play.said(Take) for card in take.cards)
+    assert said == sorted(LAYOUT[index] for index, _, _ in lifts)

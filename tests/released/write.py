@@ -1,4 +1,5 @@
-"""Writes `home/` and `expected.json` beside this file. It runs against the first release, and no other code:
+"""Writes `home/` and `expected.json` beside this file. It runs against the first release, and no other code.
+Run it from a checkout of c440439, whose true tables speak as that release's referee did:
 
     git worktree add ../first d1f4f77
     PYTHONPATH=../first/vision:../first python tests/released/write.py

@@ -27,7 +27,7 @@ FILMED = datetime(2024, 5, 17, 19, 30)
 @pytest.fixture
 def script(monkeypatch):
     takes = list(GAME)
-    monkeypatch.setattr("gawp.referee._choice.make_referee", lambda *_: ScriptedReferee(takes))
+    monkeypatch.setattr("gawp.review._terms.make_referee", lambda *_: ScriptedReferee(takes))
     return takes
 
 

@@ -193,3 +193,47 @@ def test_a_take_that_the_camera_missed_can_be_entered():
     evening = listening()
     evening.play(Take, player=CAT, valid=True)
     assert evening.scores == [2, 0, 2]
+
+
+def contested():
+    """Ann and Bob each have one card of the only pair, and nobody has said whose it is."""
+    evening = Evening(hint_after=None)
+    evening.play(Layout, cards=PAIR + ("RRR",) * 13)
+    (call,) = evening.play(Take, cards=PAIR, contested=True, claimants=(ANN, BOB))
+    evening.play(Layout, cards=("RRR",) * 13)
+    return evening, call
+
+
+@pytest.mark.parametrize("first", PAIR)
+@pytest.mark.parametrize("answered_after", [0, 1, 2])
+def test_a_contested_pair_that_goes_back_one_card_at_a_time_is_scored_once(first, answered_after):
+    evening, call = contested()
+    for count, back in enumerate([(), (first,), PAIR]):
+        evening.play(Layout, cards=back + ("RRR",) * 13)
+        assert not back or evening.game.state.board.instruction.action != "deal"
+        if count == answered_after:
+            evening.play(Amend, target=call.id, player=ANN, overrules=True)
+    assert evening.game.state.board.instruction.action == "collect"
+    evening.play(Layout, cards=(first,) + ("RRR",) * 13)
+    evening.play(Take, player=ANN, cards=PAIR)
+    evening.play(Layout, cards=("RRR",) * 13)
+    assert (evening.scores, evening.view["questions"]) == ([2, 0, 0], [])
+    assert evening.game.state.board.cards_left == 81 - 13 - 2
+
+
+def test_a_contested_pair_that_goes_back_unanswered_is_in_play_again():
+    evening, _ = contested()
+    evening.play(Layout, cards=PAIR[:1] + ("RRR",) * 13)
+    assert kinds(evening.play(Layout, cards=PAIR + ("RRR",) * 13)) == ["void"]
+    assert evening.game.state.board.cards_left == 81 - 15
+    evening.play(Take, player=BOB, cards=PAIR)
+    assert evening.scores == [0, 2, 0]
+
+
+def test_a_dealt_twin_of_a_contested_card_leaves_the_question_open():
+    evening, call = contested()
+    evening.play(Layout, cards=PAIR[:1] + ("RRR",) * 13)
+    evening.play(Layout, cards=PAIR[:1] + ("RRR",) * 14)
+    assert [question.id for question in evening.game.questions] == [call.id]
+    evening.play(Amend, target=call.id, player=BOB)
+    assert (evening.scores, evening.game.state.board.cards_left) == ([0, 2, 0], 81 - 15 - 2)

@@ -33,7 +33,7 @@ SEATS = ((0.0, 0.5), (1.0, 0.5))
 
 @pytest.fixture
 def table(private_home, monkeypatch):
-    monkeypatch.setattr("gawp.web.archive._uploads.make_referee", lambda _: ScriptedReferee())
+    monkeypatch.setattr("gawp.review._terms.make_referee", lambda *_: ScriptedReferee())
     monkeypatch.setattr("gawp.replay._recorder.AFTER_SECONDS", 0)
     with Log.open("gawp") as log:
         sheet, recorder, left = Scoresheet(log), Recorder(), []

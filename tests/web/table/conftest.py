@@ -6,6 +6,7 @@ from unittest import mock
 import pytest
 
 from gawp._errors import GawpError
+from gawp._points import SIDES
 from gawp.reading._table import SeenCard, Table
 from gawp.referee._events import TableSettled, Take
 from gawp.rules._cards import Card
@@ -88,7 +89,7 @@ class Evening:
         self.wait(1)
         cards = tuple(map(Card, faces))
         valid = cards[0].beats(cards[1])
-        take = Take(self.t, cards, valid, "", seat, reached=self.t - 0.5)
+        take = Take(self.t, cards, valid, "", SIDES.get(seat), reached=self.t - 0.5)
         self.session.see([replace(take, **fields)])
 
     def view(self, client=None):

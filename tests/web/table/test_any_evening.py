@@ -157,7 +157,7 @@ class Evening(RuleBasedStateMachine):
         elif self.players == 1 and fault in ("misattributed", "nameless", "contested"):
             fault = "none"
         self.unsaid, before = [], self.latest_line()
-        self.page.see([*self.as_seen(take, player, fault), *self.truth.sight()])
+        self.page.see(self.as_seen(take, player, fault))
         self.note_debt(
             take, player, right, fault, None if self.latest_line() == before else self.latest_line()
         )
@@ -176,7 +176,9 @@ class Evening(RuleBasedStateMachine):
                 "claimants": (take.direction, other),
             },
         }
-        return [] if fault == "missed" else [replace(take, **changes.get(fault, {}))]
+        if fault == "missed":
+            return self.truth.sight()
+        return self.truth.witness(replace(take, **changes.get(fault, {})))
 
     def note_debt(self, take, player, right, fault, line):
         if fault == "none":
@@ -199,7 +201,7 @@ class Evening(RuleBasedStateMachine):
     def invent_a_take(self, player):
         before = self.latest_line()
         if ghost := self.truth.ghost(player % self.players):
-            self.page.see([ghost])
+            self.page.see(self.truth.imagine(ghost))
             self.page.see(self.truth.sight() + self.unsaid, after=4)
             self.misled = self.deck_misled = True
             self.exact &= self.grid

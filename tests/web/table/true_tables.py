@@ -9,11 +9,12 @@ from itertools import combinations, count, permutations
 
 from gawp.reading._table import SeenCard, Table
 from gawp.referee._events import NoMatch, Notice, TableSettled, Take
-from gawp.referee._pile_events import CardLaid, PileTake, TopsSettled
+from gawp.referee._pile_events import TopChange, TopsSettled
 from gawp.rules._cards import FACES, Card
 
 SEATS = {"Ann": (0.5, 1), "Bob": (0, 0.5), "Cat": (0.5, 0)}  # clockwise; Ann deals
 DIRECTIONS = (180.0, 270.0, 0.0)
+_LONG_AGO = -60.0  # a change that began then is not held back for more to come
 _BEATS = {"R": "Y", "Y": "B", "B": "R"}
 
 
@@ -117,6 +118,13 @@ class TrueGrid:
             del self.won[player][: self.penalty]
         return Take(0, tuple(map(Card, faces)), right, "", direction=DIRECTIONS[player])
 
+    def witness(self, take):
+        """What the camera sees of a take, once its cards have moved."""
+        return [take, *self.sight()]
+
+    def imagine(self, take):
+        return [take]
+
     def ghost(self, player):
         """A take that never happened."""
         chosen = self._choose(self.dice.random() < 0.5)
@@ -150,11 +158,28 @@ class _TruePiles:
         """A new referee has its own."""
         self._key_of = {}
 
-    def sight(self):
+    def sight(self, *changes):
         lying = [pile for pile, top in enumerate(self.tops) if top]
         self._key_of = {pile: self._key(pile) for pile in lying}
         picture = _picture((self.tops[pile], self._places[pile]) for pile in lying)
-        return [TopsSettled(0, picture, tuple(self._key_of.values()))]
+        return [TopsSettled(0, picture, tuple(self._key_of.values()), changes)]
+
+    def witness(self, take):
+        """What the camera sees of a take, once its cards have moved."""
+        hand = () if take.direction is None else ((take.direction, 1.0),)
+        lifts = [
+            TopChange(key, self._places[pile], card.colours, self.tops[pile], _LONG_AGO, hand, hand, 1)
+            for pile, key, card in zip(self.lifted, self._lifted_keys, take.cards, strict=True)
+        ]
+        return self.sight(*lifts)
+
+    def imagine(self, take):
+        piles = self.piles
+        self.piles = [
+            cards[: self._left_by_a_take] if at in self.lifted else cards for at, cards in enumerate(piles)
+        ]
+        events, self.piles = self.witness(take), piles
+        return events
 
     def stillness(self):
         return []
@@ -172,15 +197,17 @@ class _TruePiles:
         return self._key_of[pile]
 
     def _lay(self, pile, face, player):
+        old, hand = self.tops[pile], ((DIRECTIONS[player], 1.0),)
         self.piles[pile].append(face)
-        laid = CardLaid(0, _picture(()), self._key(pile), Card(face), self._places[pile], DIRECTIONS[player])
-        return [laid, *self.sight()]
+        return self.sight(
+            TopChange(self._key(pile), self._places[pile], old, face, _LONG_AGO, hand, hand, 1, -0.5)
+        )
 
     def _lifting(self, piles, player):
         cards = tuple(Card(self.tops[pile]) for pile in piles)
         valid = is_match([card.colours for card in cards]) if len(cards) == 2 else None
-        self.lifted = list(piles)
-        return PileTake(0, cards, valid, "", direction=DIRECTIONS[player], piles=tuple(map(self._key, piles)))
+        self.lifted, self._lifted_keys = list(piles), list(map(self._key, piles))
+        return Take(0, cards, valid, "", direction=DIRECTIONS[player])
 
     def _gather(self):
         gathered = [self.dice.sample(pile, len(pile)) for pile in self.piles]
@@ -193,6 +220,8 @@ _TWO_CYCLES = [Card(face) for face in ("RYY", "YBB", "BRR", "RYB", "YBR", "BRY")
 
 
 class TrueSuddenDeath(_TruePiles):
+    _left_by_a_take = 0
+
     def __init__(self, dice, players, extended):
         angles = [math.radians(direction) for direction in DIRECTIONS[:players]]
         super().__init__(dice, [(500 + 200 * math.sin(at), 500 - 200 * math.cos(at)) for at in angles])
@@ -247,6 +276,8 @@ class TrueSuddenDeath(_TruePiles):
 
 
 class TrueSolitaire(_TruePiles):
+    _left_by_a_take = -1
+
     def __init__(self, dice):
         super().__init__(dice, [(200 + 200 * pile, 500) for pile in range(4)])
         self.cards = dice.randint(8, 12)

@@ -55,14 +55,12 @@ class Referee:
         if not math.isfinite(t):
             raise _UnusableError(f"t={t}: give the frame's time in seconds")
         # The referee keeps frames, and the caller may draw on this one or read the next into it.
-        return self._look(float(t), frame[..., :3].copy()) if self._referee.wants(t) else []
+        events = self._referee.update(float(t), frame[..., :3].copy()) if self._referee.wants(t) else []
+        return [published(event) for event in events]
 
     def finish(self) -> list[Event]:
         """The frames have ended: gives what was being held back."""
         return [published(event) for event in self._referee.finish()]
-
-    def _look(self, t: float, frame: "Image") -> list[Event]:
-        return [published(event) for event in self._referee.update(t, frame)]
 
 
 def watch(
@@ -86,6 +84,7 @@ def watch(
 
 def _follow(name: str, referee: Referee) -> Generator[Event | None, None, None]:
     from gawp.capture._video import open_source, refuse_photo
+    from gawp.referee._following import follow
 
     refuse_photo(name)
     t = 0.0
@@ -94,13 +93,12 @@ def _follow(name: str, referee: Referee) -> Generator[Event | None, None, None]:
         name, lambda fault: faults.append(published(Notice(t, fault.code, fault.message))), _PATIENCE_SECONDS
     ) as source:
         yield None
-        for frame in source.frames(referee._referee.wants):
-            t = frame.t
+        for step in follow(source, referee._referee):
+            t = step.frame.t
             while faults:
                 yield faults.pop(0)
-            yield from referee._look(t, frame.image)
+            yield from map(published, step.events)
     yield from faults
-    yield from referee.finish()
 
 
 def _check_frame(frame: object) -> None:

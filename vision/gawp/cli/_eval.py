@@ -36,6 +36,9 @@ def command(
     ] = None,
     profile: ProfileOption = None,
     jobs: JobsOption = None,
+    no_hands: Annotated[
+        bool, typer.Option("--no-hands", help="Referee videos from the cards alone, with no hand tracking.")
+    ] = False,
 ) -> None:
     """Measure how well labelled photos are read, and labelled videos refereed."""
     from gawp.evaluation._cases import run_case
@@ -46,7 +49,8 @@ def command(
         raise GawpError(f"{gallery}: the gallery is a web page, so give a name that ends in .html")
     (photo_files, video_files), look = _labelled(folder), load_profile(profile)
     photos = _score(partial(run_case, profile=look), photo_files, _print_photo, jobs, as_json)
-    videos = _score(partial(run_video_case, profile=look), video_files, _print_video, jobs, as_json)
+    refereeing = partial(run_video_case, profile=look, hands=not no_hands)
+    videos = _score(refereeing, video_files, _print_video, jobs, as_json)
     written = _write_gallery(photos, videos, gallery)
     if as_json:
         _print_json_totals(photos, videos if video_files else None, written)

@@ -45,7 +45,6 @@ def command(
     """Score a filmed game, and write a report with a clip of each call."""
     from gawp.cli._reviewing import hearing, inform, progress_bar, show_review
     from gawp.cli._watch import parse_area
-    from gawp.referee._choice import make_referee
     from gawp.review._footage import watched
     from gawp.review._saving import save_review
     from gawp.review._scoring import score
@@ -53,9 +52,7 @@ def command(
     from gawp.store._profiles import load_profile
 
     video, terms = video.expanduser(), Terms.parse(game, deck, players or (), shouts)
-    referee = make_referee(
-        terms.settings(), None if area is None else parse_area(area), load_profile(profile)
-    )
+    referee = terms.referee(None if area is None else parse_area(area), load_profile(profile))
     if out:
         from gawp.review._report import check_folder, write_report
 

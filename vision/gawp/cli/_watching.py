@@ -2,7 +2,7 @@
 
 import sys
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -15,11 +15,11 @@ from gawp.cli._keys import key_presses
 from gawp.cli._output import one_line, print_error
 from gawp.hearing._templates import Voice
 from gawp.referee._events import Event, Shout, Take
+from gawp.referee._following import follow
 from gawp.referee._referee import Referee
 from gawp.store._voices import load_voices
 
 _SHOUTS_REMEMBERED = 64  # far more than can come between a shout and its take
-_LAST_WORD = 1.0  # seconds of sound heard past the last picture, to finish a shout that it cut into
 
 
 def watch(
@@ -64,29 +64,24 @@ def _follow(
 ) -> None:
     announced: deque[Shout] = deque(maxlen=_SHOUTS_REMEMBERED)
 
-    def listen(t: float, until: float) -> None:
-        for heard in hear(until):
+    def listen(t: float) -> None:
+        for heard in hear(t):
             shout = Shout(heard.burst.t, heard.burst.player)
             referee.hear(shout, sure=heard.burst.gawp)
             if heard.announce:
                 announced.append(shout)
                 commentary.shout(t, shout, heard.burst.gawp)
 
-    def tell(events: list[Event]) -> None:
+    def tell(events: Sequence[Event]) -> None:
         for event in events:
             if isinstance(event, Take) and event.shout and event.shout not in announced:
                 commentary.shout(event.t, event.shout, gawp=False)
             commentary.event(event)
 
-    t = 0.0
-    for frame in source.frames(referee.wants):
-        t = frame.t
-        listen(t, t)
-        tell(events := referee.update(t, frame.image))
-        if film:
-            film.add(t, frame.image, events)
-    listen(t, t + _LAST_WORD)
-    tell(referee.finish())
+    for frame, events, last in follow(source, referee, listen):
+        tell(events)
+        if film and not last:
+            film.add(frame.t, frame.image, events)
 
 
 def _inform(text: str) -> None:

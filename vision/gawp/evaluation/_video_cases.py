@@ -5,26 +5,22 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gawp._errors import GawpError
-from gawp._points import angle_between
 from gawp.capture._video import open_source
 from gawp.evaluation._sidecars import load_sidecar, sidecar_of
 from gawp.evaluation._video_scoring import MISSED_AFTER, Verdict, VideoScore
 from gawp.evaluation._video_sidecars import VideoSidecar
 from gawp.play._scorer import Scorer
-from gawp.play._seats import whose_arm
 from gawp.reading._look import Look
 from gawp.referee._choice import make_referee
 from gawp.referee._events import Event, Take
+from gawp.referee._following import follow
 from gawp.referee._referee import Referee
+from gawp.referee._seating import Seating
 from gawp.rules._game import Game
 from gawp.rules._moves import Turn
 from gawp.rules._settings import Settings
 
 VIDEO_SUFFIXES = {".avi", ".m4v", ".mkv", ".mov", ".mp4", ".webm"}
-
-# A direction names the seat that the table page would name. So that it hides no mistake, it also names one
-# that is nearer than the next by the first of these, where the next is further off than the second.
-_CLEAR_DEGREES = 18.0, 45.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,14 +37,11 @@ def videos_in(folder: Path) -> list[Path]:
     )
 
 
-def run_video_case(video: Path, profile: Look | None) -> VideoCase | GawpError:
+def run_video_case(video: Path, profile: Look | None, hands: bool = True) -> VideoCase | GawpError:
     """The error is returned, since one bad file must not end the batch."""
     try:
         truth = load_sidecar(sidecar_of(video), VideoSidecar)
-        if truth.rules.piles:
-            referee = make_referee(_settings(truth), profile=profile)
-        else:
-            referee = Referee(truth.rules.match_size == 3, MISSED_AFTER, profile=profile)
+        referee = make_referee(_settings(truth), None, profile, _seats(truth), MISSED_AFTER, hands)
         return VideoCase(video, score_events(list(events_of(video, referee)), truth))
     except GawpError as error:
         return error
@@ -56,15 +49,14 @@ def run_video_case(video: Path, profile: Look | None) -> VideoCase | GawpError:
 
 def events_of(video: Path, referee: Referee) -> Iterator[Event]:
     with open_source(str(video.absolute())) as source:
-        for frame in source.frames(referee.wants):
-            yield from referee.update(frame.t, frame.image)
-    yield from referee.finish()
+        for step in follow(source, referee):
+            yield from step.events
 
 
 def score_events(events: Sequence[Event], truth: VideoSidecar) -> VideoScore:
     """In a pile game a verdict depends on whose the piles are, so there it is the game's that is judged."""
     score, seats = VideoScore(truth), truth.seats if truth.seats_everybody else []
-    scorer = Scorer.begin(_settings(truth), [truth.bearing(seat) for seat in seats])
+    scorer = Scorer.begin(_settings(truth), _seats(truth))
     scorer.see(events)
     game = scorer.game
     if truth.rules.piles:
@@ -90,6 +82,10 @@ def _settings(truth: VideoSidecar) -> Settings:
         raise GawpError(f"{truth.rules.title} cannot be played with a deck of {truth.deck}") from None
 
 
+def _seats(truth: VideoSidecar) -> list[float]:
+    return [truth.bearing(seat) for seat in truth.seats] if truth.seats_everybody else []
+
+
 def _verdict(take: Take, truth: VideoSidecar) -> Verdict:
     seat = take.seat if take.direction is None or not truth.seats else _seat_towards(take.direction, truth)
     cards = tuple(card.colours if card else None for card in take.cards)
@@ -97,12 +93,8 @@ def _verdict(take: Take, truth: VideoSidecar) -> Verdict:
 
 
 def _seat_towards(direction: float, truth: VideoSidecar) -> str | None:
-    off = {seat: angle_between(round(direction), truth.bearing(seat)) for seat in truth.seats}
-    nearest, *others = sorted(off, key=off.__getitem__)
-    if len(whose_arm(round(direction), dict(enumerate(map(truth.bearing, truth.seats))))) == 1:
-        return nearest
-    lead, least = _CLEAR_DEGREES
-    return nearest if off[others[0]] - off[nearest] > lead and off[others[0]] > least else None
+    players = Seating.of([truth.bearing(seat) for seat in truth.seats]).towards(direction)
+    return truth.seats[players[0]] if len(players) == 1 else None
 
 
 def _rulings(game: Game, seats: Sequence[str]) -> list[Verdict]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from gawp._errors import GawpError
 from gawp.play._scoresheet import Scoresheet
-from gawp.play._seats import Seat, clockwise
+from gawp.referee._seating import Seat, Seating
 from gawp.rules import _moves as moves
 from gawp.rules._game import Game
 from gawp.rules._roster import objection
@@ -76,8 +76,5 @@ def _number_for(sheet: Scoresheet, game: Game, name: str) -> int:
 
 
 def _order_after(game: Game, seats: Sequence[Seat | None], move: moves.Reseat) -> tuple[int, ...]:
-    moved = dict(enumerate(seats)) | {move.player: move.seat}
-    seated = {player: seat for player in game.settings.present if (seat := moved.get(player)) is not None}
-    if len(seated) < len(game.settings.present):
-        return ()
-    return tuple(list(seated)[index] for index in clockwise(list(seated.values())))
+    moved = [move.seat if player == move.player else seat for player, seat in enumerate(seats)]
+    return tuple(Seating.of(moved, game.settings.present).clockwise())

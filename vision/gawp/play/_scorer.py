@@ -7,9 +7,9 @@ from typing import Self
 from gawp._errors import GawpError
 from gawp.play._rulings import checked
 from gawp.play._scoresheet import Played, Position, Scoresheet
-from gawp.play._seats import Seat
 from gawp.play._translation import Translator
-from gawp.referee._events import Event, Shout, Take
+from gawp.referee._events import Event, Shout
+from gawp.referee._seating import Seat, Seating
 from gawp.rules import _moves as moves
 from gawp.rules._calls import Call
 from gawp.rules._game import Game
@@ -56,6 +56,21 @@ class Scorer:
     def knows_table(self) -> bool:
         return self._layout is not None
 
+    @property
+    def seating(self) -> Seating:
+        return Seating.of(self.seats, self.game.settings.playing)
+
+    @property
+    def named_takers(self) -> dict[float, int]:
+        """Who people say made each take that the camera saw, by the take's time."""
+        lines = {line.number: line.move for line in self.sheet.lines() if not line.undone}
+        return {
+            take.t: move.player
+            for move in lines.values()
+            if isinstance(move, moves.Amend) and move.player is not None
+            if isinstance(take := lines.get(move.target), moves.Take)
+        }
+
     def look_afresh(self, cards: tuple[moves.Face, ...] | None = None) -> None:
         """Events will come from another referee, or from one that has these cards in view."""
         self.seats = self.sheet.seats(self._first_seats)
@@ -72,21 +87,18 @@ class Scorer:
         self.position = Position(video, 0.0)
         return self._resumed_at
 
-    def see(
-        self, events: Iterable[Event], evidence: Callable[[Take], str | None] | None = None
-    ) -> list[Call]:
-        """`evidence` stores a take's pictures, and gives their key."""
+    def see(self, events: Iterable[Event]) -> list[Call]:
         calls = []
         for event in events:
-            for move in self._translator.moves(event):
+            waiting = self.sheet.supposing([played.move for played in self.unsaved]) if self.unsaved else None
+            for move in self._translator.moves(event, (waiting or self.game).state.board):
                 self._note(move)
                 if self.game.over or self._seen_before(move):
                     continue
-                if not (isinstance(move, moves.Take) and isinstance(event, Take)):
+                if not isinstance(move, moves.Take):
                     calls += self._enter(move)
                 elif self.game.state.in_play:
-                    move = move.model_copy(update={"heard": self.unheard(move)})
-                    calls += self._enter(move, evidence(event) if evidence else None)
+                    calls += self._enter(move.model_copy(update={"heard": self.unheard(move)}))
         return calls
 
     def hear(self, shout: Shout, sure: bool = True) -> list[Call]:
@@ -102,7 +114,7 @@ class Scorer:
         calls = self.save()
         if self.game.over or self.unsaved or self._catching_up:
             return calls
-        state = self.game.state
+        state, busy = self.game.state, busy or self._translator.undecided
         if state.blind == seeing:
             calls += self._enter(moves.Sight(t=t, on=seeing))
         if listening is not None and listening != state.listening:
@@ -156,6 +168,7 @@ class Scorer:
 
     def _restate(self, t: float) -> list[Call]:
         waiting = self._outdated_at is not None and t - self._outdated_at < _ANNOUNCED_SECONDS
+        waiting |= self._translator.undecided
         if self._layout is None or waiting or self._agreed == self.sheet.revision or self._catching_up:
             return []
         facts: list[moves.Move] = [moves.Layout(t=t, cards=self._layout.cards)]
@@ -185,8 +198,8 @@ class Scorer:
             for line in near
         )
 
-    def _enter(self, move: moves.Move, evidence: str | None = None) -> list[Call]:
-        self.unsaved.append(Played(move=move, evidence=evidence, position=self.position))
+    def _enter(self, move: moves.Move) -> list[Call]:
+        self.unsaved.append(Played(move=move, position=self.position))
         return self.save()
 
     def save(self) -> list[Call]:

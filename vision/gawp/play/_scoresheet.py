@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, TypeAdapter
 
 from gawp._errors import GawpError
 from gawp.play._best_times import BestTime, BestTimes
-from gawp.play._seats import Seat
+from gawp.referee._seating import Seat
 from gawp.rules._calls import Call
 from gawp.rules._game import Game
 from gawp.rules._moves import Finish, Move, Recount, Reseat
@@ -16,7 +16,7 @@ from gawp.rules._settings import MAX_DECK, Settings
 from gawp.store._journal import Journal
 from gawp.store._log import Log, Summary
 
-_RULES_VERSION = 2  # rises whenever the same moves may come to another score
+_RULES_VERSION = 3  # rises whenever the same moves may come to another score
 
 
 class Began(BaseModel, frozen=True):

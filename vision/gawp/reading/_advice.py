@@ -36,7 +36,10 @@ _ADVICE = {
         "Move the camera closer.", "The camera is too far away to read {}.", "The cards are very small."
     ),
     "blur": _Advice(
-        "Hold the camera still, wipe the lens and let it focus.", "Blur hides {}.", "The picture is blurred."
+        "Hold the camera still, wipe the lens and let it focus. "
+        "Switch off any background blur or Portrait effect.",
+        "Blur hides {}.",
+        "The picture is blurred.",
     ),
     COLOURED_LIGHT: _Advice(
         "Use a white lamp, or daylight.",

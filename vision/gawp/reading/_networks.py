@@ -22,10 +22,10 @@ def weights_file(name: str) -> Path:
 
 def run_network(name: str, batch: Array) -> Array:
     """`batch` is count × channels × height × width, float32."""
-    networks, path = vars(_loaded), str(weights_file(f"{name}.onnx"))
-    if path not in networks:  # from bytes, since OpenCV on Windows cannot open every path
-        networks[path] = cv2.dnn.readNetFromONNX(np.fromfile(path, np.uint8))
-    network = networks[path]
+    networks, key = vars(_loaded), f"{name} {os.environ.get(WEIGHTS_VARIABLE)}"
+    if key not in networks:  # from bytes, since OpenCV on Windows cannot open every path
+        networks[key] = cv2.dnn.readNetFromONNX(np.fromfile(weights_file(f"{name}.onnx"), np.uint8))
+    network = networks[key]
     network.setInput(batch)
     return np.array(network.forward())
 

@@ -22,10 +22,9 @@ class Calls:
     def __init__(self, match_size: int) -> None:
         self._size = match_size
         self.ids: dict[int, int] = {}  # from a card's key to its id in the last table
-        self.survey_due = False  # a call is ready, and waits for the whole picture to be read afresh
         self._table: Table | None = None
         self._faces: dict[int, Card | None] = {}
-        self._changed_at = self._stirred_at = -math.inf
+        self._changed_at = self._stirred_at = self._faces_at = -math.inf
         self.in_game = False  # there has been a take since the last sweep, so a bare table ends a game
         self._called = False
         self._most = 0  # cards in the fullest layout so far
@@ -42,11 +41,10 @@ class Calls:
     def note(self, seen: Observation, faces: dict[int, Card | None], busy: bool) -> bool:
         """Returns whether the layout has settled. `busy`: a hand is at it."""
         if faces != self._faces or self._changed_at == -math.inf:
-            self._faces, self._most = faces, max(self._most, len(faces))
+            self._faces, self._faces_at, self._most = faces, seen.t, max(self._most, len(faces))
             self.restart(seen.t)
         if busy or seen.pending or self._stirred_at == -math.inf:
             self._stirred_at = seen.t
-        self.survey_due = False
         overdue = not self._table or self.ids.keys() != faces.keys()
         return seen.t - self._stirred_at >= _SETTLE_SECONDS or (
             overdue and seen.t - self._changed_at >= _NO_MATCH_SECONDS
@@ -60,12 +58,11 @@ class Calls:
             return [self._announce(seen, cards)]
         if seen.survey and any(warning.code in LIGHT_FAULTS for warning in seen.survey.warnings):
             return []  # the cards are remembered, but may have changed unread
-        call = None if self._called else self._call(t, cards, missed_after)
-        if call and seen.surveyed:
-            self._called = True
-            return [call]
-        self.survey_due = call is not None
-        return []
+        if self._called or seen.counted_at < self._faces_at:
+            return []  # a call waits for every card to be read afresh
+        call = self._call(t, cards, missed_after)
+        self._called = call is not None
+        return [call] if call else []
 
     def _outdated(self, seen: Observation, cards: Sequence[CardView]) -> bool:
         table = self._table
@@ -98,4 +95,4 @@ class Calls:
             first = min(tuple(self.ids[cards[index].key] for index in match) for match in matches)
             return Missed(t, first) if overdue else None
         certain = (cards or self.in_game) and calm >= _NO_MATCH_SECONDS and all(card.card for card in cards)
-        return NoMatch(t) if certain else None
+        return NoMatch(t) if certain and not any(card.covered for card in cards) else None

@@ -3,20 +3,14 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
+from gawp._points import Point
 from gawp.reading._table import Corners, Table
+from gawp.referee._seating import Edge, edge_at
 from gawp.rules._cards import Card
 
-Seat: TypeAlias = Literal["top", "right", "bottom", "left"]
 # Why a take has no verdict: two players shared it, a card was never read, it was not seen going, or it
 # would be right in the other game.
 Doubt: TypeAlias = Literal["contested", "unread", "unseen", "game"]
-
-_SEATS: tuple[Seat, ...] = ("top", "right", "bottom", "left")
-
-
-def seat_at(direction: float | None) -> Seat | None:
-    """The edge of the picture that lies most nearly that way."""
-    return None if direction is None else _SEATS[round(direction / 90) % 4]
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,14 +60,18 @@ class Take:
     cards: tuple[Card | None, ...]
     valid: bool | None
     why: str
-    seat: Seat | None = None
-    direction: float | None = None  # whence the arm came, from the layout: degrees clockwise from the top
+    direction: float | None = None  # of the taker from the layout: degrees clockwise from the top
     reached: float | None = None  # when the hand first touched one of the cards
     places: tuple[Corners, ...] = ()  # where each card lay
     evidence: Evidence | None = None
     shout: Shout | None = None  # the call that came before it
     doubt: Doubt | None = None  # why `valid` is None
     claimants: tuple[float, ...] = ()  # if the taker is in doubt, the direction of each player it may be
+    middle: Point | None = None  # of the layout, from which those directions are taken
+
+    @property
+    def seat(self) -> Edge | None:
+        return edge_at(self.direction)
 
 
 @dataclass(frozen=True, slots=True)

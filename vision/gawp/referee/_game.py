@@ -2,6 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from gawp.reading._table import Corners, TableWarning
@@ -9,7 +10,10 @@ from gawp.referee._events import Event
 from gawp.referee._view import Area, CardView
 from gawp.referee._visits import Trails
 from gawp.rules._cards import Card
-from gawp.tracking._observation import Observation, Place
+from gawp.tracking._observation import Hand, Observation, Place
+from gawp.tracking._shapes import reach
+
+_WITHIN_REACH = 1.1  # card sizes from a card's centre at which a hand may be touching it
 
 
 @dataclass(slots=True)
@@ -21,6 +25,18 @@ class Shared:
     trails: Trails = field(default_factory=Trails)
     corrections: dict[int, Card] = field(default_factory=dict)  # people's, by a card's key
     unseen_at: float = -math.inf  # when the camera last could not see
+
+    def reaching(self, seen: Observation, places: Sequence[Corners], hiding: bool) -> list[Hand]:
+        """Return the hands at those places. One at rest counts only while something is `hiding` a card."""
+        return [
+            hand
+            for hand in seen.hands
+            if hand.position is None
+            or (
+                any(reach(hand.position, corners) < _WITHIN_REACH for corners in places)
+                and (hiding or not self.trails.is_resting(hand))
+            )
+        ]
 
     def show(self, seen: Observation, place: Place, key: int, number: int | None) -> CardView:
         card = self.corrections.get(key)
@@ -39,10 +55,7 @@ class Shared:
 class Game(ABC):
     """Follows one kind of game. Corners are on the table, except in a `CardView` or a `Table`."""
 
-    @property
-    def survey_due(self) -> bool:
-        """A call is ready, and waits for the whole picture to be read afresh."""
-        return False
+    cropped = False  # a card in play is out of the picture
 
     @abstractmethod
     def update(self, seen: Observation, final: bool) -> list[Event]:
@@ -66,11 +79,11 @@ class Game(ABC):
         """Where the cards in play belong."""
 
     @property
-    @abstractmethod
     def departed(self) -> list[Corners]:
         """Where cards lay that have left, and are not yet accounted for."""
+        return []
 
     @property
-    @abstractmethod
     def margin(self) -> float | None:
         """By which those cards are shared out, if they are."""
+        return None

@@ -1,5 +1,6 @@
 """The games that are laid out in a grid: which cards are in play, which have left, and what to call."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -8,10 +9,10 @@ from gawp.referee._calls import Calls
 from gawp.referee._events import Event, Take
 from gawp.referee._game import Game, Shared
 from gawp.referee._handfuls import Departure
+from gawp.referee._ledger import Ledger, Unsettled
 from gawp.referee._play_area import PlayArea
-from gawp.referee._takes import Takes, Unsettled
 from gawp.referee._view import CardView
-from gawp.referee._visits import AT_ONCE_SECONDS, GRIP_SECONDS, MEMORY_SECONDS, Visit, same_player
+from gawp.referee._visits import AT_ONCE_SECONDS, GRIP_SECONDS, MEMORY_SECONDS, Visit
 from gawp.tracking._observation import Observation, Place
 from gawp.tracking._shapes import SAME_PLACE, apart, shift
 
@@ -36,17 +37,13 @@ class Grid(Game):
 
     def begin(self, match_size: int) -> None:
         """Forget any take in progress, and keep the cards."""
-        self._takes = Takes(match_size, self._shared.trails)
+        self._ledger = Ledger(match_size, self._shared.trails)
         self._area = PlayArea(self._shared.area)
         self._calls.begin_game(match_size)
 
     @property
     def busy(self) -> bool:
-        return bool(self._now.reaching or self._now.hidden or self._takes.assignment)
-
-    @property
-    def survey_due(self) -> bool:
-        return self._calls.survey_due
+        return bool(self._now.reaching or self._now.hidden or self._ledger.assignment)
 
     @property
     def places(self) -> list[Corners]:
@@ -54,11 +51,11 @@ class Grid(Game):
 
     @property
     def departed(self) -> list[Corners]:
-        return [gone.place.corners for gone in self._takes.gone]
+        return [gone.place.corners for gone in self._ledger.gone]
 
     @property
     def margin(self) -> float | None:
-        return self._takes.assignment.margin if self._takes.assignment else None
+        return self._ledger.assignment.margin if self._ledger.assignment else None
 
     def cards(self, seen: Observation) -> list[CardView]:
         return [
@@ -73,16 +70,16 @@ class Grid(Game):
         if self._area.area != self._shared.area:
             self._area = PlayArea(self._shared.area)
         self._follow(seen)
-        hidden = [(held.place, held.shown) for held in self._playing.values() if held.place.hidden]
-        reaching = [
-            hand
-            for hand in seen.hands
-            if hand.position is None
-            or (self._area.near(hand.position) and (hidden or not self._shared.trails.is_shadow(hand)))
+        hidden = [
+            (held.place, held.shown)
+            for held in self._playing.values()
+            if held.place.hidden and not held.place.outside
         ]
+        self.cropped = any(held.place.outside for held in self._playing.values())
+        reaching = self._shared.reaching(seen, self.places, bool(hidden))
         self._now = Unsettled(reaching, hidden, seen.pending, len(self._playing))
         events: list[Event] = []
-        for event in self._takes.decide(seen.t, self._now, final):
+        for event in self._ledger.decide(seen.t, self._now, final):
             if isinstance(event, Take):
                 self._area.expect_winnings(seen.t, event.cards)
                 self._calls.in_game = True
@@ -91,8 +88,8 @@ class Grid(Game):
                 self._calls.in_game = False
             self._calls.restart(seen.t)
             events.append(event)
-        left = self._takes.last_departure
-        hold = bool(self._takes.assignment) or (left is not None and seen.t - left < AT_ONCE_SECONDS)
+        left = self._ledger.last_departure
+        hold = bool(self._ledger.assignment) or (left is not None and seen.t - left < AT_ONCE_SECONDS)
         faces = {
             held.key: self._shared.corrections.get(held.key, held.place.card)
             for held in self._playing.values()
@@ -104,7 +101,7 @@ class Grid(Game):
         return events + calls
 
     def _follow(self, seen: Observation) -> None:
-        """Tell the takes of each card that has left or arrived."""
+        """Tell the ledger of each card that has left or arrived."""
         t = seen.t
         playing = {place.key: place for place in self._area.select(seen, partial(self._dealt, t))}
         arrivals = [place for key, place in playing.items() if key not in self._playing]
@@ -113,22 +110,23 @@ class Grid(Game):
             vanished = held.place.hidden and all(place.key != key for place in seen.places)
             if vanished and held.shown - held.arrived >= GRIP_SECONDS:  # else it was passing by in a hand
                 replaced = any(apart(place.corners, held.place.corners) < SAME_PLACE for place in arrivals)
-                overlaid = replaced and len(self._shared.trails.grips(held.place.corners, held.shown)) < 2
-                self._takes.depart(replace(self._departure(t, held), overlaid=overlaid))
+                grips = self._shared.trails.grips(held.place.corners, held.shown)
+                overlaid = replaced and held.place.bared > t and len(grips) < 2
+                self._ledger.depart(replace(self._departure(t, held), overlaid=overlaid))
                 self._calls.restart(t)
         for place in arrivals:
-            back = self._takes.arrive(place, self._layer(t, place))
+            layer = self._layer(t, place)
+            back = self._ledger.arrive(place, layer)
             self._playing[place.key] = _InPlay(place, back.key if back else place.key, -t if back else t, t)
         for key, held in self._playing.items():
             place = playing[key]
             if held.place.hidden and not place.hidden and self._relaid(held, place):
-                self._takes.depart(replace(self._departure(t, held), doubtful=True))
+                self._ledger.depart(replace(self._departure(t, held), doubtful=True))
             held.place, held.shown = place, held.shown if place.hidden else t
 
     def _departure(self, t: float, held: _InPlay) -> Departure:
         place, shared = held.place, self._shared
-        sudden = t - held.shown < 2 * GRIP_SECONDS and not shared.trails.visits(place.corners, held.shown)
-        unseen = sudden or shared.unseen_at > held.shown or t - place.glimpsed > MEMORY_SECONDS
+        unseen = place.outside or shared.unseen_at > held.shown or t - place.glimpsed > MEMORY_SECONDS
         return Departure(
             t, place, held.key, shared.corrections.get(held.key, place.card), held.shown, unseen=unseen
         )
@@ -139,11 +137,11 @@ class Grid(Game):
 
     def _dealt(self, t: float, place: Place) -> bool:
         """Whether a card was plainly laid by another player than the last taker."""
-        return not same_player(self._layer(t, place), self._takes.last_taker)
+        return not self._shared.trails.same_player(self._layer(t, place), self._ledger.last_taker)
 
     def _relaid(self, held: _InPlay, place: Place) -> bool:
-        """Two players had it and now it lies a little differently: perhaps it is its own twin."""
-        if shift(held.place.corners, place.corners) <= _RELAID:
+        """Whether two players had it and it has moved, so that this may be its twin."""
+        if held.place.bared == math.inf and shift(held.place.corners, place.corners) <= _RELAID:
             return False
         grips = self._shared.trails.grips(place.corners, held.shown)
-        return any(not same_player(grips[0], grip) for grip in grips)
+        return any(not self._shared.trails.same_player(grips[0], grip) for grip in grips)

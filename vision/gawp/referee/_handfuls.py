@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from gawp.referee._assignment import SPLIT, Share, Sharing
-from gawp.referee._events import Doubt, Take, seat_at
-from gawp.referee._visits import AT_ONCE_SECONDS, Visit, seat_of
+from gawp.referee._events import Doubt, Take
+from gawp.referee._visits import AT_ONCE_SECONDS, FIRM, Visit
+from gawp.rules._calls import count_cards
 from gawp.rules._cards import Card
 from gawp.rules._grabbed import judge_take
 from gawp.tracking._observation import Place
@@ -57,16 +58,12 @@ class Handful:
         self.taken, self.visits = [gone for gone, _ in lifts], [visit for _, visit in lifts]
         self.witnessed: list[Visit] = [visit for gone, visit in lifts if visit and not gone.unseen]
         self.shared = len(shares) > 1
-        self._split = self.shared or bool(rivals)
-        players = [
-            hands for share in (shares if self.shared else rivals or shares) for hands in share.players
-        ]
-        distinct = [
-            hands
-            for index, hands in enumerate(players)
-            if all(hands[0].key != earlier[0].key for earlier in players[:index])
-        ]
-        self._directions = tuple(map(seat_of, distinct)) if self.witnessed else ()
+        self._rivalled = bool(rivals)
+        self._split = self.shared or self._rivalled
+        directions = (
+            each for share in (shares if self.shared else rivals or shares) for each in share.directions
+        )
+        self.directions = tuple(dict.fromkeys(directions)) if self.witnessed else ()
 
     @property
     def went_together(self) -> bool:
@@ -79,26 +76,32 @@ class Handful:
         if other_game and not doubt:
             doubt, why = "game", "those are a three, and this game is being watched for pairs"
         valid, why = (None, why) if doubt else judge_take([card for card in cards if card], size)
-        direction = self._directions[0] if len(self._directions) == 1 and not self._split else None
+        direction = self.directions[0] if len(self.directions) == 1 and not self._split else None
         return Take(
             t,
             cards,
             valid,
             why,
-            seat=seat_at(direction),
             direction=direction,
             reached=min((visit.arrived for visit in self.witnessed), default=None),
             places=tuple(gone.place.corners for gone in self.taken),
             doubt=doubt,
-            claimants=self._directions if direction is None else (),
+            claimants=self.directions if direction is None else (),
         )
 
     def _doubt(self, size: int, settled: bool) -> tuple[Doubt | None, str]:
         taken = self.taken
         if any(gone.unseen for gone in taken):
             return "unseen", "the cards went while the camera could not see them"
-        if self._split and len(self._directions) > 1:
-            return "contested", "different players took these cards"
+        if len(taken) < size:
+            return "unseen", f"{count_cards(len(taken))} left the table, and did not come back"
+        if not self.directions and not any(visit and visit.grip >= FIRM for visit in self.visits):
+            return "unseen", "the cards have gone, and no hand was seen to take them"
+        if self._split and not self.went_together and not is_match(taken, size):
+            return "unseen", "the cards left the table one at a time, and did not come back"
+        if self._split and len(self.directions) > 1:
+            took = "may have taken" if self._rivalled else "took"
+            return "contested", f"different players {took} these cards"
         if any(gone.card is None for gone in taken):
             return "unread", "one of the cards could not be read"
         if all(gone.overlaid for gone in taken):

@@ -1,33 +1,41 @@
-"""What the referee of piles adds to the events. A pile's key stays with its place on the table."""
+"""The events of the games on piles. A pile's key stays with its place on the table.
+
+The referee reports how the tops change. What that amounts to depends on the cards beneath, which only the
+game knows, so `gawp.play` decides that.
+"""
 
 from dataclasses import dataclass
+from typing import TypeAlias
 
 from gawp.reading._table import Corners
-from gawp.referee._events import TableSettled, Take
-from gawp.rules._cards import Card
+from gawp.referee._events import TableSettled
+
+Chances: TypeAlias = tuple[tuple[float, float], ...]  # the direction of each player it may be, and the chance
 
 
 @dataclass(frozen=True, slots=True)
-class CardLaid(TableSettled):
-    """A new card lies on a pile, or has started one. `card` is None if it cannot be read."""
+class TopChange:
+    """A hand has been at a pile. A face is its colours, None if it is unread, or "" for a bare place."""
 
     pile: int
-    card: Card | None
     place: Corners
-    direction: float | None = None  # whence the arm came: degrees clockwise from the top
+    old: str | None
+    new: str | None
+    reached: float  # when the first hand came
+    lifters: Chances = ()  # who lifted the old top, if anybody did
+    layers: Chances = ()  # who laid the new one, if anybody did
+    hands: int = 0  # that had a firm grip
+    gained: float = 0.0  # card areas that the last of them left with, over what it came with
+    shifted: bool = True  # the top does not lie just as it did
+    unseen: bool = False  # it happened while the camera could not see
 
 
 @dataclass(frozen=True, slots=True)
 class TopsSettled(TableSettled):
-    """The top cards have changed. `piles` holds the key of each card's pile."""
+    """The top cards as they now lie. `piles` holds the key of each card's pile."""
 
     piles: tuple[int, ...] = ()
-
-
-@dataclass(frozen=True, slots=True)
-class PileTake(Take):
-    """Piles, or their top cards, were lifted. `valid` is None for one pile: that depends on who took it."""
-
-    piles: tuple[int, ...] = ()
-    onto: tuple[int, Corners] | None = None  # the key and place of the pile that they were seen to join
-    sure: bool = True  # no card can have landed on these piles unseen
+    changes: tuple[TopChange, ...] = ()  # since the last such event
+    hidden: tuple[int, ...] = ()  # the keys of the piles that are out of sight
+    busy: bool = False  # a hand is at the piles
+    repeated: bool = False  # nothing is new but the time

@@ -1,68 +1,63 @@
-"""What the two games that are played on piles share: changes of top cards become cards laid, and takes."""
+"""The games on piles. A pile is a place whose top card changes, and each change is reported."""
 
-from abc import abstractmethod
+import math
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import chain
 
 from gawp.reading._layout import reading_order
 from gawp.reading._table import Corners, SeenCard, Table, TableWarning
-from gawp.referee._assignment import SPLIT, SURE, Assignment, assign, lifting_odds
+from gawp.referee._assignment import Odds, lifting_odds
 from gawp.referee._calls import MOVED
-from gawp.referee._events import Doubt, Event, Notice, seat_at
+from gawp.referee._events import Event, Notice
 from gawp.referee._game import Game, Shared
-from gawp.referee._pile_events import CardLaid, PileTake, TopsSettled
-from gawp.referee._play_area import WITHIN_REACH
-from gawp.referee._tops import TopChange, Tops
+from gawp.referee._pile_events import Chances, TopChange, TopsSettled
+from gawp.referee._play_area import within
 from gawp.referee._view import CardView
-from gawp.referee._visits import Visit, seat_of
+from gawp.referee._visits import AT_ONCE_SECONDS, GRIP_SECONDS, MEMORY_SECONDS
 from gawp.referee._warnings import restate
-from gawp.rules._verdicts import judge
-from gawp.tracking._observation import Observation
-from gawp.tracking._shapes import reach, shift
+from gawp.tracking._observation import Observation, Place
+from gawp.tracking._shapes import apart, shift
 
-SECOND_CARD_SECONDS = 2.5  # for a hand to come back for the other half of a pair
+_SAME_PILE = 0.7  # card sizes from the last top card; the next pile, even if it touches, is 0.85 away
+_RELAID = 0.03  # card sizes: more than the corners of an untouched card ever jitter
+
+
+@dataclass(eq=False, slots=True)
+class _Pile:
+    """It outlasts its cards, since the next pile is usually started in the same place."""
+
+    key: int
+    corners: Corners
+    inherited: bool  # it was there before the referee
+    top: Place | None = None
+    shown: float = -math.inf  # when `top` was last in full view, or the place was seen bare
+    hidden: bool = False  # at some time since then
 
 
 class Piles(Game):
-    """Holds each change until it is plain whether it was a card laid, part of a take, or only tidying."""
+    """Follows up to `most` piles. They are gathered when none has stood for `gathered_after` seconds."""
 
-    def __init__(self, shared: Shared, keys: Iterator[int], most_piles: int | None = None) -> None:
-        self._shared, self._tops = shared, Tops(shared, keys, most_piles)
-        self._held: list[TopChange] = []
-        self._waiting: list[TopChange] = []  # new tops, whose meaning hangs on another pile
-        self._reaching = False  # a hand is at the piles
+    def __init__(self, shared: Shared, keys: Iterator[int], most: int | None, gathered_after: float) -> None:
+        self._shared, self._keys, self._most, self._gathered_after = shared, keys, most, gathered_after
+        self._piles: list[_Pile] = []
         self._announced: TopsSettled | None = None
-        self._seen = Observation(0.0, (0, 0))
-
-    @abstractmethod
-    def _add(self, change: TopChange) -> list[Event]: ...
-
-    @abstractmethod
-    def _decide(self, t: float, final: bool) -> list[Event]: ...
+        self._changed_at = self._standing_at = -math.inf
+        self._reaching = False
 
     @property
     def busy(self) -> bool:
-        return self._reaching or bool(self._held) or self._tops.any_hidden
+        return self._reaching or any(pile.hidden for pile in self._piles)
 
     @property
     def places(self) -> list[Corners]:
-        return [pile.corners for pile in self._tops.piles]
-
-    @property
-    def departed(self) -> list[Corners]:
-        return [change.pile.corners for change in self._held]
-
-    @property
-    def margin(self) -> float | None:
-        return self._assign(self._held).margin if self._held else None
+        return [pile.corners for pile in self._piles]
 
     def cards(self, seen: Observation) -> list[CardView]:
         ids = {key: number for number, key in enumerate(self._announced.piles, 1)} if self._announced else {}
         return [
             self._shared.show(seen, replace(top, hidden=pile.hidden), top.key, ids.get(pile.key))
-            for pile in self._tops.piles
+            for pile in self._piles
             if (top := pile.top)
         ]
 
@@ -70,83 +65,99 @@ class Piles(Game):
         return restate(seen.survey, ordered, complete=False)
 
     def update(self, seen: Observation, final: bool) -> list[Event]:
-        self._seen = seen
-        hands = [hand.position for hand in seen.hands]
-        self._reaching = any(
-            not at or reach(at, place) < WITHIN_REACH for at in hands for place in self.places
-        )
-        events = list(chain(*map(self._add, self._tops.update(seen))))
-        events += [] if seen.blind else self._decide(seen.t, final)
-        tops = TopsSettled(seen.t, *self._table())
-        if events or not self._announced or _differ(self._announced, tops):
-            self._announced = tops
+        t, last = seen.t, self._announced
+        changes = self._follow(seen)
+        hidden = tuple(pile.key for pile in self._piles if pile.hidden)
+        self._reaching = bool(self._shared.reaching(seen, self.places, bool(hidden)))
+        self._changed_at = t if changes else self._changed_at
+        # With no more frames to come, nothing is worth waiting for.
+        now = t + MEMORY_SECONDS if final else t
+        tops = TopsSettled(now, *self._table(seen), changes, hidden, self._reaching)
+        events: list[Event] = []
+        if changes or not last or _differ(last, tops):
             events.append(tops)
+        elif final or (t - self._changed_at < MEMORY_SECONDS and t - last.t > GRIP_SECONDS):
+            events.append(replace(tops, repeated=True))
+        self._announced = tops if events else last
+        if any(pile.top for pile in self._piles):
+            self._standing_at = t
+        elif self._piles and t - self._standing_at >= self._gathered_after:
+            self._piles = []
+            events.append(Notice(t, "swept", "The piles have been gathered."))
         return events
 
-    def _table(self) -> tuple[Table, tuple[int, ...]]:
-        """The top cards in reading order, and their piles. A change that is being held does not show yet."""
-        before = {change.pile: change.old for change in (*reversed(self._waiting), *self._held)}
-        tops = [(pile.key, top) for pile in self._tops.piles if (top := before.get(pile, pile.top))]
+    def _table(self, seen: Observation) -> tuple[Table, tuple[int, ...]]:
+        """Return the top cards in reading order, and their piles."""
+        tops = [(pile.key, pile.top) for pile in self._piles if pile.top]
         tops = [tops[index] for index in _order(tuple(top.corners for _, top in tops))]
         cards = (
-            SeenCard(number, top.card, self._seen.in_picture(top.corners), top.confidence)
+            SeenCard(number, top.card, seen.in_picture(top.corners), top.confidence)
             for number, (_, top) in enumerate(tops, 1)
         )
-        return Table(*self._seen.size, tuple(cards)), tuple(key for key, _ in tops)
+        return Table(*seen.size, tuple(cards)), tuple(key for key, _ in tops)
 
-    def _held_at(self, change: TopChange) -> TopChange | None:
-        return next((held for held in self._held if held.pile is change.pile), None)
+    def _follow(self, seen: Observation) -> tuple[TopChange, ...]:
+        area, corrections = self._shared.area, self._shared.corrections
+        shown: dict[_Pile, list[Place]] = {}
+        for place in seen.places:
+            if (not area or within(seen, place, area)) and (pile := self._pile_of(place)):
+                card = corrections.get(place.key, place.card)
+                shown.setdefault(pile, []).append(replace(place, card=card))
+        changes = []
+        for pile in self._piles:
+            top = _uppermost(shown.get(pile, []), pile.top)
+            if top and top.hidden:
+                pile.hidden, pile.top = (
+                    True,
+                    pile.top and replace(pile.top, glimpsed=top.glimpsed, bared=top.bared),
+                )
+                continue
+            # With no hand over it, another face is only the reader thinking better of it.
+            if pile.hidden or (top and not pile.top and not pile.inherited):
+                changes.append(self._change(seen, pile, top))
+            pile.shown = seen.t if top or pile.top else pile.shown
+            pile.top, pile.corners = top, top.corners if top else pile.corners
+            pile.hidden = pile.inherited = False
+        return tuple(change for change in changes if change.hands or change.shifted)
 
-    def _laid(self, t: float, change: TopChange) -> list[Event]:
-        if not change.new:
-            return []
-        place, direction = (
-            self._seen.in_picture(change.new.corners),
-            change.grip.hand.direction if change.grip else None,
-        )
-        return [CardLaid(t, self._table()[0], change.pile.key, change.new.card, place, direction)]
-
-    def _assign(self, lifts: Sequence[TopChange]) -> Assignment:
-        trails = self._shared.trails
-        odds = [lifting_odds(trails, lift.old, lift.since, lift.t) for lift in lifts if lift.old]
-        return assign(odds or [[(None, 1.0)]], lambda sharing: SPLIT ** (len(sharing) - 1))
-
-    def _taker(self, lifts: Sequence[TopChange]) -> Visit | None:
-        """The first grip of the one player who plainly lifted these."""
-        assignment = self._assign(lifts)
-        share, *others = assignment.shares
-        if others or assignment.margin < SURE or len(share.players) != 1:
+    def _pile_of(self, place: Place) -> _Pile | None:
+        """A card that lies apart starts a pile, if the game has room for it."""
+        pile = min(self._piles, key=lambda pile: apart(place.corners, pile.corners), default=None)
+        if pile and apart(place.corners, pile.corners) <= _SAME_PILE:
+            return pile
+        if place.hidden or not place.card or len(self._piles) == self._most:
             return None
-        return min(filter(None, share.visits), key=lambda visit: visit.arrived, default=None)
+        self._piles.append(_Pile(next(self._keys), place.corners, inherited=self._announced is None))
+        return self._piles[-1]
 
-    def _take(self, t: float, lifts: Sequence[TopChange], plain: bool) -> PileTake:
-        """`plain`: no card can have come or gone unseen. Without that, only a pair is believed."""
-        self._held = [change for change in self._held if change not in lifts]
-        taker, shares = self._taker(lifts), self._assign(lifts).shares
-        seats = tuple(seat_of(hands) for share in shares for hands in share.players)
-        cards = [change.old_card for change in lifts if change.old_card]
-        verdict = judge(cards) if len(cards) == len(lifts) == 2 else None
-        seen = all(lift.since >= self._shared.unseen_at for lift in lifts)
-        sure = seen and (plain or bool(verdict and verdict.valid))
-        doubt: Doubt | None = None if sure else "unseen"
-        return PileTake(
-            t,
-            tuple(change.old_card for change in lifts),
-            verdict.valid if verdict and sure else None,
-            verdict.why if verdict and sure else "",
-            seat=seat_at(seats[0]) if taker else None,
-            direction=seats[0] if taker else None,
-            reached=taker.arrived if taker else None,
-            places=tuple(change.old.corners for change in lifts if change.old),
-            doubt=doubt,
-            claimants=() if taker else seats,
-            piles=tuple(change.pile.key for change in lifts),
-            sure=sure,
+    def _change(self, seen: Observation, pile: _Pile, top: Place | None) -> TopChange:
+        t, old, trails = seen.t, pile.top, self._shared.trails
+        since = pile.shown - GRIP_SECONDS if old else max(pile.shown, t - AT_ONCE_SECONDS)
+        grips = trails.grips((top or pile).corners, since)
+        faces = ["" if not place else place.card.colours if place.card else None for place in (old, top)]
+        return TopChange(
+            pile.key,
+            seen.in_picture((top or pile).corners),
+            faces[0],
+            faces[1],
+            reached=grips[0].arrived if grips else since,
+            lifters=self._chances(lifting_odds(trails, old, pile.shown, t)) if old else (),
+            layers=self._chances([(grip, 1.0) for grip in grips[-1:]]),
+            hands=len(grips),
+            gained=grips[-1].gained if grips else 0.0,
+            shifted=faces[0] != faces[1] or shift(pile.corners, (top or pile).corners) > _RELAID,
+            unseen=self._shared.unseen_at > since,
         )
 
-    def _swept(self, t: float) -> list[Event]:
-        self._held, self._tops.piles = [], []
-        return [Notice(t, "swept", "The piles have been gathered.")]
+    def _chances(self, odds: Odds) -> Chances:
+        """Turn the odds of hands into chances of players. What is left over is an unseen hand's."""
+        players, total = self._shared.trails.players, sum(weight for _, weight in odds)
+        return tuple(
+            (players.direction(player, [visit.arm]), chance * weight / total)
+            for visit, weight in odds
+            if visit
+            for player, chance in players.chances(visit.arm).items()
+        )
 
 
 _order = lru_cache(maxsize=8)(reading_order)
@@ -158,3 +169,10 @@ def _differ(old: TopsSettled, new: TopsSettled) -> bool:
         was.card != now.card or (was.corners != now.corners and shift(was.corners, now.corners) > MOVED)
         for was, now in pairs
     )
+
+
+def _uppermost(places: Sequence[Place], last: Place | None) -> Place | None:
+    """An untidy pile may show parts of several cards. The top one is whole, and was found last."""
+    known = [place for place in places if last and place.key == last.key]
+    newer = [place for place in places if not place.hidden and (not known or place.key >= known[0].key)]
+    return max(newer or known or places, key=lambda place: (place.card is not None, place.key), default=None)

@@ -3,13 +3,12 @@
 from collections.abc import Callable, Sequence
 from statistics import median
 
-from gawp._points import Point
 from gawp.reading._table import Corners
 from gawp.referee._view import Area
 from gawp.referee._visits import MEMORY_SECONDS
 from gawp.rules._cards import Card
 from gawp.tracking._observation import Observation, Place
-from gawp.tracking._shapes import SAME_PLACE, among, apart, gap, middle, overlap, reach
+from gawp.tracking._shapes import SAME_PLACE, among, apart, gap, middle, overlap
 
 _NEIGHBOUR_GAP = 0.55  # card sizes: a dealer leaves about 0.2, and won cards lie further off
 _LOOSE_GAP = 1.8  # times the layout's usual gap, for a dealer who spreads cards widely
@@ -18,7 +17,6 @@ _LIKE_LENGTH = 0.6  # share of the longest row's cards
 _ROW = 3  # cards
 _STACKED = 0.15  # share of a card that overlaps another: more than careless dealing gives
 _NEW_LAYOUT = 6  # cards side by side elsewhere: no player spreads so many winnings so neatly
-WITHIN_REACH = 1.1  # card sizes from a card's centre at which a hand may be touching it
 
 
 class PlayArea:
@@ -50,10 +48,6 @@ class PlayArea:
                 others = [slot for slot in self.slots if apart(card.corners, slot) > SAME_PLACE]
                 self.slots = [*others, card.corners]
         return chosen
-
-    def near(self, point: Point) -> bool:
-        """Whether a hand there may be at the layout. Until there is one, it may be dealt anywhere."""
-        return not self.slots or any(reach(point, slot) < WITHIN_REACH for slot in self.slots)
 
     def expect_winnings(self, t: float, cards: Sequence[Card | None]) -> None:
         """These faces were just taken: if they turn up outside the slots, they are no extra cards."""

@@ -1,28 +1,34 @@
 """The referee: it has each frame tracked, and its game followed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from gawp._arrays import Image
 from gawp._errors import GawpError
+from gawp._points import bearing
 from gawp.reading._layout import reading_order
 from gawp.reading._look import Look
 from gawp.referee._events import Event, Evidence, IdleShout, Shout, Take
 from gawp.referee._game import Game, Shared
 from gawp.referee._grid import Grid
+from gawp.referee._seating import Seating
 from gawp.referee._sight import Sight
 from gawp.referee._view import Area, CardView, HandView, View
 from gawp.rules._cards import Card
 from gawp.rules._shout_timing import ShoutTiming
 from gawp.tracking._observation import Observation
+from gawp.tracking._shapes import typical_size
 from gawp.tracking._stills import marked_still
 from gawp.tracking._tracker import Tracker
+
+_FEWEST_FOR_A_MIDDLE = 8  # cards: fewer may be a corner of the layout that is being dealt
 
 
 class Referee:
     """Frames and shouts in, events out. The same frames always give the same events. Not thread-safe.
 
     It follows a grid, unless `piles` makes another kind of game.
+    Without `hands` it has only the cards to go by.
     """
 
     def __init__(
@@ -32,10 +38,11 @@ class Referee:
         area: Area | None = None,
         profile: Look | None = None,
         piles: Callable[[Shared], Game] | None = None,
+        hands: bool = True,
     ) -> None:
-        self._size, self._piles = 3 if threes else 2, piles
+        self._size, self._piles, self._seating = 3 if threes else 2, piles, Seating()
         self._shared = Shared(area, missed_after)
-        self._tracker = Tracker(profile)
+        self._tracker = Tracker(profile, hands)
         self.reset()
 
     def reset(self) -> None:
@@ -48,12 +55,18 @@ class Referee:
         self._order: tuple[object, Sequence[int]] = [], ()
         self._before: Image | None = None
         self._latest: Image | None = None
+        self._measured: object = None  # what the seats' directions were last worked out from
 
     def begin_game(self, threes: bool) -> None:
         """Forget any take in progress, and keep a grid's cards with their keys and corrections."""
         self._size, self._shouts = 3 if threes else 2, ShoutTiming()
         if isinstance(self.game, Grid):
             self.game.begin(self._size)
+
+    def seat(self, seating: Seating, answers: Mapping[float, int] | None = None) -> None:
+        """Say who sits where, and who people say made the takes that were called at certain times."""
+        self._seating, self._measured = seating, None
+        self._shared.trails.answer(answers or {})
 
     def wants(self, t: float) -> bool:
         """Whether `update` would look at a frame of that time. If not, it need not be converted."""
@@ -66,7 +79,7 @@ class Referee:
         if not self.wants(t):
             return []
         self._latest = image
-        events = self.decide(self._tracker.observe(t, image, self.game.survey_due, self.game.places))
+        events = self.decide(self._tracker.observe(t, image))
         undisturbed = not self.game.busy and not self.game.departed
         if undisturbed or self._before is None or any(isinstance(event, Take) for event in events):
             self._before = image
@@ -74,8 +87,9 @@ class Referee:
 
     def decide(self, seen: Observation) -> list[Event]:
         """The half of `update` that needs no pixels."""
-        self.seen, notices = seen, self._sight.update(seen)
+        self.seen, notices = seen, self._sight.update(seen, self.game.cropped)
         self._shared.unseen_at = self._sight.unseen_at
+        self._find_middle(seen)
         self._shared.trails.record(seen)
         return [*notices, *self._events(seen, final=False)]
 
@@ -97,8 +111,9 @@ class Referee:
         if (lying := [(card.key, card.id) for card in cards]) != self._order[0]:
             self._order = lying, reading_order([card.corners for card in cards])
         ordered = tuple(cards[index] for index in self._order[1])
+        middle = self._shared.trails.middle
         hands = tuple(
-            HandView(hand.key, seen.in_picture((hand.position,))[0], hand.direction)
+            HandView(hand.key, seen.in_picture((hand.position,))[0], bearing(hand.owner, middle))
             for hand in seen.hands
             if hand.position
         )
@@ -122,6 +137,21 @@ class Referee:
         kept = {other: face for other, face in self._shared.corrections.items() if other in keys - {key}}
         self._shared.corrections = kept | ({key: card} if card else {})
 
+    def _find_middle(self, seen: Observation) -> None:
+        """Measure from the middle of a grid. Piles may lie to one side: there, use the picture's."""
+        places, trails = self.game.places, self._shared.trails
+        if self._measured == (measured := (len(places), seen.size, seen.pose.tobytes())):
+            return
+        self._measured, (width, height) = measured, seen.size
+        trails.card = typical_size(places) or height / 8
+        points = [point for corners in places for point in corners]
+        if isinstance(self.game, Grid) and len(places) > _FEWEST_FOR_A_MIDDLE:
+            x, y = ((min(axis) + max(axis)) / 2 for axis in zip(*points, strict=True))
+            trails.middle = x, y
+        else:
+            trails.middle = seen.on_table((width / 2, height / 2))
+        trails.players.seat(self._seating.around(seen.in_picture((trails.middle,))[0], seen.size).directions)
+
     def _events(self, seen: Observation, final: bool) -> list[Event]:
         events = [
             self._complete(seen, e) if isinstance(e, Take) else e for e in self.game.update(seen, final)
@@ -133,7 +163,8 @@ class Referee:
         places, before, after = tuple(map(seen.in_picture, take.places)), self._before, self._latest
         if before is not None and after is not None:
             take = replace(take, evidence=Evidence(marked_still(before, places), marked_still(after, places)))
-        return replace(take, places=places, shout=self._shouts.answer(take.reached, take.t))
+        (middle,) = seen.in_picture((self._shared.trails.middle,))
+        return replace(take, places=places, middle=middle, shout=self._shouts.answer(take.reached, take.t))
 
     def _round_places(self, seen: Observation) -> Area | None:
         points = [point for corners in self.game.places for point in seen.in_picture(corners)]

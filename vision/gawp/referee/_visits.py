@@ -1,19 +1,17 @@
-"""Where hands have been lately, and so which of them may have lifted a card."""
+"""Where hands have been lately, and so which of them may have lifted or laid a card."""
 
-import cmath
 import math
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import pairwise
-from statistics import fmean
+from statistics import median
 
-from gawp._points import angle_between
+from gawp._points import Point, bearing
 from gawp.reading._table import Corners
-from gawp.referee._events import seat_at
-from gawp.tracking._observation import Hand, Observation
-from gawp.tracking._shapes import middle, reach
+from gawp.referee._players import Arm, Players, mean_direction
+from gawp.tracking._observation import Colour, Hand, Observation
+from gawp.tracking._shapes import middle, reach, size
 
 MEMORY_SECONDS = 10.0  # longer than any take, and than a winner takes to lay the cards down
 ONE_BY_ONE_SECONDS = 5.0  # at most, between the cards of one take
@@ -21,121 +19,139 @@ AT_ONCE_SECONDS = 1.5  # the same in one reach; also the longest that a verdict 
 GRIP_SECONDS = 0.15  # on a card for so long, a hand could have lifted it; longer proves no more
 FIRM = 0.4  # a grip that may have lifted or laid a card
 
-_AT_CARD = 0.85  # card sizes from its centre to the fingers that hold it
-_RESTING_PIXELS = 12  # from one frame to the next: about two of the thumbnail's
-_PASSING = 0.15  # share of a grip that a hand has which only passed, or was barely seen
-_PRESENT = 0.04  # the grip of any hand that was about: its fingers may have been overlooked
-_ARMS_APART = (
-    40,
-    80,
-)  # degrees between two arms that are as likely one player's as two's: across a corner, and not
-_ALIKE = 0.12  # the same for the distance between their colours
-_DEGREES_A_NAT, _UNLIKENESS_A_NAT = 6, 0.02
-_MOST_NATS = 2.5  # that either clue may count for one player; against, they may count for more
-_ONE_ARM = 26, 3  # degrees within which no two people sit, and those that a nat is worth there
+_AT_CARD = 0.72  # card sizes from its centre to the fingertips that hold it
+_PASSING = 0.15  # share of a grip that a hand has which only passed
+_OUTING_SECONDS = 0.7  # from a card to the player's own place
+_SAME_SKIN = 0.08  # difference of hue between two views of one hand
+_NEAR_HOME = 3.5  # card sizes from the middle, beyond which a hand is on its way to its owner's place
+_HOME_ERROR = 1.5  # card sizes by which hands and winnings lie to one side of their owner
+_DEGREES_A_CARD = 7.0  # the angle that a card's size makes at the distance of the table's edge
+_RESTING = 0.3  # card sizes within which a resting hand stays
 
 
 @dataclass(frozen=True, slots=True)
 class Visit:
     """One hand's stay at one card."""
 
-    hand: Hand  # as last seen, when most is known of it
+    arm: Arm
     grip: float  # 0 for a hand that stayed far off, 1 for one that rested on the card
     arrived: float
     left: float
-    gained: float = 0.0  # card areas of ink that it left with, over what it came with
-
-
-@lru_cache(maxsize=256)
-def one_player(first: Hand, second: Hand) -> float:
-    """The chance that two hands are one player's: they come from one side, and look alike."""
-    if first.key == second.key:
-        return 1.0
-    one_side = seat_at(first.direction) == seat_at(second.direction)
-    angle = angle_between(first.direction, second.direction)
-    evidence = min((_ARMS_APART[one_side] - angle) / _DEGREES_A_NAT, _MOST_NATS)
-    evidence += 2 * max(0.0, _ONE_ARM[0] - angle) / _ONE_ARM[1]
-    if first.colours and second.colours:
-        unlike = min(_unlikeness(first, second), _unlikeness(second, first))
-        evidence += min(max((_ALIKE - unlike) / _UNLIKENESS_A_NAT, -3 * _MOST_NATS), _MOST_NATS)
-    return 1 / (1 + math.exp(-evidence))
-
-
-def _unlikeness(first: Hand, second: Hand) -> float:
-    """How far the colours of one arm are from any of the other's. Shadows alter brightness."""
-    return fmean(
-        min(math.hypot((a[0] - b[0]) / 2, a[1] - b[1], a[2] - b[2]) for b in second.colours)
-        for a in first.colours
-    )
-
-
-def seat_of(hands: Sequence[Hand]) -> float:
-    """The direction of the player whose hands these are, who sits between them."""
-    total = sum(cmath.rect(hand.clarity, math.radians(hand.direction)) for hand in hands)
-    return math.degrees(cmath.phase(total)) % 360
-
-
-def same_player(first: Visit | None, second: Visit | None) -> bool:
-    """A hand that was not seen may be anybody's."""
-    return first is None or second is None or one_player(first.hand, second.hand) > 0.5
+    gained: float = 0.0  # card areas that it left with, over what it came with
 
 
 class Trails:
     def __init__(self) -> None:
+        self.players = Players()
+        self.middle: Point = (0.0, 0.0)  # of the cards in play, from which directions are taken
+        self.card = 1.0  # a card's size
+        self._learnt: dict[int, float] = {}  # up to when each hand has been learnt from
+        self._takers: dict[float, list[Arm]] = {}  # by the time of each take
         self._trails: dict[int, deque[tuple[float, Hand]]] = {}
 
     def record(self, seen: Observation) -> None:
         for hand in seen.hands:
             self._trails.setdefault(hand.key, deque()).append((seen.t, hand))
-        for trail in self._trails.values():
+        for key, trail in self._trails.items():
+            # Each outing teaches how its arm looks, also one that takes nothing.
+            reaching = [t for t, hand in trail if t > self._learnt.get(key, -math.inf) and self._is_out(hand)] if trail[-1][0] < seen.t or not self._is_out(trail[-1][1]) else []
+            if len(reaching) > 2 and seen.t > reaching[-1] + _OUTING_SECONDS:
+                self.players.learn(self._arm(trail, reaching[0], reaching[-1]))
+                self._learnt[key] = reaching[-1]
             while trail and trail[0][0] < seen.t - MEMORY_SECONDS:
                 trail.popleft()
         self._trails = {key: trail for key, trail in self._trails.items() if trail}
+        self._learnt = {key: t for key, t in self._learnt.items() if key in self._trails}
 
     def visits(self, corners: Corners, since: float, until: float = math.inf) -> list[Visit]:
-        """Of each hand that was about between those times, in order of arrival."""
-        visits = (
-            _visit(trail, corners, since, until) for trail in self._trails.values() if trail[-1][0] >= since
-        )
+        """Return those of the hands that came near between those times, in order of arrival."""
+        visits = (self._visit(trail, corners, since, until) for trail in self._trails.values())
         return sorted(filter(None, visits), key=lambda visit: visit.arrived)
-
-    def age(self, hand: Hand) -> float:
-        """For how many seconds it has been followed."""
-        trail = self._trails.get(hand.key)
-        return trail[-1][0] - trail[0][0] if trail else 0.0
-
-    def is_shadow(self, hand: Hand) -> bool:
-        """Whether it is faint and does not move."""
-        trail = self._trails[hand.key]
-        last = trail[-2][1].position if len(trail) > 1 else None
-        return bool(
-            hand.clarity < 1 and last and hand.position and math.dist(last, hand.position) < _RESTING_PIXELS
-        )
 
     def grips(self, corners: Corners, since: float) -> list[Visit]:
         return [visit for visit in self.visits(corners, since) if visit.grip >= FIRM]
 
+    def same_player(self, first: Visit | None, second: Visit | None) -> bool:
+        """Whether two visits are likely one player's. A hand that was not seen may be anybody's."""
+        return first is None or second is None or self.players.are_one(first.arm, second.arm)
 
-def _distance(hand: Hand, corners: Corners) -> float:
-    """From a card to the nearest point at which the fingers may be, in card sizes."""
+    def note_take(self, t: float, visits: Sequence[Visit], shared: bool) -> None:
+        """Learn from the hands of the take that is called at `t`. People may yet say whose they were."""
+        arms = list({visit.arm.hand: visit.arm for visit in visits if visit.grip >= FIRM}.values())
+        self._takers[t] = [] if shared or t in self._takers else arms
+
+    def answer(self, takers: Mapping[float, int]) -> None:
+        """Take people's word for who made the takes that were called at those times."""
+        self.players.answer({arm: player for t, player in takers.items() for arm in self._takers.get(t, ())})
+
+    def arm(self, hand: Hand) -> Arm:
+        """Return the arm of a hand that is in sight now."""
+        trail = self._trails[hand.key]
+        return self._arm(trail, trail[-1][0], trail[-1][0])
+
+    def is_resting(self, hand: Hand) -> bool:
+        """Whether it has lain in one place for a while."""
+        trail = self._trails[hand.key]
+        since = trail[-1][0] - _OUTING_SECONDS
+        lately = (earlier.position for t, earlier in trail if t >= since)
+        return trail[0][0] <= since and all(
+            hand.position and at and math.dist(at, hand.position) < _RESTING * self.card for at in lately
+        )
+
+    def _is_out(self, hand: Hand) -> bool:
+        """Whether it is over the middle of the table, with its forearm in sight."""
+        return bool(hand.position and hand.colours[1]) and math.dist(hand.position, self.middle) < _NEAR_HOME * self.card
+
+    def _visit(
+        self, trail: Sequence[tuple[float, Hand]], corners: Corners, since: float, until: float
+    ) -> Visit | None:
+        if trail[-1][0] < since:
+            return None
+        closeness = [(t, _closeness(hand, corners)) for t, hand in trail if since <= t <= until]
+        closest = max((near for _, near in closeness), default=0)
+        if closest < _PASSING**2:
+            return None
+        dwell = sum(min(t2 - t1, GRIP_SECONDS) * min(c1, c2) for (t1, c1), (t2, c2) in pairwise(closeness))
+        grip = max(_PASSING * closest, min(closest, dwell / GRIP_SECONDS))
+        there = [t for t, near in closeness if near >= 0.6 * closest]
+        arrived, left = there[0], there[-1]
+        came = min(hand.holding for t, hand in trail if arrived - GRIP_SECONDS <= t <= arrived)
+        went = max(hand.holding for t, hand in trail if left <= t <= left + 2 * GRIP_SECONDS)
+        return Visit(self._arm(trail, arrived, left), grip, arrived, left, went - came)
+
+    def _arm(self, trail: Sequence[tuple[float, Hand]], arrived: float, left: float) -> Arm:
+        """Sum up a hand from when it set out to when it was home. Its owner shows best at either end."""
+        there = [hand for t, hand in trail if arrived - GRIP_SECONDS <= t <= left + GRIP_SECONDS]
+        skin = _typical([hand.colours[0] for hand in there if hand.colours[0]])
+        # Where two hands pass close by, the tracker may have gone on with the other.
+        hands = there + [
+            hand
+            for t, hand in trail
+            if GRIP_SECONDS < max(arrived - t, t - left) <= _OUTING_SECONDS
+            and (not skin or (hand.colours[0] and math.dist(hand.colours[0][1:], skin[1:]) < _SAME_SKIN))
+        ]
+        votes = [(bearing(hand.owner, self.middle), (_DEGREES_A_CARD * hand.owner_error) ** -2) for hand in hands]
+        error = math.sqrt(len(votes) / sum(weight for _, weight in votes))
+        direction = mean_direction(votes)
+        away = [(math.dist(hand.position, self.middle) / self.card, hand.position) for hand in hands if hand.position]
+        distance, home = max(away, default=(0.0, self.middle))
+        if distance > _NEAR_HOME:
+            home_error = math.degrees(_HOME_ERROR / distance)
+            direction = mean_direction([(direction, error**-2), (bearing(home, self.middle), home_error**-2)])
+        parts = zip(*(hand.colours for hand in hands), strict=True)
+        colours = tuple(_typical([colour for colour in part if colour]) for part in parts)
+        return Arm(hands[0].key, arrived, direction, error, colours)
+
+
+def _typical(colours: Sequence[Colour]) -> Colour | None:
+    return tuple(map(median, zip(*colours, strict=True))) if colours else None
+
+
+def _closeness(hand: Hand, corners: Corners) -> float:
+    """From 1 for fingertips on the card to 0 far from it. A card can also be taken under the palm."""
     if hand.position is None:
-        return _AT_CARD
-    fingers = complex(*hand.position)
-    span = complex(*hand.wrist or hand.position) - fingers
-    along = min(1.0, max(0.0, ((complex(*middle(corners)) - fingers) / span).real)) if span else 0.0
-    nearest = fingers + along * span
-    return math.hypot(reach((nearest.real, nearest.imag), corners), along * _AT_CARD / 2)
-
-
-def _visit(trail: deque[tuple[float, Hand]], corners: Corners, since: float, until: float) -> Visit | None:
-    distances = [(t, _distance(hand, corners)) for t, hand in trail if since <= t <= until]
-    if not distances:
-        return None
-    closeness = [(t, 1 / (1 + (distance / _AT_CARD) ** 4)) for t, distance in distances]
-    dwell = sum(min(t2 - t1, GRIP_SECONDS) * min(c1, c2) for (t1, c1), (t2, c2) in pairwise(closeness))
-    closest, hand = max(near for _, near in closeness), trail[-1][1]
-    there = [t for t, near in closeness if near >= 0.6 * closest]
-    grip = closest * max(_PASSING, min(1.0, dwell / closest / GRIP_SECONDS)) * max(_PASSING, hand.clarity)
-    came = min(hand.ink for t, hand in trail if t <= there[0])
-    went = max(hand.ink for t, hand in trail if there[-1] <= t <= there[-1] + 3 * GRIP_SECONDS)
-    return Visit(hand, max(grip, _PRESENT * hand.clarity**2), there[0], there[-1], went - came)
+        return FIRM
+    distance = reach(hand.position, corners)
+    if hand.palm:
+        distance = min(distance, math.hypot(math.dist(hand.palm, middle(corners)) / size(corners), _AT_CARD))
+    return 1 / (1 + (distance / _AT_CARD) ** 6)

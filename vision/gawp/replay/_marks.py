@@ -1,9 +1,13 @@
 """What the referee saw in one frame, as plain numbers: for a page or a video to draw over the picture."""
 
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TypeAlias
 
+from gawp._points import centre
 from gawp.reading._table import Corners
-from gawp.referee._events import Take
+from gawp.referee._events import Event, Take
+from gawp.referee._pile_events import TopsSettled
+from gawp.referee._seating import Seating
 from gawp.referee._view import View
 
 Outline: TypeAlias = tuple[tuple[int, int], ...]  # four corners, in pixels of the source
@@ -29,6 +33,11 @@ class Marks(NamedTuple):
     cards: tuple[CardMark, ...]
     hands: tuple[HandMark, ...]
 
+    def around(self, seating: Seating) -> Seating:
+        """Return the seating as it is seen from this frame's cards."""
+        middles = [centre(card.outline) for card in self.cards] or [(self.width / 2, self.height / 2)]
+        return seating.around(centre(middles), (self.width, self.height))
+
 
 class TakeMark(NamedTuple):
     t: float  # of the verdict
@@ -48,9 +57,15 @@ def marks_of(t: float, size: tuple[int, int], view: View) -> Marks:
     return Marks(t, *size, bool(view.busy), cards, hands)
 
 
-def take_mark(take: Take) -> TakeMark:
-    cards = tuple(card.colours if card else None for card in take.cards)
-    return TakeMark(take.t, tuple(map(outline_of, take.places)), cards)
+def take_marks(events: Iterable[Event]) -> Iterator[TakeMark]:
+    """Yield a mark for each take, and for each top of a pile that may prove to be part of one."""
+    for event in events:
+        if isinstance(event, Take):
+            cards = tuple(card.colours if card else None for card in event.cards)
+            yield TakeMark(event.t, tuple(map(outline_of, event.places)), cards)
+        elif isinstance(event, TopsSettled):
+            lifted = (change for change in event.changes if change.old != "")
+            yield from (TakeMark(event.t, (outline_of(change.place),), (change.old,)) for change in lifted)
 
 
 def outline_of(corners: Corners) -> Outline:

@@ -15,11 +15,11 @@ from typing import Any
 from gawp._errors import GawpError
 from gawp._points import SIDES
 from gawp.capture._photos import encode_jpeg
+from gawp.referee._seating import Seating
 from gawp.replay._marks import outline_of
 from gawp.replay._recorder import SeenTable
 from gawp.replay._replay import Replay
 from gawp.replay._saved import SavedGame
-from gawp.replay._seats import bearings
 from gawp.replay._spans import first_touch
 from gawp.rules import _moves as moves
 from gawp.rules._calls import Call
@@ -98,9 +98,8 @@ def save_take(saved: SavedGame, move: int, replay: Replay, clip: Path) -> Mistak
     if not isinstance(saved.sheet.line(move).move, moves.Take):
         raise GawpError("Only a take or a card can be saved as a mistake.")
     settings, start, end = saved.game.settings, replay.frames[0].t, replay.frames[-1].t
-    seats = {
-        player: _seat_label(at) for player, at in bearings(saved.sheet.seats(), replay.frames[0]).items()
-    }
+    seating = replay.frames[0].around(Seating.of(saved.sheet.seats()))
+    seats = {player: _seat_label(direction) for player, direction in seating.directions.items()}
     from_dealer = sorted(settings.playing, key=lambda player: player != settings.dealer)
     takes, contested = [], []
     for call in saved.game.verdicts.values():

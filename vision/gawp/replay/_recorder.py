@@ -17,16 +17,16 @@ from gawp._arrays import Image
 from gawp._errors import GawpError
 from gawp.capture._frames import Frame
 from gawp.capture._photos import encode_jpeg
-from gawp.referee._events import Event, Take
+from gawp.referee._events import Event
 from gawp.referee._view import View
-from gawp.replay._marks import Marks, TakeMark, marks_of, take_mark
+from gawp.replay._marks import Marks, TakeMark, marks_of, take_marks
 from gawp.replay._replay import Replay, save_replay, within_limit, write_clip
 from gawp.replay._spans import AFTER_SECONDS, LONGEST_SECONDS, Span, first_frame
 from gawp.store._evidence import make_room
 
 BUFFER_BYTES = 32_000_000  # about 15 seconds of hands at 720p; a still table is looked at less often
 _JPEG_QUALITY = 88  # as good as a webcam's own
-_TAKES_KEPT = 32  # more than the buffer can hold
+_TAKES_KEPT = 128  # more than the buffer can hold
 _WAITING_CLIPS = 6  # each holds on to its frames, so a machine that cannot keep up does without the rest
 
 
@@ -68,7 +68,7 @@ class Recorder:
         self.newest = SeenTable(image, view)
         self._note_corrections(self.newest)
         with self._arrival:
-            self._takes.extend(take_mark(event) for event in events if isinstance(event, Take))
+            self._takes.extend(take_marks(events))
             self._shots.append(shot)
             self._bytes += len(jpeg)
             while self._shots and not (

@@ -48,6 +48,11 @@ def span_of(sheet: Scoresheet, call: Call, takes: Iterable[TakeMark]) -> Span:
         return Span(call.id, move.t, call.t)
     if move.added:  # some time after it was made
         return Span(call.id, move.t - LONGEST_SECONDS, move.t)
+    if move.piles:  # its tops went one by one, before it was plain that they were a take
+        tops = {take.cards[0]: take.places[0] for take in takes if first_touch(move) <= take.t <= move.t}
+        cards = tuple(card for card in move.seen if card in tops)
+        mark = TakeMark(move.t, tuple(tops[card] for card in cards), cards)
+        return Span(call.id, first_touch(move), move.t, mark if cards else None)
     take = next((take for take in takes if abs(take.t - move.t) < _SAME_TAKE_SECONDS), None)
     return Span(call.id, first_touch(move), move.t, take)
 

@@ -12,7 +12,8 @@ from typing import IO, NamedTuple, TypeAlias
 from gawp._errors import GawpError
 from gawp.capture._video import open_source, refuse_photo
 from gawp.referee._events import Event, Shout, Take
-from gawp.referee._pile_events import CardLaid
+from gawp.referee._following import follow
+from gawp.referee._pile_events import TopsSettled
 from gawp.referee._referee import Referee
 from gawp.replay._marks import Marks, marks_of
 
@@ -55,12 +56,11 @@ class Footage:
 
     def add(self, marks: Marks, sounds: Sequence[tuple[Shout, bool]], events: Sequence[Event]) -> None:
         for event in events:
-            if isinstance(event, Take) and event.direction is None:
-                self.arms += event.claimants
-            elif isinstance(event, Take | CardLaid) and event.direction is not None:
-                self.arms.append(event.direction)
-                if isinstance(event, CardLaid) and self.first_laid is None:
-                    self.first_laid = event.direction
+            if isinstance(event, Take):
+                self.arms += event.claimants if event.direction is None else [event.direction]
+            elif isinstance(event, TopsSettled):
+                self.arms += [max(c.layers, key=lambda each: each[1])[0] for c in event.changes if c.layers]
+                self.first_laid = next(iter(self.arms), None)
         pickle.dump(Look(marks, sounds, events), self._spool)
         self.seconds = marks.t
 
@@ -80,14 +80,13 @@ def watched(video: Path, referee: Referee, hear: Hear | None, progress: Progress
         with open_source(name, lambda alert: faults.append(alert.message)) as source:
             filmed = _believable(source.created)
             footage = Footage(video, filmed, 1 / source.fps if source.fps else 0.0, spool, faults=faults)
-            marks = None
-            for frame in source.frames(referee.wants):
-                events = referee.update(frame.t, frame.image)
+            looked = False
+            for frame, events, last in follow(source, referee):
                 marks = marks_of(frame.t, (frame.image.shape[1], frame.image.shape[0]), referee.view)
-                footage.add(marks, hear(frame.t) if hear else (), events)
+                if events or not last:
+                    footage.add(marks, hear(frame.t) if hear else (), events)
+                looked = True
                 progress("Refereeing", frame.t, source.duration)
-        if marks is None:
+        if not looked:
             raise GawpError(f"{video}: no frame of it can be read")
-        if held_back := referee.finish():
-            footage.add(marks, (), held_back)
         yield footage

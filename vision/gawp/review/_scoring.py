@@ -8,8 +8,9 @@ from gawp._durations import clock
 from gawp._points import angle_between
 from gawp.play._scorer import Scorer
 from gawp.play._scoresheet import Scoresheet
-from gawp.referee._events import Take
-from gawp.replay._marks import TakeMark, take_mark
+from gawp.referee._events import Event, Take
+from gawp.referee._pile_events import TopsSettled
+from gawp.replay._marks import TakeMark, take_marks
 from gawp.replay._spans import Span, shown_calls, span_of
 from gawp.review._footage import Footage
 from gawp.review._seats import Player, find_players
@@ -93,9 +94,8 @@ def score(footage: Footage, terms: Terms) -> Review:
         for shout, sure in sounds:
             scorer.hear(shout, sure)
         if events:
-            seen = [take_mark(event) for event in events if isinstance(event, Take)]
-            takes += seen
-            too_late += [take.t for take in seen if scorer.game.over]
+            takes += take_marks(events)
+            too_late += [event.t for event in events if scorer.game.over and _is_play(event)]
             scorer.see(events)
         scorer.tick(marks.t, marks.busy)
         if (scores := scorer.game.state.board.scores) != changes[-1][1]:
@@ -109,6 +109,14 @@ def score(footage: Footage, terms: Terms) -> Review:
             f"{clock(too_late[0])}, so later takes are not scored. Is the deck larger?"
         )
     return Review(scorer.sheet, scorer.game, players, moments, changes, notes)
+
+
+def _is_play(event: Event) -> bool:
+    """Whether cards were taken from a grid, or laid on a pile by somebody."""
+    laid = isinstance(event, TopsSettled) and any(
+        c.new and c.new != c.old and c.layers for c in event.changes
+    )
+    return laid or isinstance(event, Take)
 
 
 def _found_players(footage: Footage, terms: Terms) -> list[Player]:

@@ -7,7 +7,11 @@ from typing import Self
 from pydantic import ValidationError
 
 from gawp._errors import GawpError
-from gawp.play._seats import clockwise
+from gawp.reading._look import Look
+from gawp.referee._choice import make_referee
+from gawp.referee._referee import Referee
+from gawp.referee._seating import Seating
+from gawp.referee._view import Area
 from gawp.review._seats import Player, parse_seat
 from gawp.rules._settings import GAMES, MAX_DECK, MAX_PLAYERS, MIN_DECK, GameName, Settings
 
@@ -46,9 +50,16 @@ class Terms:
         terms.settings(terms.players)
         return terms
 
+    @property
+    def seats(self) -> list[float]:
+        return [player.seat for player in self.players]
+
+    def referee(self, area: Area | None = None, profile: Look | None = None) -> Referee:
+        return make_referee(self.settings(self.players), area, profile, self.seats)
+
     def clockwise(self) -> Self:
         """With the players in the order of their seats, the first still first."""
-        order = clockwise([player.seat for player in self.players])
+        order = Seating.of(self.seats).clockwise()
         return replace(self, players=tuple(self.players[at] for at in order))
 
     def settings(self, players: Sequence[Player] = ()) -> Settings:

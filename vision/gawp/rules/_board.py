@@ -39,6 +39,10 @@ class Prize:
     def of(cls, take: Take, player: int) -> Self | None:
         return cls(take, player) if take.cards and take.overruled else None
 
+    def begins(self, faces: Sequence[Face]) -> bool:
+        """Whether these may be the first of its cards, since they go back and are picked up one at a time."""
+        return any(includes(cards, faces) for cards in (self.take.seen, self.take.cards))
+
     def among(self, faces: Sequence[Face]) -> tuple[Face, ...]:
         """Its cards if they are all there, whether read as before or as corrected."""
         return next((cards for cards in (self.take.seen, self.take.cards) if includes(faces, cards)), ())

@@ -32,6 +32,7 @@ class Grid(Board):
     stock: int = 0  # in the deck once it has been `emptied`: penalties go back into it
     held: int = 0  # in takes that wait for a ruling
     undecided: tuple[Face, ...] = ()  # of those, the last take, while it may yet be put back
+    back: tuple[Face, ...] = ()  # of that take, the cards that seem to have come back so far
     # Refused takes stay listed until they are seen to be gone: a quick put-back shows the camera no change.
     refused: tuple[tuple[Face, ...], ...] = ()
     away: tuple[Face, ...] = ()  # refused cards that are off the table now
@@ -55,7 +56,7 @@ class Grid(Board):
 
     @property
     def _out_of_deck(self) -> int:
-        return len(self.showing) + sum(self.won) + self.held + len(self.away)
+        return len(self.showing) + sum(self.won) + self.held - len(self.back) + len(self.away)
 
     @property
     def cards_left(self) -> int:
@@ -142,7 +143,7 @@ class Grid(Board):
         if self.prize is None:
             return self, showing
         came = beyond(showing, self.showing)
-        if lying := self.prize.among(came):
+        if lying := self.prize.among(came) or (came if self.prize.begins(came) else ()):
             return replace(self, prize=replace(self.prize, lying=True)), without(showing, lying)
         return replace(self, prize=None) if came or self.prize.lying else self, showing
 
@@ -159,16 +160,16 @@ class Grid(Board):
         for cards in reversed(self.refused):
             if len(gone) - len(others) >= len(cards) and includes(gone, filter(None, cards)):
                 away, gone = away + cards, without(gone, cards)
-        known = [face for face in self.undecided if face]
-        back = bool(known) and len(came) >= len(self.undecided) and includes(came, known)
-        return replace(
-            self,
-            refused=(),
-            away=away,
-            held=self.held - back * len(self.undecided),
-            undecided=() if came else self.undecided,
-            returned=back,
-        )
+        return replace(self, refused=(), away=away)._with_returns(came, gone)
+
+    def _with_returns(self, came: tuple[Face, ...], gone: tuple[Face, ...]) -> Self:
+        """Follow the cards of an undecided take as they come back, together or one at a time."""
+        back, known = beyond(self.back, gone) + came, tuple(face for face in self.undecided if face)
+        if known and len(back) >= len(self.undecided) and includes(back, known):
+            return replace(self, held=self.held - len(self.undecided), undecided=(), back=(), returned=True)
+        if len(beyond(back, known)) <= self.undecided.count(None) and len(back) < len(self.undecided):
+            return replace(self, back=back, returned=False)
+        return replace(self, undecided=(), back=(), returned=False)  # the dealer has filled their places
 
     def _with_fewer_extras(self, before: Self) -> Self:
         """Extra cards are owed no longer once a match has gone unseen, or a corrected card has made one."""
@@ -225,10 +226,11 @@ class Grid(Board):
     def hold(self, take: Take, won: bool) -> Self:
         board = self._lifted(take)
         lifted = len(self.showing) - len(board.showing)
-        return replace(board, held=self.held + lifted, undecided=() if won else take.seen[:lifted])
+        undecided = () if won else take.seen[:lifted]
+        return replace(board, held=self.held + lifted, undecided=undecided, back=())
 
     def released(self) -> Self:
-        return replace(self, held=0, undecided=())
+        return replace(self, held=0, undecided=(), back=())
 
     def fine(self, player: int) -> Self:
         due, has = self._sizes.penalty, self.won[player]

@@ -1,17 +1,23 @@
 """Where the camera points now. Small moves are followed by landmarks, and large ones by the cards' faces."""
 
+import math
 from collections.abc import Sequence
 
 import cv2
 import numpy as np
 
-from gawp._arrays import Array
+from gawp._arrays import Array, Image
 from gawp.reading._geometry import as_quads, project
 from gawp.reading._table import Corners
 from gawp.rules._cards import Card
+from gawp.tracking._frame import CARD_CELLS
+from gawp.tracking._observation import STEADY
+from gawp.tracking._segmenter import CARD, LOG_LEVELS, PERSON
 from gawp.tracking._shapes import shift, size, warp
 
-_LANDMARKS = 60
+_LANDMARKS = 40
+_KEY_SECONDS = 1.5  # between key frames: cards come and go, and take their landmarks with them
+_JITTER = 0.12  # pixels by which a landmark seems to move when nothing has
 _WINDOW = 9, 9  # pixels round a landmark: about one card
 _ON_COURSE = 0.35  # pixels by which a landmark may miss the movement of the rest
 _FEWEST_LANDMARKS = 8  # that agree: an arm brings fewer with it
@@ -26,24 +32,60 @@ _MOST_GUESSES = 400
 Face = tuple[Card | None, Corners]
 
 
-def landmarks(grey: Array) -> Array:
-    """Corners worth following, spread over a thumbnail."""
-    found = cv2.goodFeaturesToTrack(grey, _LANDMARKS, 0.01, _WINDOW[0])
-    return np.empty((0, 1, 2), np.float32) if found is None else found
+class Camera:
+    """Follows landmarks from a key frame, which is renewed now and then. `pose` is from table to picture."""
+
+    def __init__(self) -> None:
+        self.pose = STEADY
+        self._key: Array = np.empty((0, 0), np.uint8)
+        self._key_pose, self._keyed_at = self.pose, -math.inf
+        self._landmarks: Array = np.empty((0, 1, 2), np.float32)
+
+    def follow(self, detail: Array, shrinking: Array) -> None:
+        """Update `pose` from a thumbnail's `detail`. `shrinking` takes the picture to that thumbnail."""
+        if detail.shape != self._key.shape or len(self._landmarks) < _FEWEST_LANDMARKS:
+            return
+        so_far = shrinking @ self.pose @ np.linalg.inv(shrinking @ self._key_pose)
+        expected = cv2.perspectiveTransform(self._landmarks, so_far)
+        found, kept, _ = cv2.calcOpticalFlowPyrLK(
+            self._key, detail, self._landmarks, expected.copy(),
+            winSize=_WINDOW, maxLevel=2, flags=cv2.OPTFLOW_USE_INITIAL_FLOW,
+        )  # fmt: skip
+        expected, found = expected[kept.ravel() > 0], found[kept.ravel() > 0]
+        unmoved = np.count_nonzero(np.abs(found - expected).max(axis=(1, 2), initial=0) < _JITTER)
+        if len(found) < _FEWEST_LANDMARKS or 2 * unmoved > len(found):
+            return
+        step, agreeing = cv2.estimateAffinePartial2D(expected, found, None, cv2.RANSAC, _ON_COURSE, 100)
+        if step is None or agreeing.sum() < max(_FEWEST_LANDMARKS, len(found) / 4):
+            return
+        moved = np.abs(cv2.transform(expected, step) - expected)[agreeing.ravel() > 0].max()
+        if moved > _JITTER:
+            self.pose = np.linalg.inv(shrinking) @ np.vstack([step, (0, 0, 1)]) @ shrinking @ self.pose
+        if np.abs(expected - self._landmarks[kept.ravel() > 0]).max() > _WINDOW[0] / 2:
+            self._keyed_at = -math.inf  # the landmarks no longer look as they did
+
+    def aim(self, pose: Array) -> None:
+        """Take a pose that was found in some other way."""
+        self.pose, self._keyed_at, self._landmarks = pose, -math.inf, self._landmarks[:0]
+
+    def renew(self, t: float, detail: Array, kinds: Array) -> None:
+        """Make this the key frame if one is due. `kinds` are the network's cells."""
+        if t - self._keyed_at < _KEY_SECONDS and detail.shape == self._key.shape:
+            return
+        # Shade may move across a table, but it moves no card. A few cards may themselves be moved.
+        cards = kinds[..., CARD] > 0.5
+        enough = np.count_nonzero(cards) > _FOR_PERSPECTIVE * CARD_CELLS**2
+        people = cv2.dilate((kinds[..., PERSON:].sum(axis=2) > 0.2).view(np.uint8), np.ones((3, 3)))
+        allowed = cv2.resize((1 - people) * (cards | (not enough)), detail.shape[::-1])
+        found = cv2.goodFeaturesToTrack(detail, _LANDMARKS, 0.02, _WINDOW[0] / 2, mask=allowed)
+        self._landmarks = self._landmarks[:0] if found is None else found
+        self._key, self._key_pose, self._keyed_at = detail, self.pose, t
 
 
-def follow(before: Array, after: Array, points: Array) -> Array | None:
-    """The turn, zoom and shift from one grey thumbnail to the next, or None if too little agrees."""
-    if len(points) < _FEWEST_LANDMARKS:
-        return None
-    moved, found, _ = cv2.calcOpticalFlowPyrLK(
-        before, after, points, points.copy(), winSize=_WINDOW, maxLevel=2
-    )
-    kept = found.ravel() > 0
-    if kept.sum() < _FEWEST_LANDMARKS:
-        return None
-    step, agreeing = cv2.estimateAffinePartial2D(points[kept], moved[kept], None, cv2.RANSAC, _ON_COURSE, 100)
-    return None if step is None or agreeing.sum() < _FEWEST_LANDMARKS else np.vstack([step, (0, 0, 1)])
+def detail_of(thumbnail: Image) -> Array:
+    """Return the thumbnail's edges in grey, about 128, which neither exposure nor a soft shadow alters."""
+    grey = cv2.LUT(cv2.cvtColor(thumbnail, cv2.COLOR_BGR2GRAY), LOG_LEVELS)
+    return cv2.addWeighted(grey, 128, cv2.blur(grey, _WINDOW), -128, 128, dtype=cv2.CV_8U)
 
 
 def relocate(before: Sequence[Face], after: Sequence[Face]) -> Array | None:

@@ -1,6 +1,5 @@
 """Draws what the tracker believes over the frame that it believes it of."""
 
-import math
 from collections.abc import Sequence
 
 import cv2
@@ -15,7 +14,7 @@ from gawp.tracking._shapes import typical_size
 _WIDEST = 960  # pixels
 _SHOWING, _HIDDEN, _UNREAD, _GONE = (80, 220, 80), (0, 170, 255), (160, 160, 160), (255, 80, 255)
 _EMPTY_HAND, _CARRYING = (255, 255, 255), (255, 255, 0)
-_A_CARD = 0.15  # card areas of ink
+_A_CARD = 0.15  # card areas
 
 
 def draw_beliefs(image: Image, seen: Observation, departed: Sequence[Corners], lines: Sequence[str]) -> Image:
@@ -39,12 +38,12 @@ def draw_beliefs(image: Image, seen: Observation, departed: Sequence[Corners], l
         ((x, y),) = (
             pixels([hand.position]) if hand.position else [(picture.shape[1] / 2, picture.shape[0] / 2)]
         )
-        colour, angle = _CARRYING if hand.ink >= _A_CARD else _EMPTY_HAND, math.radians(hand.direction)
-        end = round(x + 2 * card * math.sin(angle)), round(y - 2 * card * math.cos(angle))
+        colour, (owner,) = _CARRYING if hand.holding >= _A_CARD else _EMPTY_HAND, pixels([hand.owner])
         cv2.circle(picture, (round(x), round(y)), round(card / 3), colour, 2, cv2.LINE_AA)
-        cv2.arrowedLine(picture, (round(x), round(y)), end, colour, 2, cv2.LINE_AA)
-        _write(picture, f"#{hand.key} {hand.direction:.0f} ink {hand.ink:.2f}", (x, y - card / 2), colour)
-    flags = [name for name in ("blind", "pending", "surveyed") if getattr(seen, name)]
+        cv2.line(picture, (round(x), round(y)), (round(owner[0]), round(owner[1])), colour, 1, cv2.LINE_AA)
+        _write(picture, f"#{hand.key}", (x, y - card / 2), colour)
+    states = {"blind": seen.blind, "pending": seen.pending, "counted": seen.counted_at == seen.t}
+    flags = [name for name, holds in states.items() if holds]
     for row, line in enumerate([f"{seen.t:.2f} s {' '.join(flags)}", *lines]):
         _write(picture, line, (8, 18 + 18 * row), _EMPTY_HAND)
     return picture

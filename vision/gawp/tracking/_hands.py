@@ -1,144 +1,215 @@
-"""Follows each hand from frame to frame: where its owner sits, and what it carries."""
+"""Finds each hand, traces its arm back towards the shoulder, and follows it from frame to frame.
 
-import cmath
+Points are complex numbers in the network's cells until they go into a `Hand`.
+"""
+
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 
+import cv2
 import numpy as np
 
 from gawp._arrays import Array
-from gawp._points import bearing
+from gawp._points import Point
 from gawp.reading._geometry import project
-from gawp.tracking._arms import Arm
-from gawp.tracking._backdrop import PEDESTAL, Difference
-from gawp.tracking._masks import LOG_AXES, typical
-from gawp.tracking._observation import Hand
+from gawp.tracking._frame import CARD_CELLS, Frame
+from gawp.tracking._observation import Colour, Hand
+from gawp.tracking._segmenter import CELL, HELD, PERSON, Segmentation
 
-_SHOULDER = 8.0  # card sizes from the middle of the cards, where a player's two arms have come together
-_SAME_OWNER = math.radians(32)  # by which an arm's direction may be misjudged in one frame
-_STRIDE = 5.0  # card sizes that a hand may move from one frame to the next
-_LOST_SECONDS = 0.25  # unseen for longer, a hand has withdrawn
-_CLEAR = 1.5  # an arm's support
-_PALM = 0.7  # card sizes from the fingers
-_SKIN = 2  # of the colours along an arm
-_COLOURS, _PATCH = 10, np.array([0, 1, -1, 1j, -1j])
+_CLEAR_PEAK, _FAINT_PEAK = 0.25, 0.1  # of the network's map of fingertips
+_MOST_HANDS = 32
+_NEIGHBOURS = (np.arange(-1, 2) + 1j * np.arange(-1, 2)[:, None]).ravel()
+_STEP = 0.5  # card sizes from one point of a traced arm to the next
+_MOST_STEPS = 18
+_SHARPEST_BEND = math.cos(math.radians(55))  # in one step: more is another arm, crossing this one
+_PARTS = (range(1, 4), range(5, 9), range(10, 17))  # the steps that lie on the hand, forearm and upper arm
+_LOST_SECONDS = 0.45  # unseen for longer, a hand has withdrawn
+_RESTING = 0.15  # card sizes within which a hand at rest seems to wander
+_REMEASURE_SECONDS = 0.6  # after which its arm is traced again all the same
+_OTHER_ARM = 0.35  # difference of `Colour` between two views that no one arm shows
+_STRIDE = 4.5  # card sizes by which a hand may miss where its movement would have taken it
+_OWNER_STRIDE = 9.0  # card sizes by which the estimate of its owner's place may jump
+_HIDES_CARDS = 3  # cards that a person must cover to count as a hand, with no fingertips in sight
 
 
-@dataclass(eq=False, slots=True)
-class _HandTrack:
-    key: int
+@dataclass(slots=True)
+class _Track:
+    hand: Hand
     t: float
-    fingers: complex
-    owner: complex = 0j  # towards the shoulder: a sum over the frames, in which a clear arm counts most
-    support: float = 0.0  # the most that it has had
-    best_view: float = 0.0  # the same, discounted while it touches another arm
-    skin: tuple[tuple[float, ...], ...] = ()  # colours of the hand, from before it touched another
-    colours: tuple[tuple[float, ...], ...] = ()  # as they were then
+    measured_at: float
+    velocity: complex = 0j  # on the table, a second
+
+    def is_lost(self, t: float) -> bool:
+        """A hand at rest is often half out of the picture, and is given longer to show again."""
+        return t - self.t > (_LOST_SECONDS if self.velocity else _REMEASURE_SECONDS * 4)
 
 
 class Hands:
-    """Points are complex numbers in the thumbnail, and `card` is a card's size there."""
-
     def __init__(self) -> None:
-        self._tracks: list[_HandTrack] = []
+        self._tracks: list[_Track] = []
         self._keys = count(1)
 
-    def update(
-        self,
-        difference: Difference,
-        arms: Sequence[Arm],
-        inks: Sequence[float],
-        middle: complex,
-        card: float,
-        to_table: Array,
-    ) -> tuple[Hand, ...]:
-        t = difference.t
-        self._tracks = [track for track in self._tracks if t - track.t < _LOST_SECONDS]
-        owners = [_owner(arm, middle, card, complex(*difference.solid.shape[::-1])) for arm in arms]
-        hands = []
-        for arm, owner, ink, track in zip(
-            arms, owners, inks, self._match(t, arms, owners, card), strict=True
-        ):
-            track.t, track.fingers = t, arm.fingers
-            track.owner += owner * arm.support
-            track.support, view = (
-                max(track.support, min(arm.support, _CLEAR) * min(1.0, 0.3 + arm.solidity)),
-                arm.support / (1 + 4 * bool(arm.overlap)),
-            )
-            if view > track.best_view:
-                track.best_view, colours = view, _colours(difference, arm, card)
-                track.skin = track.skin or colours[: 0 if arm.overlap else _SKIN]
-                track.colours = track.skin + colours
-            points = (
-                arm.fingers,
-                arm.fingers + arm.heading * arm.overlap,
-                middle,
-                middle + track.owner / abs(track.owner),
-            )
-            on_table = project(to_table, np.array(points).view(float).reshape(-1, 2))
-            fingers, wrist, origin, towards = ((x, y) for x, y in on_table.tolist())
-            hands.append(
-                Hand(
-                    track.key,
-                    None if arm.looming else fingers,
-                    bearing(towards, origin),
-                    ink,
-                    wrist if arm.overlap else None,
-                    min(1.0, track.support / _CLEAR),
-                    track.colours,
-                )
-            )
-        return tuple(hands)
+    def update(self, frame: Frame, cards: Array) -> tuple[Hand, ...]:
+        """Return the hands in this frame. `cards` is the mask of the cells where cards are known to lie."""
+        t, card = frame.t, CARD_CELLS / math.hypot(*frame.to_cells[0, :2])
+        self._tracks = [track for track in self._tracks if not track.is_lost(t)]
+        followed = [track.hand.position for track in self._tracks if track.hand.position and track.velocity]
+        tips = _fingertips(frame.cells, project(frame.to_cells, np.reshape(followed, (-1, 2))) @ (1, 1j))
+        arms: list[dict[int, complex]] = []
+        for tip, position in zip(tips, _on_table(frame, tips), strict=True):
+            # Most hands in the picture are at rest, and what was measured of them still holds.
+            if resting := next((each for each in self._tracks if _rests(t, each, position, card)), None):
+                resting.t, resting.velocity = t, 0j
+            else:
+                arms.append({-1: tip} | _trace(frame.cells, tip))
+        found = [_hand(frame, arm) for index, arm in enumerate(arms) if not _is_repeated(index, arms)]
+        covered = (cards > 0) & (frame.cells.kinds[..., PERSON] > 0.5)
+        if np.count_nonzero(covered) > _HIDES_CARDS * CARD_CELLS**2:
+            points = np.argwhere(covered) @ (1j, 1)
+            if all(np.abs(points - tip).min() > CARD_CELLS for tip in tips):
+                owner, error = _owner(frame.cells, points.tolist())
+                found.append(Hand(0, None, _on_table(frame, [owner])[0], error))
+        self._associate(t, found, card)
+        return tuple(track.hand for track in self._tracks if track.t == t)
 
-    def _match(
-        self, t: float, arms: Sequence[Arm], owners: Sequence[complex], card: float
-    ) -> list[_HandTrack]:
-        """The track of each arm: the best fit first, and a new one where none fits."""
-        fits = []
-        for index, (arm, owner) in enumerate(zip(arms, owners, strict=True)):
-            for track in self._tracks:
-                turn = abs(cmath.phase(owner / track.owner)) / _SAME_OWNER
-                stride = abs(arm.fingers - track.fingers) / card / _STRIDE
-                if turn < 1 and stride < 1:
-                    fits.append((turn + stride, index, track))
-        chosen: dict[int, _HandTrack] = {}
-        for _, index, track in sorted(fits, key=lambda fit: fit[0]):
-            if index not in chosen and track not in chosen.values():
-                chosen[index] = track
-        for index, arm in enumerate(arms):
+    def _associate(self, t: float, found: Sequence[Hand], card: float) -> None:
+        """Give each hand the key of the track that fits it best, or a new one."""
+        tracks = [track for track in self._tracks if track.t < t]
+        fits = sorted(
+            (_misfit(t, track, hand, card), index, number)
+            for index, hand in enumerate(found)
+            for number, track in enumerate(tracks)
+        )
+        chosen: dict[int, int] = {}
+        for misfit, index, number in fits:
+            if misfit < 1 and index not in chosen and number not in chosen.values():
+                chosen[index] = number
+        for index, hand in enumerate(found):
             if index not in chosen:
-                chosen[index] = _HandTrack(next(self._keys), t, arm.fingers)
-                self._tracks.append(chosen[index])
-        return [chosen[index] for index in range(len(arms))]
+                self._tracks.append(_Track(replace(hand, key=next(self._keys)), t, t))
+                continue
+            track = tracks[chosen[index]]
+            if hand.position and track.hand.position:
+                track.velocity = (complex(*hand.position) - complex(*track.hand.position)) / (t - track.t)
+            track.hand, track.t, track.measured_at = replace(hand, key=track.hand.key), t, t
 
 
-def _owner(arm: Arm, middle: complex, card: float, size: complex) -> complex:
-    """The direction from the middle in which the arm is a shoulder's distance away.
+def _rests(t: float, track: _Track, position: Point, card: float) -> bool:
+    lying = track.hand.position and math.dist(position, track.hand.position) < _RESTING * card
+    return bool(lying) and track.t < t < track.measured_at + _REMEASURE_SECONDS
 
-    Elbows stick out, so beyond the edge of the picture an arm is taken to turn half way to straight on.
+
+def _misfit(t: float, track: _Track, hand: Hand, card: float) -> float:
+    """Return how unlike its track a hand is. From 1 up, it is another hand."""
+    last, stride = track.hand, 0.0
+    if hand.position and last.position:
+        # A hand stops as suddenly as it starts, so only half of its speed is counted on.
+        stride = abs(complex(*hand.position) - complex(*last.position) - track.velocity * min(t - track.t, 0.1) / 2)
+    elif hand.position or last.position:
+        return math.inf
+    if stride > (_STRIDE if t - track.t < _LOST_SECONDS else _STEP) * card:
+        return math.inf
+    colours = [math.dist(a, b) for a, b in zip(hand.colours, last.colours, strict=True) if a and b]
+    unlike = min(colours, default=_OTHER_ARM / 2)
+    jump = math.dist(hand.owner, last.owner) / card
+    return math.hypot(stride / card / _STRIDE, jump / _OWNER_STRIDE, min(unlike / _OTHER_ARM, 0.9))
+
+
+def _fingertips(cells: Segmentation, followed: Array) -> list[complex]:
+    """Return each peak of the map, the clearest first, placed between cells by its neighbours.
+
+    Where two hands meet the peaks are faint, so a faint one counts near a hand that is being `followed`.
     """
-    if arm.looming:
-        return arm.heading
-    if arm.body and arm.body != middle:
-        return (arm.body - middle) / abs(arm.body - middle)
-    root = arm.root
-    edges = {-1: root.real, 1: size.real - root.real, -1j: root.imag, 1j: size.imag - root.imag}
-    onwards = arm.heading + sum(edge for edge, distance in edges.items() if distance < card / 2)
-    onwards = onwards / abs(onwards) if abs(onwards) > 0.5 else arm.heading
-    offset = (root - middle) / onwards
-    along = math.sqrt(max((_SHOULDER * card) ** 2 - offset.imag**2, card**2))
-    shoulder = complex(max(along, offset.real), offset.imag) * onwards
-    return shoulder / abs(shoulder)
+    heat = cells.fingertips
+    peaks = np.argwhere((heat >= cv2.dilate(heat, np.ones((3, 3), np.uint8))) & (heat > _FAINT_PEAK))
+    peaks = peaks[np.argsort(-heat[tuple(peaks.T)], kind="stable")]
+    padded, tips = cv2.copyMakeBorder(heat, 1, 1, 1, 1, cv2.BORDER_REPLICATE) ** 3, []
+    for row, column in peaks[:_MOST_HANDS].tolist():
+        peak = complex(column, row)
+        if heat[row, column] < _CLEAR_PEAK and (
+            cells.kinds[row, column, PERSON:].sum() < 0.5 or not (np.abs(followed - peak) < 2 * CARD_CELLS).any()
+        ):
+            continue
+        around = padded[row : row + 3, column : column + 3].ravel()
+        tips.append(peak + complex(around @ _NEIGHBOURS / around.sum()))
+    return tips
 
 
-def _colours(difference: Difference, arm: Arm, card: float) -> tuple[tuple[float, ...], ...]:
-    """Along an arm, where it stands out from the table."""
-    height, width = difference.solid.shape
-    start = arm.fingers + arm.heading * _PALM * card
-    points = np.linspace(start, arm.root - arm.heading, _COLOURS)[:, None] + _PATCH
-    rows, columns = points.imag.clip(0, height - 1).astype(int), points.real.clip(0, width - 1).astype(int)
-    patches = difference.picture[rows, columns][difference.tinted[rows, columns].mean(axis=1) > 0.5]
-    colours = np.log(typical(patches.swapaxes(1, 2)) / difference.gain + 2 * PEDESTAL) @ LOG_AXES
-    return tuple(map(tuple, colours.tolist()))
+def _is_repeated(index: int, arms: Sequence[dict[int, complex]]) -> bool:
+    """Whether that arm is another finger, or the wrist, of one that is clearer or reaches further."""
+    wrist = [point for step, point in arms[index].items() if 2 < step < 7]
+    for number, other in enumerate(arms):
+        shared = sum(any(abs(point - each) < _STEP * CARD_CELLS for each in other.values()) for point in wrist)
+        behind = any(abs(arms[index][-1] - each) < _STEP * CARD_CELLS for step, each in other.items() if step > 2)
+        ahead = any(abs(other[-1] - each) < _STEP * CARD_CELLS for each in wrist)
+        if number != index and shared >= max(2, len(wrist) - 1) and (behind or (number < index and not ahead)):
+            return True
+    return False
+
+
+def _hand(frame: Frame, arm: dict[int, complex]) -> Hand:
+    tip = arm[-1]
+    owner, error = _owner(frame.cells, list(arm.values()))
+    palm = arm.get(_PARTS[0][-1], arm.get(_PARTS[0][-2], tip))
+    row, column = _cell(frame.cells, tip)
+    held = frame.cells.kinds[max(0, row - 3) : row + 4, max(0, column - 3) : column + 4, HELD]
+    colours = tuple(_colour(frame, [arm[step] for step in part if step in arm]) for part in _PARTS)
+    position, at_palm, at_owner = _on_table(frame, [tip, palm, owner])
+    return Hand(0, position, at_owner, error, at_palm, float(held.sum()) / CARD_CELLS**2, colours)
+
+
+def _cell(cells: Segmentation, point: complex) -> tuple[int, int]:
+    """Return the row and column of a point that lies no more than a cell outside the map."""
+    height, width = cells.fingertips.shape
+    row, column = int(point.imag + 0.5), int(point.real + 0.5)
+    return row - (row >= height), column - (column >= width)
+
+
+def _trace(cells: Segmentation, tip: complex) -> dict[int, complex]:
+    """Return the points at which this arm shows, by their number of steps from the fingertips."""
+    (height, width), point, heading, arm = cells.fingertips.shape, tip, 0j, {}
+    last_seen = 0
+    for step in range(_MOST_STEPS):
+        if not (-1 < point.real < width and -1 < point.imag < height) or step - last_seen > 4:
+            break
+        cell = _cell(cells, point)
+        way = complex(*cells.along_arm[cell].tolist())
+        way /= abs(way) or 1
+        person = cells.kinds.item(*cell, PERSON) > 0.5
+        if step < 2 or (person and (way / (heading or 1)).real > _SHARPEST_BEND):
+            heading = way
+            if person:
+                arm[step], last_seen = point, step
+        point += heading * _STEP * CARD_CELLS
+    return arm
+
+
+def _owner(cells: Segmentation, points: Sequence[complex]) -> tuple[complex, float]:
+    """Pool what those points of a person say of their place at the table. Returns it, and its error."""
+    rows, columns = np.array([_cell(cells, point) for point in points]).T
+    errors = cells.owner_error[rows, columns]
+    votes = columns + 1j * rows + cells.to_owner[rows, columns] @ (1, 1j)
+    weights = errors**-2
+    return complex(votes @ weights / weights.sum()), float(errors @ weights / weights.sum())
+
+
+def _colour(frame: Frame, points: Sequence[complex]) -> Colour | None:
+    cells = [_cell(frame.cells, point) for point in points]
+    samples = [
+        frame.colours[CELL * row + 1 : CELL * row + 3, CELL * column + 1 : CELL * column + 3]
+        for row, column in cells
+        if frame.cells.kinds.item(row, column, PERSON) > 0.8
+    ]
+    if not samples:
+        return None
+    pixels = np.sort(np.concatenate(samples).reshape(-1, 3), axis=0)
+    return tuple(pixels[len(pixels) // 2].tolist())
+
+
+def _on_table(frame: Frame, points: Sequence[complex]) -> list[Point]:
+    projected = project(
+        frame.from_cells, np.array([(point.real, point.imag) for point in points]).reshape(-1, 2)
+    )
+    return [(x, y) for x, y in projected.tolist()]

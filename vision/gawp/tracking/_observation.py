@@ -3,7 +3,9 @@
 Positions are on the table: pixels of the first picture, however the camera has moved since.
 """
 
+import math
 from dataclasses import dataclass, field
+from typing import TypeAlias
 
 import numpy as np
 
@@ -13,6 +15,9 @@ from gawp.reading._table import Corners, Table
 from gawp.rules._cards import Card
 
 STEADY = np.eye(3)  # the pose of a camera that has never moved
+
+# Logarithms of brightness and of two hues, against the table's, so that exposure does not alter them.
+Colour: TypeAlias = tuple[float, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,19 +34,21 @@ class Place:
     hidden: bool = False
     glimpsed: float = 0.0  # when enough of the card last showed to know that it was there
     confidence: float = 1.0
+    bared: float = math.inf  # when some of the table under it first showed, since it was hidden
+    outside: bool = False  # the camera has turned away from it
 
 
 @dataclass(frozen=True, slots=True)
 class Hand:
-    """A hand at or near the cards. It keeps its key until it has withdrawn."""
+    """A hand as this frame shows it. It keeps its key from frame to frame."""
 
     key: int
-    position: Point | None  # of the fingers; None for a sleeve so near the lens that they may be anywhere
-    direction: float  # of its owner from the middle of the cards: degrees clockwise from the top
-    ink: float = 0.0  # card areas of red, yellow and blue at the fingers: what it carries
-    wrist: Point | None = None  # if it touches another arm, the fingers may be as far back as this
-    clarity: float = 1.0  # from 0 to 1: how plainly an arm was seen behind it
-    colours: tuple[tuple[float, ...], ...] = ()  # along the arm: logarithms of brightness and of two hues
+    position: Point | None  # of the fingertips; None for an arm over the cards whose hand does not show
+    owner: Point  # the table's edge in front of the person whose hand it is
+    owner_error: float = 1.0  # by how many card sizes that may be out, sideways
+    palm: Point | None = None
+    holding: float = 0.0  # card areas that it carries in plain sight
+    colours: tuple[Colour | None, ...] = (None, None, None)  # of the hand, the forearm and the upper arm
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,14 +60,19 @@ class Observation:
     pose: Array = field(default_factory=lambda: STEADY)  # the homography from the table to this picture
     blind: bool = False  # the lens is covered, or the room is dark
     pending: bool = False  # something has appeared among the cards that may turn out to be one
-    surveyed: bool = False  # the whole picture was read afresh
-    survey: Table | None = None  # the last read of the whole picture, for its warnings
+    counted_at: float = -math.inf  # when every card was last read afresh
+    survey: Table | None = None  # the last reading of the whole picture, for its warnings
 
     def in_picture(self, corners: Corners) -> Corners:
-        """Where those points of the table are in this picture."""
+        """Return where those points of the table are in this picture."""
         if self.pose is STEADY:
             return corners
         (a, b, c), (d, e, f), (g, h, i) = self.pose.tolist()
         return tuple(
             ((a * x + b * y + c) / (w := g * x + h * y + i), (d * x + e * y + f) / w) for x, y in corners
         )
+
+    def on_table(self, pixel: Point) -> Point:
+        """Return the point of the table that shows at that pixel."""
+        x, y, w = np.linalg.solve(self.pose, (*pixel, 1)).tolist()
+        return x / w, y / w

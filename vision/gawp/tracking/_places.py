@@ -1,83 +1,154 @@
-"""The life of a place: it shows its face, is hidden, and then shows that face, another, or bare table."""
+"""The life of a place: it shows its face, is disturbed, and then shows that face, another, or bare table.
+
+Two witnesses watch it: the network, and its own colours. Either can disturb it, so that a card is not lost
+when the network is mistaken. Only the reader names a face.
+"""
 
 import math
-from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-import cv2
 import numpy as np
 
+from gawp._arrays import Array
 from gawp.reading._geometry import project
 from gawp.reading._table import Corners, SeenCard
 from gawp.rules._cards import Card
-from gawp.tracking._backdrop import Backdrop, Difference
-from gawp.tracking._masks import grow, share
+from gawp.tracking._frame import Frame
 from gawp.tracking._observation import Place
+from gawp.tracking._segmenter import CARD, HELD, PERSON, TABLE
 
-_RING = 1, 4  # pixels beyond a card: its own blur and shadow end at the first
-_HIDDEN = 0.04  # share of a card that has changed: less is noise
-_GLIMPSE = 0.35  # the same, up to which the card is plainly still there
+TRACE = 0.2  # share of a card that the network may get wrong along an edge
+PART = 0.35  # share of a card that is enough to know what is there
+
+# Differences of a `Colour` that count as another one. A shadow changes brightness, and little else.
+_OTHER_COLOUR = np.array([0.6, 0.25, 0.25], np.float32)
+_ADAPTING = 0.2  # share of the difference by which an undisturbed card's colours are updated in a frame
+
+_ACROSS, _DOWN = (axis.reshape(-1, 1) for axis in np.mgrid[0.14:0.86:5j, 0.14:0.86:5j])
+_SAMPLING = np.hstack(
+    [(1 - _ACROSS) * (1 - _DOWN), _ACROSS * (1 - _DOWN), _ACROSS * _DOWN, (1 - _ACROSS) * _DOWN]
+)
 
 
-class Outline:
-    """Masks and flat indexes of four corners on the table, in the backdrop."""
-
-    def __init__(self, corners: Corners, backdrop: Backdrop) -> None:
-        canvas = np.zeros(backdrop.size[::-1], np.uint8)
-        points = project(backdrop.anchor, np.array(corners)).clip(-1e4, 1e4)
-        cv2.fillConvexPoly(canvas, np.rint(16 * points).astype(np.int32), 1, shift=4)
-        self.mask = canvas.view(bool)
-        self.margin = grow(self.mask, _RING[0])
-        self.pixels = np.flatnonzero(self.mask)
-        self.core = np.flatnonzero(~grow(~self.mask, 1))
-        self.ring = np.flatnonzero(grow(self.mask, _RING[1]) & ~self.margin)
+def samples_of(corners: Corners) -> Array:
+    """Return a grid of points on a card, from its outer ring to its inner one."""
+    return np.asarray(_SAMPLING @ np.array(corners))
 
 
 @dataclass(eq=False)
 class PlaceTrack:
     key: int
+    card: Card | None
     corners: Corners
-    outline: Outline
-    readings: deque[Card | None] = field(default_factory=lambda: deque(maxlen=3))
-    confidence: float = 0.0
-    changed: float = 0.0  # share of the card that is not as it was
-    bare: float = 0.0  # evidence that the table shows here; at 1 it is believed
-    like_table: bool = False  # some of that evidence was the table's own colours
+    confidence: float
+    samples: Array = field(init=False)
+    # As of the last frame, and as of when the card was last known to be there.
+    colours: Array = field(init=False)
+    known_colours: Array = field(init=False)
+    kinds: list[float] = field(init=False)
+    known_kinds: list[float] = field(init=False)
+    changed: float = 0.0  # share of the samples that are not of their known colour
+    moved_at: float = -math.inf
+    disturbed_at: float | None = None
+    touched: bool = False  # fingers have been at it since then
     glimpsed: float = -math.inf
+    bared: float = math.inf
+    bare_since: float | None = None  # the table has shown, and no card, in every frame from then
+    outside: bool = False
     read_at: float = -math.inf
-    reported_hidden: bool = False  # else its going would pass for a mistake of the reader's
-    vouched: bool = False  # a card is known to lie here, whether or not the reader finds it
-    misses: int = 0  # surveys in a row that found no card here, though nothing had changed
-
-    @property
-    def card(self) -> Card | None:
-        """The face, unless recent readings contradict each other."""
-        faces = [face for face in self.readings if face]
-        return next((face for face in faces if 2 * faces.count(face) > len(faces)), None)
+    dissent: Card | None = None  # the face that the last reading gave, if that was another
+    readings: int = 0  # that have agreed on its face
 
     @property
     def hidden(self) -> bool:
-        return self.changed >= _HIDDEN
+        return self.disturbed_at is not None
 
     @property
-    def confirmed(self) -> bool:
-        return self.card is not None and len(self.readings) > 1
+    def cover(self) -> float:
+        """The share of it that a person hides, or a card in their hand."""
+        return self.kinds[PERSON] + self.kinds[HELD]
 
-    def compare(self, difference: Difference) -> None:
-        self.changed = share(difference.solid, self.outline.pixels)
-        if not self.hidden:
-            self.bare, self.like_table = 0.0, False
-        if self.changed < _GLIMPSE and not self.bare:
-            self.glimpsed = difference.t
+    @property
+    def was_passed_over(self) -> bool:
+        """Whether an arm has only crossed it, and it looks just as it did."""
+        clear = self.cover < TRACE and self.kinds[TABLE] < self.known_kinds[TABLE] + TRACE
+        return self.hidden and clear and not (self.changed or self.touched or self.outside)
 
-    def note(self, t: float, seen: SeenCard) -> None:
-        """One more reading of the same card. One that abstains does not unsettle a face that is known."""
-        if t > self.read_at:
-            self.readings.append(seen.card or self.card)
-        if seen.card or not self.card:
-            self.confidence = seen.confidence
-        self.read_at = self.glimpsed = t
+    def hidden_for(self, t: float) -> float:
+        return 0.0 if self.disturbed_at is None else t - self.disturbed_at
+
+    def still_for(self, t: float) -> float:
+        """Return for how long it has been hidden with nothing moving on it."""
+        return min(t - self.moved_at, self.hidden_for(t))
+
+    def confirm(self, frame: Frame, seen: SeenCard | None = None) -> None:
+        """Take it that the card is there as this frame shows it: where it was `seen`, or else unmoved."""
+        if seen:
+            self.corners, self.samples, self.read_at = seen.corners, samples_of(seen.corners), frame.t
+        if seen and (seen.card or not self.card):
+            self._vote(seen)
+        self.colours = self.known_colours = frame.colours_at(self.samples[None])[0]
+        self.kinds = self.known_kinds = frame.kinds_at(self.samples[None])[0].tolist()
+        self.changed, self.glimpsed, self.bared = 0.0, frame.t, math.inf
+        self.disturbed_at, self.bare_since, self.touched = None, None, False
 
     def report(self, blind: bool) -> Place:
-        self.reported_hidden = self.hidden or blind
-        return Place(self.key, self.card, self.corners, self.hidden or blind, self.glimpsed, self.confidence)
+        hidden = self.hidden or blind
+        return Place(
+            self.key,
+            self.card,
+            self.corners,
+            hidden,
+            self.glimpsed,
+            self.confidence,
+            self.bared,
+            self.outside,
+        )
+
+    def _vote(self, seen: SeenCard) -> None:
+        """Another face for a card that has not changed is a misreading, until it is read twice running."""
+        if self.card in (None, seen.card) or seen.card == self.dissent:
+            self.readings = self.readings + 1 if seen.card == self.card else 1
+            self.card, self.confidence, self.dissent = seen.card, seen.confidence, None
+        else:
+            self.dissent, self.readings = seen.card, 0
+
+    def _update(self, t: float, moving: bool) -> None:
+        self.moved_at = t if moving else self.moved_at
+        drift = max(abs(now - known) for now, known in zip(self.kinds, self.known_kinds, strict=True))
+        if not self.hidden and (self.outside or drift > TRACE or self.changed > TRACE):
+            self.disturbed_at = t
+        if not self.hidden:
+            self.known_colours = self.known_colours + _ADAPTING * (self.colours - self.known_colours)
+        if self.outside:
+            return
+        table, card = self.kinds[TABLE], self.kinds[CARD]
+        if self.changed < 1 - PART and card > TRACE and table < PART:
+            self.glimpsed, self.bared = t, math.inf
+        elif table > PART:
+            self.bared = min(self.bared, t)
+        bare = table > PART and card < TRACE * table
+        self.bare_since = (self.bare_since or t) if bare else None
+
+
+def observe_places(frame: Frame, places: Sequence[PlaceTrack]) -> None:
+    """Bring every place up to this frame."""
+    if not places:
+        return
+    samples = np.array([place.samples for place in places])
+    colours, kinds = frame.colours_at(samples), frame.kinds_at(samples).tolist()
+    changed = _differing(colours, [place.known_colours for place in places])
+    moving = _differing(colours, [place.colours for place in places])
+    height, width = frame.image.shape[:2]
+    middles = project(frame.pose, samples.mean(axis=1)).tolist()
+    for index, (place, (x, y)) in enumerate(zip(places, middles, strict=True)):
+        place.colours, place.kinds, place.changed = colours[index], kinds[index], changed[index]
+        place.outside = not (0 <= x < width and 0 <= y < height)
+        place._update(frame.t, moving[index] > TRACE / 2)
+
+
+def _differing(colours: Array, others: Sequence[Array]) -> list[float]:
+    """Return, for each place, the share of its samples that have another colour."""
+    shares: list[float] = (np.abs(colours - others) > _OTHER_COLOUR).any(axis=2).mean(axis=1).tolist()
+    return shares

@@ -15,7 +15,6 @@ from starlette.routing import Route
 
 from gawp._errors import GawpError
 from gawp._invocation import respell
-from gawp.referee._choice import make_referee
 from gawp.review._footage import watched
 from gawp.review._saving import save_review
 from gawp.review._scoring import score
@@ -124,7 +123,7 @@ class Uploads:
     def _review(self, name: str, terms: Terms) -> None:
         news: dict[str, Any] = {}
         try:
-            with watched(self._copy, make_referee(terms.settings()), None, self._progress) as footage:
+            with watched(self._copy, terms.referee(), None, self._progress) as footage:
                 review = score(footage, terms)
                 if not review.moments:
                     raise GawpError(" ".join([review.headline, *review.notes]))

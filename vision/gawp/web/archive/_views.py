@@ -3,11 +3,10 @@
 from dataclasses import asdict
 from typing import Any
 
-from gawp.play._seats import whose_arm
+from gawp.referee._seating import Seating
 from gawp.replay._marks import Marks
 from gawp.replay._replay import Replay
 from gawp.replay._saved import REVIEW_LOG, SavedGame
-from gawp.replay._seats import bearings
 from gawp.replay._spans import shown_calls
 from gawp.rules._moves import Take
 from gawp.rules._view import view
@@ -58,14 +57,11 @@ def replay_view(saved: SavedGame, move: int, replay: Replay | None) -> dict[str,
         key = saved.sheet.line(move).evidence or ""
         stills = {side: f"stills/{key}/{side}" for side in ("before", "after") if evidence_path(key, side)}
         return {"stills": stills or None}
-    names, seats = saved.game.settings.players, bearings(saved.sheet.seats(), replay.frames[0])
-    if len(seats) < len(
-        saved.game.settings.playing
-    ):  # an unseated player's hand would get a neighbour's name
-        seats = {}
+    names = saved.game.settings.players
+    seating = replay.frames[0].around(Seating.of(saved.sheet.seats(), saved.game.settings.playing))
 
     def owner(direction: float) -> str | None:
-        players = whose_arm(direction, seats)
+        players = seating.towards(direction)
         return names[players[0]] if len(players) == 1 else None
 
     def frame(marks: Marks) -> dict[str, Any]:

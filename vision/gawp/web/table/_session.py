@@ -14,12 +14,12 @@ from gawp._errors import GawpError
 from gawp._points import centre
 from gawp.play._scorer import Scorer
 from gawp.play._scoresheet import Position, Scoresheet
-from gawp.play._seats import Seat
 from gawp.reading._lessons import Lesson
 from gawp.reading._look import Look
 from gawp.referee._choice import make_referee
 from gawp.referee._events import Event, Notice, TableSettled
 from gawp.referee._referee import Referee
+from gawp.referee._seating import Seat
 from gawp.replay._teacher import Teacher
 from gawp.rules import _moves as moves
 from gawp.rules._calls import Call
@@ -163,6 +163,7 @@ class Session:
         """A move that people make."""
         self._announce(self._playing_scorer().rule(move))
         self.rulings += not isinstance(move, moves.Shout)
+        self._seat_referee()
 
     def correct(self, key: int, card: Card) -> None:
         """Overrule the camera on a card that lies on the table."""
@@ -180,6 +181,7 @@ class Session:
         scorer, line = self._playing_scorer(), self.sheet.line(number)
         self._announce(scorer.undo(self.clock.now(), number, undone))
         self.rulings += 1
+        self._seat_referee()
         if isinstance(line.move, moves.Correct) and line.undone != undone:
             self._tell_referee(self._corrections.after_undo(self.eyes.view, line.move, undone))
 
@@ -284,7 +286,7 @@ class Session:
         if self.scorer:
             self.scorer.look_afresh()
         self._notices, self._corrections.first_sight = Notices(), True
-        return make_referee(self._settings, area=self.setup.area, profile=self.profile)
+        return make_referee(self._settings, self.setup.area, self.profile, self.seats)
 
     def _cue(self) -> None:
         """A video goes on from where the game on the page has got to."""
@@ -299,10 +301,16 @@ class Session:
             self.look_afresh()
         else:
             self.eyes.order(lambda referee: referee.begin_game(threes=rules.match_size == 3))
+            self._seat_referee()
             if self.scorer:
                 self.scorer.look_afresh(view.faces if view.cards and not clearing else None)
         self.clearing, self._cards_seen = clearing, self.clock.now()
         self.tick()
+
+    def _seat_referee(self) -> None:
+        """Tell it who sits where now, and what people have answered, so that it need not ask again."""
+        if scorer := self.scorer:
+            self.eyes.order(methodcaller("seat", scorer.seating, scorer.named_takers))
 
     def _tell_referee(self, faces: Mapping[int, Card | None]) -> None:
         for key, card in faces.items():

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from gawp._errors import GawpError
 from gawp._points import Point
-from gawp.play._seats import Seat, clockwise
+from gawp.referee._seating import Seat, Seating
 from gawp.rules._settings import GAMES, MAX_PLAYERS, GameName, Settings
 from gawp.web._room import Name
 from gawp.web.table._wording import in_words
@@ -89,9 +89,8 @@ class Setup(BaseModel, frozen=True):
         """Raises a GawpError that says what is lacking."""
         game = GAMES[self.game]
         names = [self.dealer_name] if game.alone else self.names
-        seats = [seat for seat in self.seats_of(tuple(names)) if seat]
-        if len(seats) == len(names):
-            names = [names[index] for index in clockwise(seats)]
+        seating = Seating.of(self.seats_of(tuple(names)), range(len(names)))
+        names = [names[index] for index in seating.clockwise()] or names
         rules = {name: self.rule(name) for name in ("deck_size", *game.options)}
         rules["deck_counted"] = self.deck_counted
         dealer = names.index(self.dealer_name) if names else 0

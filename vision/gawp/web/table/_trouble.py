@@ -4,7 +4,8 @@ from gawp.reading._table import LIGHT_FAULTS
 from gawp.referee._events import Notice
 from gawp.web.table._eyes import Eyes
 
-_ADVICE = ("shaky", "threes")
+_CAMERA_ADVICE = ("shaky", "framing", "cropped", "blurred")
+_ADVICE = (*_CAMERA_ADVICE, "threes")
 _ADVICE_SECONDS = 20.0  # for which it stays on the page
 _NO_PICTURE = {
     "browser": "Waiting for the camera. If the browser asks, allow it.",
@@ -26,7 +27,7 @@ class Notices:
         self._standing[notice.code] = notice
 
     def advice(self, now: float, in_game: bool) -> list[str]:
-        codes = _ADVICE if in_game else ("shaky",)
+        codes = _ADVICE if in_game else _CAMERA_ADVICE
         said = (notice for code, notice in self._standing.items() if code in codes)
         return [notice.message for notice in said if now - notice.t < _ADVICE_SECONDS]
 

@@ -1,4 +1,4 @@
-"""From cards that leave a grid to takes. Dealing, tidying, put-backs and sweeping are none."""
+"""The books of a grid. Every card that leaves comes back, is taken or swept, or is asked about."""
 
 import math
 from collections.abc import Sequence
@@ -9,16 +9,7 @@ from itertools import combinations
 from gawp.referee._assignment import SURE, Assignment, Odds, assign, lifting_odds
 from gawp.referee._events import Notice, Take
 from gawp.referee._handfuls import Departure, Handful, is_match, likelihood, likelihood_of_sharing
-from gawp.referee._visits import (
-    AT_ONCE_SECONDS,
-    FIRM,
-    GRIP_SECONDS,
-    ONE_BY_ONE_SECONDS,
-    Trails,
-    Visit,
-    one_player,
-    same_player,
-)
+from gawp.referee._visits import AT_ONCE_SECONDS, GRIP_SECONDS, ONE_BY_ONE_SECONDS, Trails, Visit
 from gawp.tracking._observation import Hand, Place
 
 _SWEEP_EXCESS = 3  # cards beyond a match: nobody grabs so many in play
@@ -35,11 +26,11 @@ class Unsettled:
     remaining: int  # cards in play
 
 
-class Takes:
+class Ledger:
     def __init__(self, match_size: int, trails: Trails) -> None:
         self._size, self._trails = match_size, trails
         self.gone: list[Departure] = []  # and not yet accounted for
-        self.assignment: Assignment | None = None  # of those, if they are enough for a take
+        self.assignment: Assignment | None = None  # of those, once they are enough for a take
         self.last_taker: Visit | None = None
         self._swept_at = -math.inf
         self._reached: dict[int, tuple[float, Hand]] = {}  # when each hand was last at the layout
@@ -55,11 +46,11 @@ class Takes:
             self.gone.append(departure)
 
     def arrive(self, place: Place, layer: Visit | None) -> Departure | None:
-        """A card was laid. Returns its departure, if it is one that has just left."""
+        """A card was laid. Returns its departure, if it is one that has only been moved or put back."""
         self._swept_at = -math.inf if layer or not self._reached else self._swept_at
-        for gone in sorted(self.gone, key=lambda gone: (gone.place.key != place.key, -gone.t)):
+        for gone in reversed(self.gone):
             if gone.place.card == place.card and not gone.doubtful:
-                if gone.place.key == place.key or same_player(layer, self._odds(gone)[0][0]):
+                if self._trails.same_player(layer, self._odds(gone)[0][0]):
                     self.gone.remove(gone)
                     return gone
                 gone.doubtful = True  # the dealer's card has the same face, or another put this one back
@@ -69,63 +60,71 @@ class Takes:
     def decide(self, t: float, now: Unsettled, final: bool = False) -> list[Take | Notice]:
         self._reached = {key: seen for key, seen in self._reached.items() if t - seen[0] < AT_ONCE_SECONDS}
         self._reached |= {hand.key: (t, hand) for hand in now.reaching}
-        latest = self.last_departure or -math.inf
-        self.gone = [gone for gone in self.gone if t - max(latest, gone.t) < ONE_BY_ONE_SECONDS]
-        pool, self.assignment = self._pool(), None
-        if len(pool) < self._size:
+        latest, self.assignment = self.last_departure or -math.inf, None
+        overdue = t - latest >= ONE_BY_ONE_SECONDS
+        # These leave the table as full as it was, so they matter only as part of a take.
+        self.gone = [
+            gone
+            for gone in self.gone
+            if t - max(latest, gone.t) < ONE_BY_ONE_SECONDS or not (gone.doubtful or gone.overlaid)
+        ]
+        pool = self._pool()
+        if not pool or (len(pool) < self._size and not overdue):
             return []
-        if len(pool) >= 2 * self._size + _SWEEP_EXCESS or (len(pool) > self._size and not now.remaining):
+        if len(pool) >= 2 * self._size + _SWEEP_EXCESS or (len(pool) != self._size and not now.remaining):
             over = final or not (now.reaching or now.hidden) or t - latest >= AT_ONCE_SECONDS
             return self._sweep(t) if over else []
-        odds = [self._odds(gone) for gone in pool]
-        self.assignment = assignment = assign(odds, partial(likelihood_of_sharing, self._size, pool))
+        odds, sharing = list(map(self._odds, pool)), partial(likelihood_of_sharing, self._size, pool)
+        self.assignment = assignment = assign(self._trails.players, odds, sharing)
         sure = assignment.margin >= SURE
         handfuls = [Handful(pool, [s], ()) for s in assignment.shares if sure and len(s.cards) >= self._size]
         for handful in handfuls or [Handful(pool, assignment.shares, () if sure else assignment.rivals)]:
+            # Odd cards that different people lifted at different times may well be put back.
+            odd = handful.shared and not handful.went_together and not is_match(handful.taken, self._size)
             settled = self._settled(handful, now)
-            if final or self._ready(t, handful, settled, now):
-                events = self._call(t, handful, settled, now.remaining)
-                return events + self.decide(t, now, final) if events else []
+            if final or overdue or (not odd and self._ready(t, handful, settled, now)):
+                return self._call(t, handful, settled, now.remaining) + self.decide(t, now, final)
         return []
 
     def _odds(self, gone: Departure) -> Odds:
         return lifting_odds(self._trails, gone.place, gone.shown, gone.t)
 
     def _pool(self) -> list[Departure]:
-        """The cards to account for. A doubtful or an old one only makes up the number."""
+        """Return the cards to account for. A doubtful or an old one only makes up the number."""
         sure = [gone for gone in self.gone if not gone.doubtful]
         recent = [gone for gone in sure if sure[-1].t - gone.t < AT_ONCE_SECONDS]
         if len(recent) == self._size or not sure:
             return recent
+        if len(sure) > self._size and is_match(sure[-self._size :], self._size) and len(recent) < self._size:
+            return sure[-self._size :]
         spare = combinations([gone for gone in self.gone if gone.doubtful], max(0, self._size - len(sure)))
         return max(([*sure, *extra] for extra in spare), key=partial(likelihood, self._size), default=sure)
 
     def _settled(self, handful: Handful, now: Unsettled) -> bool:
         """Whether every other card that these hands may have had is back in sight."""
-        began, visits = min(gone.shown for gone in handful.taken) - AT_ONCE_SECONDS, handful.visits
-        others = any(not _is_theirs(hand, handful) for hand in now.reaching)
-        weak = any(not visit or visit.grip < FIRM for visit in visits)
-        if others and weak and not is_match(handful.taken, self._size):
-            return False  # another player's arm may be passing for bare table
+        began = min(gone.shown for gone in handful.taken) - AT_ONCE_SECONDS
         for place, shown in now.hidden:
             grips = self._trails.grips(place.corners, max(shown, place.glimpsed))
-            theirs = any(same_player(grip, visit) for grip in grips for visit in visits)
+            theirs = any(self._trails.same_player(grip, visit) for grip in grips for visit in handful.visits)
             if shown >= began and (theirs or not now.reaching):
                 return False
         return True
 
     def _ready(self, t: float, handful: Handful, settled: bool, now: Unsettled) -> bool:
-        """Cards that were seen badly seldom make a match by chance, so a match is believed sooner."""
+        """Whether the take is over. Badly seen cards seldom match, so a match is believed sooner."""
         match = is_match(handful.taken, self._size)
-        patience, gone_for = (
-            (AT_ONCE_SECONDS, GRIP_SECONDS / 2) if match else (1.5 * AT_ONCE_SECONDS, GRIP_SECONDS)
-        )
+        patience = AT_ONCE_SECONDS if match else 1.5 * AT_ONCE_SECONDS
+        # A name that is in doubt may come with the hand's way home.
+        gone_for = GRIP_SECONDS * (1.9 if len(handful.directions) != 1 else 0.5 if match else 1)
         waited = t - max(gone.t for gone in handful.taken)
         lingering = now.pending or any(
-            t - at < gone_for and (_is_theirs(hand, handful) or self._trails.age(hand) < gone_for)
-            for at, hand in self._reached.values()  # one that has only just appeared may be theirs
+            t - at < gone_for and self._is_theirs(hand, handful) for at, hand in self._reached.values()
         )
-        return waited >= 2 * patience or (settled and (not lingering or waited >= patience))
+        return waited >= 2 * patience or (settled and (not lingering or (match and waited >= patience)))
+
+    def _is_theirs(self, hand: Hand, handful: Handful) -> bool:
+        arm, players = self._trails.arm(hand), self._trails.players
+        return any(not visit or players.are_one(arm, visit.arm) for visit in handful.visits)
 
     def _sweep(self, t: float) -> list[Take | Notice]:
         self.gone, self.assignment, self._swept_at = [], None, t
@@ -133,18 +132,12 @@ class Takes:
 
     def _call(self, t: float, handful: Handful, settled: bool, remaining: int) -> list[Take | Notice]:
         taken = handful.taken
-        if len(taken) >= self._size + _SWEEP_EXCESS and not handful.shared:
+        if len(taken) >= self._size + _SWEEP_EXCESS and not handful.shared and remaining < len(taken):
             return self._sweep(t)
-        odd = handful.shared and not handful.went_together and not is_match(taken, self._size)
-        if odd or (len(taken) > self._size and not handful.witnessed):
-            return []  # lifted by different people for their own reasons, or by nobody seen
         self.gone = [gone for gone in self.gone if gone not in taken]
         three = self._size == 2 and is_match(taken, 3)
         take = handful.as_take(t, self._size, settled, three and remaining + len(taken) >= _ADVANCED_LAYOUT)
         self.last_taker = None if take.direction is None else handful.witnessed[0]
+        self._trails.note_take(t, handful.witnessed, handful.shared)
         notice = Notice(t, "threes", "That was a three. If you are playing Advanced, choose it as the game.")
         return [take, notice] if three else [take]
-
-
-def _is_theirs(hand: Hand, handful: Handful) -> bool:
-    return any(visit and one_player(hand, visit.hand) > 0.5 for visit in handful.visits)

@@ -1,0 +1,104 @@
+"""Choosing among the players, with no pictures."""
+
+import random
+
+import pytest
+
+from gawp.referee._events import Take
+from gawp.referee._players import STRANGERS, Arm, Players
+from gawp.referee._seating import Seating
+from synthetic.videos.rehearsal import Rehearsal
+
+# The hand, the forearm and the upper arm of two people who share a side of the table.
+ANN = ((0.3, 0.2, -0.2), (0.3, 0.2, -0.2), (-0.5, 0.6, -0.4))
+BEN = ((-0.4, 0.3, -0.3), (0.1, -0.3, 0.5), (0.1, -0.3, 0.5))
+SIDE_BY_SIDE = {0: 75.0, 1: 105.0, 2: 270.0}
+PAIRS = ["RYB", "YBR"] * 7 + ["RRR"]
+
+
+class Evening:
+    def __init__(self, seats):
+        self.players, self._hands = Players(), 0
+        self.players.seat(seats)
+
+    def arm(self, direction, colours):
+        self._hands += 1
+        return Arm(self._hands, 10.0 * self._hands, direction, 8.0, colours)
+
+    def learn(self, *arms):
+        for direction, colours in arms:
+            self.players.learn(self.arm(direction, colours))
+
+    def likeliest(self, direction, colours):
+        chances = self.players.chances(self.arm(direction, colours))
+        player = max(chances, key=chances.get)
+        return player if chances[player] > 0.9 else None
+
+
+def test_an_arm_from_between_two_seats_is_nobodys_until_their_looks_are_known():
+    evening = Evening(SIDE_BY_SIDE)
+    assert evening.likeliest(90, ANN) is None
+    evening.learn(*[(72, ANN), (108, BEN)] * 3)
+    assert [evening.likeliest(90, looks) for looks in (ANN, BEN)] == [0, 1]
+
+
+def test_a_misleading_first_arm_is_not_built_upon():
+    evening = Evening(SIDE_BY_SIDE)
+    evening.learn((100, ANN), *[(74, ANN), (104, BEN)] * 4)
+    assert [evening.likeliest(95, looks) for looks in (ANN, BEN)] == [0, 1]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_seats_that_were_given_roughly_are_learnt(seed):
+    dice, evening = random.Random(seed), Evening(SIDE_BY_SIDE)
+    for _ in range(8):
+        evening.learn((dice.gauss(66, 5), ANN), (dice.gauss(91, 5), BEN))
+    assert [evening.likeliest(88, BEN), evening.likeliest(70, ANN)] == [1, 0]
+
+
+def test_two_people_who_look_alike_are_still_told_apart_across_the_table():
+    evening = Evening(SIDE_BY_SIDE)
+    evening.learn(*[(75, ANN)] * 10)
+    assert evening.likeliest(265, ANN) == 2
+
+
+def test_with_no_seats_given_the_players_are_found_as_they_play():
+    evening = Evening({})
+    assert evening.players.chances(evening.arm(75, ANN)).keys() == set(STRANGERS)
+    evening.learn(*[(70, ANN), (108, BEN), (82, ANN), (270, ANN)] * 2)
+    found = [evening.likeliest(*arm) for arm in ((76, ANN), (105, BEN), (268, ANN))]
+    assert [evening.players.direction(player, []) for player in found] == pytest.approx([76, 108, 270], abs=5)
+
+
+def take(play, first, direction, colours):
+    for index in (first, first + 1):
+        play.touch(index, direction, colours=colours)
+        play.remove(index)
+    play.withdraw(direction, 4)
+    return play.said(Take)[-1]
+
+
+def test_an_answer_prevents_the_next_question_and_can_be_changed():
+    play, seating = Rehearsal(PAIRS), Seating(SIDE_BY_SIDE)
+    play.referee.seat(seating)
+    asked = take(play, 0, 90, BEN)
+    assert (asked.valid, asked.direction, sorted(asked.claimants)) == (True, None, [75, 105])
+    play.referee.seat(seating, {asked.t: 1})
+    assert take(play, 2, 90, BEN).direction == 105
+    assert take(play, 4, 86, ANN).direction == 75
+    play.referee.seat(seating, {asked.t: 0})
+    assert take(play, 6, 90, BEN).direction == 75
+
+
+def test_a_players_two_hands_are_not_two_neighbours():
+    play = Rehearsal(PAIRS)
+    play.referee.seat(Seating(SIDE_BY_SIDE))
+    take(play, 6, 104, BEN)
+    take(play, 8, 72, ANN)
+    play.touch(0, 86, seconds=0, colours=BEN)
+    play.touch(13, 118, colours=BEN)
+    play.remove(0)
+    play.remove(13)
+    play.withdraw(86, 0)
+    play.withdraw(118)
+    assert (play.said(Take)[-1].valid, play.said(Take)[-1].direction) == (True, 105)

@@ -1,0 +1,99 @@
+"""Holds changes to the piles' tops until it is plain what they were, and then makes moves of them."""
+
+import math
+from collections.abc import Sequence
+
+from gawp.play._pile_hypotheses import Change, Deed, board_after, explain
+from gawp.referee._assignment import SURE
+from gawp.referee._pile_events import Chances, TopsSettled
+from gawp.referee._seating import Seating
+from gawp.rules._moves import NO_PILE, Gather, Move, Take, Turn
+from gawp.rules._piles import Piles
+
+_PATIENCE_SECONDS = 2.0  # after the last change, for a hand to come back for the rest of a take
+_LONGEST_SECONDS = 5.0  # for which a change is held, however busy the table
+_MOST_HELD = 6  # changes: the time taken to explain them grows fast
+_MISTAKEN = 0.02  # the chance that a hand is somebody's whom the referee ruled out
+
+
+class PileDeeds:
+    def __init__(self) -> None:
+        self.held: list[Change] = []
+        self._changed_at = -math.inf
+
+    def decide(
+        self, board: Piles, tops: TopsSettled, changes: Sequence[Change], hidden: frozenset[int]
+    ) -> list[Move]:
+        """Take in more changes, and return the moves that no change to come is likely to alter."""
+        if changes:
+            self.held = sorted([*self.held, *changes], key=lambda change: change.seen.reached)
+            self._changed_at = tops.t
+        moves: list[Move] = []
+        while self.held:
+            deeds = explain(board, self.held, False, hidden)
+            overdue = tops.t - self.held[0].seen.reached > _LONGEST_SECONDS or len(self.held) > _MOST_HELD
+            quiet = tops.t - self._changed_at > _PATIENCE_SECONDS and not tops.busy
+            if deeds[0].kind == "gather" and not tops.piles:
+                break  # the referee says when the table has stayed bare
+            if not (overdue or quiet or self._is_final(board, deeds[0], tops.busy, hidden)):
+                break
+            board = self._settle(tops.t, board, deeds, moves)
+        return moves
+
+    def gathered(self, t: float, board: Piles) -> list[Move]:
+        """Return the moves that led to a table that has stayed bare, ending with any gathering."""
+        moves: list[Move] = []
+        while self.held and (deeds := explain(board, self.held, False, frozenset()))[0].kind != "gather":
+            board = self._settle(t, board, deeds, moves)
+        self.held = []
+        return [*moves, Gather(t=t)] if any(board.piles) else moves
+
+    def _is_final(self, board: Piles, best: Deed, busy: bool, hidden: frozenset[int]) -> bool:
+        """Whether that deed would still be the likeliest, whatever the hands go on to do."""
+        hoped, *others = explain(board, self.held, True, hidden)
+        rivalled = any(each.incomplete and each.odds * math.exp(SURE) > hoped.odds for each in others)
+        under_way = best.kind != "turn" and busy and self.held[-1] in best.used
+        return hoped.is_like(best) and not (hoped.incomplete or rivalled or under_way)
+
+    def _settle(self, t: float, board: Piles, deeds: Sequence[Deed], moves: list[Move]) -> Piles:
+        """Add the likeliest deed to `moves`, and return the board that follows."""
+        best = deeds[0]
+        self.held = [change for change in self.held if change not in best.used]
+        if best.kind == "turn":
+            moves.append(Turn(t=t, pile=best.used[0].pile, card=best.used[0].seen.new))
+        elif best.kind == "take":
+            moves.append(_take(t, deeds))
+        return board_after(board, best)
+
+
+def chances_of(chances: Chances, seating: Seating, players: Sequence[int]) -> dict[int, float]:
+    """Return the chance for each player, from those for directions. What is left over may be anybody's."""
+    found = dict.fromkeys(players, 0.0)
+    for direction, chance in chances:
+        for player in (nearest := seating.towards(direction)):
+            found[player] += (1 - _MISTAKEN) * chance / len(nearest)
+    spare = (1 - sum(found.values())) / len(players)
+    return {player: chance + spare for player, chance in found.items()}
+
+
+def _take(t: float, deeds: Sequence[Deed]) -> Take:
+    """Return the move for the first of the deeds, with whatever doubt the others cast on it."""
+    best = deeds[0]
+    rivals = [deed for deed in deeds if deed.odds * math.exp(SURE) > best.odds]
+    takers = tuple(dict.fromkeys(deed.player for deed in rivals if deed.kind == "take"))
+    lifts = [change.seen for change in best.used if change.pile in best.piles]
+    # Cards that were seen badly seldom pair by chance.
+    # A wrong take must have been seen plainly, and its cards not kept.
+    plain = len(lifts) == len(best.used) and all(seen.hands == 1 and seen.old != seen.new for seen in lifts)
+    plain &= all(deed.kind == "take" and deed.piles == best.piles for deed in rivals)
+    lone = len(best.piles) == 1 and all(seen.new != NO_PILE for seen in lifts)
+    sure = (best.valid or (plain and not lone)) and not any(seen.unseen for seen in lifts)
+    return Take(
+        t=t,
+        player=best.player if len(takers) == 1 else None,
+        claimants=takers if len(takers) > 1 else (),
+        piles=best.piles,
+        cards=best.cards,
+        reached=best.used[0].seen.reached,
+        sure=sure,
+    )

@@ -1,0 +1,213 @@
+"""Whose arm is it? One posterior over the players, from where the arm came from and how it looks.
+
+The arms that have lifted or laid cards are remembered, and shared out among the players afresh whenever one
+is added. So an early mistake is not built upon, and an answer from people corrects every arm like it.
+"""
+
+import math
+from collections import deque
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from gawp._arrays import Array
+from gawp._points import angle_between
+from gawp.tracking._observation import Colour
+
+STRANGERS = -1, -2  # stand for two players who have not been seen before, where no seats are given
+
+_REMEMBERED = 150  # arms
+# The difference of `Colour` at which a hand or a sleeve is as likely another's as the same one.
+_COLOUR_SPREAD = np.array([0.25, 0.08, 0.08])
+# The log odds that one part of an arm gives for one player, if it looks just the same, and if quite unlike.
+_ALIKE, _UNLIKE = 2.0, -2.0
+_MOST_WAYS = 12  # of naming some arms that are kept
+_SAME_HAND = 6.0  # log odds for one player, if the tracker followed one hand from card to card
+_ONE_OUTING_SECONDS = 3.0  # within which two visits of one hand are not separate evidence
+_SEAT_DEGREES = 9.0  # by which a seat that people give may be out
+_SHOULDERS_DEGREES = 5.0  # by which a player's two arms and their leaning spread the directions
+_ANSWER_WEIGHT = 4.0  # arms that one answer from people is worth
+_STRANGER_ODDS = 0.3  # of a new player, against each known one
+_ONE_SEAT_DEGREES = 40.0  # within which two found players who look alike are one
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Arm:
+    """What was seen of one hand's arm about the time that it was at a card."""
+
+    hand: int  # the tracker's key
+    t: float
+    direction: float  # of its owner
+    error: float  # degrees by which that may be out
+    colours: tuple[Colour | None, ...]
+
+
+class Players:
+    """Players are numbered as in the seating or, with none given, as they are found."""
+
+    def __init__(self) -> None:
+        self._given: Mapping[int, float] = {}
+        self._found: dict[int, float] = {}
+        self._arms: deque[Arm] = deque(maxlen=_REMEMBERED)
+        self._answers: dict[Arm, int] = {}
+        self._fit()
+
+    @property
+    def seated(self) -> bool:
+        return bool(self._given)
+
+    def seat(self, directions: Mapping[int, float]) -> None:
+        """Take the seats that people have given. With none, the players are found as play goes on."""
+        before, self._given = self._given, directions
+        if before.keys() != directions.keys() or any(
+            angle_between(before[player], direction) > 1 for player, direction in directions.items()
+        ):
+            self._fit()
+
+    def answer(self, answers: Mapping[Arm, int]) -> None:
+        """Take people's word for whose those arms were, in place of any earlier answers."""
+        self._answers = dict(answers)
+        self._fit()
+
+    def learn(self, arm: Arm) -> None:
+        """Remember an arm that has lifted or laid a card."""
+        if sum(self.chances(arm).get(stranger, 0) for stranger in STRANGERS) > 0.5:
+            self._found[max(self._found, default=-1) + 1] = arm.direction
+        self._arms.append(arm)
+        self._fit()
+        if not self._given:
+            self._tidy_found()
+
+    def direction(self, player: int, arms: Sequence[Arm]) -> float:
+        """Return where that player sits. For a stranger it is judged from their `arms`."""
+        if player in self._given:
+            return self._given[player]
+        if player in STRANGERS:
+            return mean_direction((arm.direction, arm.error**-2) for arm in arms)
+        return float(self._directions[self._players.index(player)] % 360)
+
+    def chances(self, arm: Arm) -> dict[int, float]:
+        """Return the chance that the arm is each player's."""
+        if arm not in self._chances:
+            odds = np.exp(self._log_odds([arm], self._likeness_to_known([arm]))[0]).tolist()
+            chances = dict(zip(self._players, odds, strict=True))
+            if not self._given:
+                chances |= dict.fromkeys(STRANGERS, _STRANGER_ODDS / 360 / len(STRANGERS))
+            total = sum(chances.values())
+            self._chances[arm] = {player: odds / total for player, odds in chances.items()}
+        return self._chances[arm]
+
+    def joint_chances(self, arms: Sequence[Arm]) -> list[tuple[tuple[int, ...], float]]:
+        """Return the likely ways to give each arm a player, with their chances."""
+        ways: list[tuple[tuple[int, ...], float]] = [((), 1.0)]
+        for index, arm in enumerate(arms):
+            chances, longer = self.chances(arm).items(), []
+            earlier = [self._together(other, arm) for other in arms[:index]]
+            for named, odds in ways:
+                factors = {
+                    player: both[player in STRANGERS] for player, both in zip(named, earlier, strict=True)
+                }
+                longer += [((*named, p), odds * chance * factors.get(p, 1)) for p, chance in chances]
+            ways = sorted(longer, key=lambda way: -way[1])[:_MOST_WAYS]
+        total = sum(odds for _, odds in ways)
+        return [(named, odds / total) for named, odds in ways]
+
+    def are_one(self, first: Arm, second: Arm) -> bool:
+        """Whether two arms are more likely one player's than not."""
+        if _one_outing(first, second):
+            return True
+        return (
+            sum(chance for (one, other), chance in self.joint_chances([first, second]) if one == other) > 0.5
+        )
+
+    def _together(self, first: Arm, second: Arm) -> tuple[float, float]:
+        """Return the factors for both arms being one known player's, and for both being one stranger's."""
+        alike = math.exp(_likeness([first], [second])[0, 0] + _SAME_HAND * _one_outing(first, second))
+        spread = math.hypot(first.error, second.error, 2 * _SHOULDERS_DEGREES)
+        near = 360 * float(_density(np.array(first.direction - second.direction), np.array(spread)))
+        return alike**0.5, alike * near  # a known player's chances have counted half of the likeness already
+
+    def _fit(self) -> None:
+        """Share the remembered arms among the players: by direction first, and then by looks as well."""
+        seats = self._given or self._found
+        self._players, self._chances = list(seats), dict[Arm, dict[int, float]]()
+        self._known = arms = [*(arm for arm in self._arms if arm not in self._answers), *self._answers]
+        self._directions = given = np.array(list(seats.values()), float)
+        self._doubts = np.full(len(seats), _SEAT_DEGREES)
+        self._shares = np.zeros((len(arms), len(seats)))
+        if not arms or not seats:
+            return
+        said = np.array([self._answers.get(arm, math.nan) for arm in arms])[:, None] == self._players
+        precision = np.array([1 / (arm.error**2 + _SHOULDERS_DEGREES**2) for arm in arms])[:, None]
+        offsets = _turn(np.array([arm.direction for arm in arms])[:, None] - given)
+        likeness = self._likeness_to_known(arms)
+        for _ in range(6):
+            odds = np.exp(self._log_odds(arms, likeness))
+            shares = odds / (odds.sum(axis=1, keepdims=True) + _STRANGER_ODDS / 360 / 10)
+            self._shares = np.where(said.any(axis=1, keepdims=True), _ANSWER_WEIGHT * said, shares)
+            weights = self._shares * precision
+            total = weights.sum(axis=0) + _SEAT_DEGREES**-2
+            shifts = (weights * offsets).sum(axis=0) / total
+            self._directions, self._doubts = given + shifts.clip(-_SEAT_DEGREES, _SEAT_DEGREES), total**-0.5
+
+    def _likeness_to_known(self, arms: Sequence[Arm]) -> tuple[Array, Array]:
+        """Return each arm's likeness to each remembered one, and whether that one is separate evidence."""
+        hands, times = (np.array([getattr(arm, name) for arm in self._known]) for name in ("hand", "t"))
+        separate = [(hands != arm.hand) | (np.abs(times - arm.t) > _ONE_OUTING_SECONDS) for arm in arms]
+        return _likeness(arms, self._known), np.array(separate, float)
+
+    def _log_odds(self, arms: Sequence[Arm], likeness: tuple[Array, Array]) -> Array:
+        """Return the log likelihood of each arm for each player, against a density of one a degree."""
+        directions, errors = np.array([(arm.direction, arm.error) for arm in arms]).T
+        spread = np.sqrt(errors[:, None] ** 2 + self._doubts**2 + _SHOULDERS_DEGREES**2)
+        alike, separate = likeness
+        looks = (alike * separate) @ self._shares / (separate @ self._shares + 1)
+        return np.asarray(np.log(_density(directions[:, None] - self._directions, spread)) + looks)
+
+    def _tidy_found(self) -> None:
+        """Move found players to their arms, and drop any who has none or has been found twice."""
+        counts = self._shares.sum(axis=0)
+        alike = self._shares.T @ _likeness(self._known, self._known) @ self._shares
+        kept: list[int] = []
+        for index in np.argsort(-counts, kind="stable").tolist():
+            twins = (
+                angle_between(self._directions[index], self._directions[other]) < _ONE_SEAT_DEGREES
+                and alike[index, other] > 0
+                for other in kept
+            )
+            if counts[index] > 0.5 and not any(twins):
+                kept.append(index)
+        self._found = {self._players[index]: float(self._directions[index]) for index in kept}
+        if len(kept) < len(counts):
+            self._fit()
+
+
+def mean_direction(weighted: Iterable[tuple[float, float]]) -> float:
+    """Return the mean of directions, each given with its weight."""
+    total = sum(weight * np.exp(1j * math.radians(direction)) for direction, weight in weighted)
+    return float(np.angle(total, deg=True) % 360)
+
+
+def _one_outing(first: Arm, second: Arm) -> bool:
+    return first.hand == second.hand and abs(first.t - second.t) < _ONE_OUTING_SECONDS
+
+
+def _turn(degrees: Array) -> Array:
+    return np.asarray((degrees + 180) % 360 - 180)
+
+
+def _density(degrees: Array, spread: Array) -> Array:
+    """Student's t with 4 degrees of freedom: an arm is now and then seen to come from quite another way."""
+    return np.asarray(0.375 / spread * (1 + (_turn(degrees) / spread) ** 2 / 4) ** -2.5)
+
+
+def _likeness(these: Sequence[Arm], those: Sequence[Arm]) -> Array:
+    """Return these × those: the log odds, from their colours alone, that two arms are one player's."""
+    first, second = (
+        np.array([[part or (math.nan,) * 3 for part in arm.colours] for arm in arms]).reshape(-1, 3, 3)
+        / _COLOUR_SPREAD
+        for arms in (these, those)
+    )
+    squares = ((first[:, None] - second) ** 2).sum(axis=3)
+    return np.asarray(np.nansum(np.clip(-np.log(squares + 1e-9), _UNLIKE, _ALIKE), axis=2))

@@ -1,0 +1,241 @@
+"""Every card on the table. It has places read when they are in doubt, and the whole picture when it rests."""
+
+import math
+from collections import deque
+from collections.abc import Iterator, Sequence
+
+import cv2
+import numpy as np
+
+from gawp._arrays import Array
+from gawp.reading._geometry import as_quads, project
+from gawp.reading._table import Corners, SeenCard
+from gawp.tracking._frame import Frame
+from gawp.tracking._observation import Hand
+from gawp.tracking._places import PART, TRACE, PlaceTrack, observe_places, samples_of
+from gawp.tracking._reader import Reader
+from gawp.tracking._segmenter import CARD, HELD, PERSON, TABLE
+from gawp.tracking._shapes import SAME_PLACE, apart, overlap, reach, shift
+from gawp.tracking._strays import Stray, find_strays
+
+# Four degrees of stillness. The weaker the evidence, the longer it must last.
+STILL_SECONDS = 0.05  # one frame
+CALM_SECONDS = 0.3  # longer than a hand pauses on its way
+REST_SECONDS = 1.5  # longer than a hand lies on a card that it means to take
+STUCK_SECONDS = 8.0  # longer than anybody keeps quite still on a card
+
+_TOUCHING = 1.0  # card sizes from a card's centre to fingertips that may move it
+_NEAR = 2.5  # card sizes from a known place, within which a stray is worth a survey
+_UPHEAVAL = 0.6  # share of the cards that change at once when the camera is knocked
+_SURVEY_SECONDS_A_CARD = 1.0  # between surveys that nothing has called for
+_VACANCIES = 32  # places remembered, where the dealer will lay the next cards
+
+
+class Inventory:
+    def __init__(self, reader: Reader, keys: Iterator[int]) -> None:
+        self.places: list[PlaceTrack] = []
+        self._reader, self._keys = reader, keys
+        self._vacancies: deque[Corners] = deque(maxlen=_VACANCIES)
+        self._strays: list[Stray] = []
+        self._hands: Sequence[Hand] = ()
+        self._changed_at = -math.inf  # when a card last came or went
+        self.counted_at = -math.inf  # when every place, full or vacant, was last read
+        self._surveyed: Sequence[SeenCard] = ()
+
+    @property
+    def known(self) -> list[Corners]:
+        """Where cards lie, and where they lay lately."""
+        return [*(place.corners for place in self.places), *reversed(self._vacancies)]
+
+    @property
+    def upheaval(self) -> bool:
+        """Whether most cards have changed with nobody over them, as they do when the camera is knocked."""
+        changed = sum(place.changed > PART and place.cover < 0.5 for place in self.places)
+        return changed >= max(3, _UPHEAVAL * len(self.places))
+
+    def mask(self, frame: Frame) -> Array:
+        """Return 1 for the cells on which a known card lies, and 0 for the rest."""
+        mask = np.zeros(frame.cells.fingertips.shape, np.uint8)
+        quads = project(frame.to_cells, as_quads([place.corners for place in self.places])).clip(-1e3, 1e3)
+        for quad in np.rint(16 * quads).astype(np.int32):
+            cv2.fillConvexPoly(mask, quad, 1, shift=4)
+        return mask
+
+    def pending(self, t: float) -> bool:
+        """Whether something has just appeared where cards have been, and may yet be read as one."""
+        return any(
+            t - stray.since < 2 * CALM_SECONDS and any(apart(stray.corners, old) < 1 for old in self.known)
+            for stray in self._strays
+        )
+
+    def observe(self, frame: Frame, hands: Sequence[Hand], mask: Array) -> None:
+        """Note what this frame shows, without asking the reader."""
+        self._hands = hands
+        observe_places(frame, self.places)
+        for place in self.places:
+            place.touched = place.hidden and (place.touched or self._fingered(place.corners))
+        self._strays = find_strays(frame, mask, self.known, self._strays)
+
+    def read(self, frame: Frame) -> None:
+        """Read the places that have come clear or to rest, and the strays; at rest, read every place."""
+        t, due, counting = frame.t, [], self._count_due(frame.t)
+        for place in self.places:
+            if place.was_passed_over:
+                place.confirm(frame)
+            if self._needs_reading(t, place) or (counting and not place.hidden):
+                due.append(place)
+        strays = [stray for stray in self._strays if _is_due(t - stray.since, t - stray.read_at)]
+        looked_at: list[PlaceTrack | Stray] = [*due, *strays]
+        vacant = [old for old in self._vacancies if not self._place_at(old)] if counting else []
+        readings = self._reader.read(frame, [*(each.corners for each in looked_at), *vacant])
+        self.counted_at = t if counting else self.counted_at
+        for each in looked_at:
+            each.read_at = t
+        for found in filter(None, readings):
+            self._admit(frame, found)
+        for place, seen in zip(due, readings, strict=False):
+            if place in self.places and not (seen and seen.card):
+                self._settle_unread(frame, place, found=seen is not None)
+        for stray in strays:
+            vacancy = next((old for old in self._vacancies if apart(stray.corners, old) < PART), None)
+            if vacancy and self._reader.refused and t - stray.since > REST_SECONDS and not self._place_at(stray.corners):
+                self._add(frame, SeenCard(0, None, stray.corners, 0.0))  # dealt, and past reading
+
+    def survey_due(self, t: float) -> bool:
+        """Whether to read the whole picture: for what no place's reading explains, and now and then."""
+        since = t - self._reader.surveyed_at
+        if since < CALM_SECONDS:
+            return False
+        stillness = sorted(t - place.moved_at for place in self.places)
+        if self.upheaval:
+            return _is_due(stillness[len(stillness) // 2], since, 3 * STILL_SECONDS)
+        known = self.known
+        puzzles = [
+            t - stray.since
+            for stray in self._strays
+            if not known or any(apart(stray.corners, old) < _NEAR for old in known)
+        ]
+        puzzles += [
+            place.still_for(t)
+            for place in self.places
+            if place.hidden and place.cover < TRACE and not place.outside
+        ]
+        if any(CALM_SECONDS <= still <= since + CALM_SECONDS for still in puzzles):
+            return True
+        # Among few cards the next may be laid anywhere, and one that the network overlooks matters most.
+        wait = (
+            REST_SECONDS
+            if self._reader.refused
+            else max(REST_SECONDS, _SURVEY_SECONDS_A_CARD * len(self.places))
+        )
+        return since > wait and (self._rested(t) > CALM_SECONDS or since > 2 * wait)
+
+    def audit(self, frame: Frame) -> None:
+        """Hold the inventory against a survey of this frame."""
+        found = [frame.on_table(seen) for seen in self._reader.table.cards]
+        for seen in found:
+            lain = any(
+                old.card == seen.card and shift(old.corners, seen.corners) < 0.05 for old in self._surveyed
+            )
+            self._admit(frame, seen, at_rest=lain or not self.known)
+        self._surveyed, self.counted_at = found, frame.t
+        for place in list(self.places):
+            if place.read_at < frame.t and not place.hidden and place.kinds[TABLE] > 1 - PART:
+                (again,) = self._reader.read(frame, [place.corners])
+                if not again or not again.card:
+                    self.places.remove(place)  # it never was a card
+
+    def _rested(self, t: float) -> float:
+        """Return for how long the table has been at rest. A hand may be fidgeting with a few won cards."""
+        stillness = sorted(t - place.moved_at for place in self.places)
+        return min(stillness[len(stillness) // 8] if stillness else math.inf, t - self._changed_at)
+
+    def _count_due(self, t: float) -> bool:
+        since = t - self.counted_at
+        return since > STUCK_SECONDS or REST_SECONDS <= self._rested(t) < since + REST_SECONDS
+
+    def _fingered(self, corners: Corners) -> bool:
+        return any(hand.position and reach(hand.position, corners) < _TOUCHING for hand in self._hands)
+
+    def _place_at(self, corners: Corners) -> PlaceTrack | None:
+        nearest = min(self.places, key=lambda place: apart(corners, place.corners), default=None)
+        return nearest if nearest and apart(corners, nearest.corners) < SAME_PLACE else None
+
+    def _needs_reading(self, t: float, place: PlaceTrack) -> bool:
+        since = t - place.read_at
+        if not place.hidden:  # A new card is read a second time, and an unread one again and again.
+            return place.readings < 2 and since > CALM_SECONDS if place.card else since > REST_SECONDS
+        if place.outside or place.disturbed_at == t:
+            return False
+        if self._looks_bare(t, place):
+            return since > STILL_SECONDS
+        still = place.still_for(t)
+        if place.cover < TRACE:
+            return _is_due(still, since) or since > CALM_SECONDS > still
+        return _is_due(still, since, CALM_SECONDS if place.cover < 0.5 else REST_SECONDS)
+
+    def _looks_bare(self, t: float, place: PlaceTrack) -> bool:
+        wait = STILL_SECONDS if place.kinds[TABLE] > 1 - TRACE else CALM_SECONDS
+        return place.bare_since is not None and t - place.bare_since >= wait and place.changed > TRACE
+
+    def _settle_unread(self, frame: Frame, place: PlaceTrack, found: bool) -> None:
+        """Decide what to make of a place at which the reader names no card. It may have `found` one."""
+        t = frame.t
+        still = place.still_for(t)
+        # What the reader says of one place may be only that the card lies askew.
+        surveyed = self._reader.surveyed_at >= t - still
+        if not place.hidden or (self.upheaval and not surveyed):
+            return
+        if self._looks_bare(t, place):
+            self._vacate(t, place)
+        elif place.changed < TRACE / 2 and place.bared > t and (place.cover < TRACE or still > REST_SECONDS):
+            place.confirm(frame)
+        elif place.kinds[CARD] > 0.5 and place.bared > t and not place.touched and still > CALM_SECONDS:
+            place.confirm(frame)  # nobody has been at it, so it is the light that has changed
+        elif surveyed and still > (STUCK_SECONDS if place.cover > TRACE else 2 * CALM_SECONDS):
+            self._vacate(t, place)
+            if place.kinds[CARD] > 0.5 and (found or self._reader.refused):
+                self._add(frame, SeenCard(0, None, place.corners, 0.0))
+
+    def _vacate(self, t: float, place: PlaceTrack) -> None:
+        self.places.remove(place)
+        others = [old for old in self._vacancies if apart(old, place.corners) > SAME_PLACE]
+        self._vacancies, self._changed_at = deque([*others, place.corners], _VACANCIES), t
+
+    def _add(self, frame: Frame, seen: SeenCard) -> None:
+        self.places.append(PlaceTrack(next(self._keys), None, seen.corners, seen.confidence))
+        self.places[-1].confirm(frame, seen)
+        self._changed_at = frame.t
+
+    def _admit(self, frame: Frame, seen: SeenCard, at_rest: bool = False) -> None:
+        """Take in one reading: a known card, perhaps moved, or a new one. Pass over a card in a hand."""
+        here = self._place_at(seen.corners)
+        if here and not here.hidden:
+            if seen.card or not here.card:
+                here.confirm(frame, seen)
+            return
+        under = [p for p in self.places if p.hidden and overlap(p.corners, seen.corners) > TRACE / 2]
+        twins = [place for place in under if seen.card and place.card == seen.card]
+        same = min(twins, key=lambda twin: apart(seen.corners, twin.corners), default=None)
+        if here and not same and not here.card and here.changed < TRACE:
+            same = here
+        kinds = frame.kinds_at(samples_of(seen.corners)[None])[0]
+        still = frame.t - max((place.moved_at for place in under), default=frame.t)
+        free = kinds[PERSON] + kinds[HELD] < TRACE and seen._covered < TRACE
+        if under and self._fingered(seen.corners):
+            free &= still >= STILL_SECONDS
+        if not (free or still > REST_SECONDS or at_rest):
+            return
+        if same:
+            same.confirm(frame, seen)
+        elif seen.card or (not under and kinds[CARD] > 0.5):
+            lying = sum(overlap(seen.corners, place.corners) for place in self.places if not place.hidden)
+            if lying < PART:  # else it is the edges of other cards
+                buried = [old for old in under if old is here or overlap(old.corners, seen.corners) > 0.5]
+                self.places = [place for place in self.places if place not in buried]
+                self._add(frame, seen)
+
+
+def _is_due(still: float, since_tried: float, wait: float = STILL_SECONDS) -> bool:
+    """Whether to try something that has lain still so long: once after `wait`, and then ever more seldom."""
+    return still >= wait and (since_tried >= still or since_tried >= max(wait, 2 * STILL_SECONDS, still / 2))

@@ -1,0 +1,50 @@
+"""The reader as the tracker uses it: on the table's coordinates, and remembering how the deck looks."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from gawp._arrays import Image
+from gawp.reading._look import Look
+from gawp.reading._reader import read_table, reread
+from gawp.reading._table import LIGHT_FAULTS, Corners, SeenCard, Table
+from gawp.tracking._frame import Frame
+
+_CARDS_FOR_A_PLANE = 6  # the plane of fewer misjudges the size of the next
+_GREY_LEVELS = 8  # between a pixel's channels: any card in any light has more somewhere
+
+
+class Reader:
+    """A survey reads the whole picture, and costs as much as decoding a second of video."""
+
+    def __init__(self, profile: Look | None) -> None:
+        self._profile = self._look = profile
+        self.table = Table(0, 0, ())  # of the last survey
+        self.surveyed_at = -math.inf
+
+    def use_profile(self, profile: Look | None) -> None:
+        lessons = profile.lessons if profile else ()
+        self._profile, self._look = profile, replace(self._look, lessons=lessons) if self._look else profile
+
+    @property
+    def refused(self) -> bool:
+        """Whether the last survey found that the inks cannot be named in this light."""
+        return any(warning.code in LIGHT_FAULTS for warning in self.table.warnings)
+
+    def survey(self, t: float, image: Image) -> None:
+        self.surveyed_at, self.table = t, read_table(image, self._profile)
+        look = self.table._look
+        if look and len(self.table.cards) < _CARDS_FOR_A_PLANE:
+            look = replace(look, plane=None)
+        self._look = look or self._look
+
+    def read(self, frame: Frame, guesses: Sequence[Corners]) -> list[SeenCard | None]:
+        """Return the card that lies at about each of those corners, if any does."""
+        if not guesses:
+            return []
+        readings = reread(frame.image, list(map(frame.in_picture, guesses)), self._look)
+        if self.refused or np.ptp(frame.thumbnail[::2, ::2], axis=2).max() < _GREY_LEVELS:
+            readings = [seen and replace(seen, card=None) for seen in readings]
+        return [seen and frame.on_table(seen) for seen in readings]
