@@ -69,12 +69,6 @@ class Segmenter(nn.Module):
         self.head = nn.Sequential(_layer(32, 32), nn.Conv2d(32, SEGMENTER_OUTPUTS, 1))
 
     def forward(self, pictures: Tensor) -> Tensor:
-        if not self.training:
-            return self._answer(pictures)
-        with torch.autocast("cpu"):  # bfloat16 saves a third of the time on a processor that has it
-            return self._answer(pictures).float()
-
-    def _answer(self, pictures: Tensor) -> Tensor:
         fine = self.fine(pictures)
         middle = self.middle(fine)
         coarse = self.coarse(middle)

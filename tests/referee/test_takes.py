@@ -451,7 +451,9 @@ def test_the_dealer_may_move_two_cards_that_match_into_the_gaps():
 
 
 _LIFTS = st.tuples(
-    st.integers(0, 14), st.sampled_from(["top", "right", "bottom", "left", None]), st.sampled_from([0, 1, 3, 7])
+    st.integers(0, 14),
+    st.sampled_from(["top", "right", "bottom", "left", None]),
+    st.sampled_from([0, 1, 3, 7]),
 )
 
 

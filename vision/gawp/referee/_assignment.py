@@ -18,6 +18,7 @@ SPLIT = 0.15  # how usual it is for two players to have part of a match each, ag
 _FIRST_TAKES = 0.92  # chance that the first hand to grip a card is the one that lifts it
 _CARRIED = 0.3  # card areas that show a card in a hand, which doubles that hand's odds
 _TWO_AT_ONCE = 0.1  # odds of one hand lifting two cards without moving from one to the other
+_BYSTANDER = 0.04  # odds that a rival who reached the cards just as soon got none of them
 _UNSEEN = 0.004  # odds of a hand that was never seen, against one with a firm grip
 _SAME_SEAT = 25.0  # degrees within which no two people sit, unless they are said to
 _MOST_WAYS = 30  # of giving each card a hand
@@ -75,6 +76,7 @@ def assign(players: Players, cards: Sequence[Odds], likelihood: Callable[[Sharin
     for choice in product(*(odds[:most] for odds in cards)):
         visits, odds = tuple(visit for visit, _ in choice), math.prod(odds for _, odds in choice)
         odds *= _TWO_AT_ONCE ** sum(_at_once(*pair) for pair in combinations(filter(None, visits), 2))
+        odds *= _BYSTANDER if _slights(players, [visit for visit in visits if visit], cards) else 1
         for named, chance in players.joint_chances([visit.arm for visit in visits if visit]):
             # A hand that was not seen most likely belongs to a player who was.
             seen = iter(named)
@@ -97,6 +99,18 @@ def _at_once(first: Visit, second: Visit) -> bool:
     shared = min(first.left, second.left) - max(first.arrived, second.arrived)
     shorter = min(visit.left - visit.arrived for visit in (first, second))
     return first.arm.hand == second.arm.hand and shared >= 0.8 * shorter
+
+
+def _slights(players: Players, lifters: Sequence[Visit], cards: Sequence[Odds]) -> bool:
+    """Whether another player's hand came to the cards together with the first of the lifters."""
+    first = min((visit.arrived for visit in lifters), default=math.inf)
+    return any(
+        abs(visit.arrived - first) < 2 * GRIP_SECONDS
+        and not any(players.are_one(visit.arm, lifter.arm) for lifter in lifters)
+        for odds in cards
+        for visit, _ in odds
+        if visit and not visit.idle
+    )
 
 
 def _clipped(value: float) -> float:

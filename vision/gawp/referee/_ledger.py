@@ -81,7 +81,7 @@ class Ledger:
         for handful in handfuls or [Handful(pool, assignment.shares, () if sure else assignment.rivals)]:
             # Odd cards that different people lifted at different times may well be put back.
             odd = handful.shared and not handful.went_together and not is_match(handful.taken, self._size)
-            settled = self._settled(handful, now)
+            settled = self._settled(t, handful, now)
             if final or overdue or (not odd and self._ready(t, handful, settled, now)):
                 return self._call(t, handful, settled, now.remaining) + self.decide(t, now, final)
         return []
@@ -100,13 +100,13 @@ class Ledger:
         spare = combinations([gone for gone in self.gone if gone.doubtful], max(0, self._size - len(sure)))
         return max(([*sure, *extra] for extra in spare), key=partial(likelihood, self._size), default=sure)
 
-    def _settled(self, handful: Handful, now: Unsettled) -> bool:
+    def _settled(self, t: float, handful: Handful, now: Unsettled) -> bool:
         """Whether every other card that these hands may have had is back in sight."""
         began = min(gone.shown for gone in handful.taken) - AT_ONCE_SECONDS
         for place, shown in now.hidden:
             grips = self._trails.grips(place.corners, max(shown, place.glimpsed))
             theirs = any(self._trails.same_player(grip, visit) for grip in grips for visit in handful.visits)
-            if shown >= began and (theirs or not now.reaching):
+            if shown >= began and place.glimpsed < t and (theirs or not now.reaching):
                 return False
         return True
 
@@ -117,12 +117,18 @@ class Ledger:
         # A name that is in doubt may come with the hand's way home.
         gone_for = GRIP_SECONDS * (1.9 if len(handful.directions) != 1 else 0.5 if match else 1)
         waited = t - max(gone.t for gone in handful.taken)
-        lingering = now.pending or any(
-            t - at < gone_for and self._is_theirs(hand, handful) for at, hand in self._reached.values()
-        )
-        return waited >= 2 * patience or (settled and (not lingering or (match and waited >= patience)))
+        theirs = [at for at, hand in self._reached.values() if self._is_theirs(hand, handful)]
+        away = t - max(theirs, default=-math.inf)
+        # Once the hands are home, the cards may be put back at any moment, and the take would be lost.
+        if waited >= 2 * patience or min(away, waited) >= AT_ONCE_SECONDS / 2:
+            return True
+        return settled and ((away >= gone_for and not now.pending) or (match and waited >= patience))
 
     def _is_theirs(self, hand: Hand, handful: Handful) -> bool:
+        if self._trails.is_resting(hand) and all(
+            visit and visit.arm.hand != hand.key for visit in handful.visits
+        ):
+            return False  # their other hand, left lying on the cards
         arm, players = self._trails.arm(hand), self._trails.players
         return any(not visit or players.are_one(arm, visit.arm) for visit in handful.visits)
 

@@ -37,6 +37,7 @@ class Visit:
     grip: float  # 0 for a hand that stayed far off, 1 for one that rested on the card
     arrived: float
     left: float
+    idle: bool = False  # it had been lying there for some time, with the card still in sight
     gained: float = 0.0  # card areas that it left with, over what it came with
 
 
@@ -54,7 +55,11 @@ class Trails:
             self._trails.setdefault(hand.key, deque()).append((seen.t, hand))
         for key, trail in self._trails.items():
             # Each outing teaches how its arm looks, also one that takes nothing.
-            reaching = [t for t, hand in trail if t > self._learnt.get(key, -math.inf) and self._is_out(hand)] if trail[-1][0] < seen.t or not self._is_out(trail[-1][1]) else []
+            reaching = (
+                [t for t, hand in trail if t > self._learnt.get(key, -math.inf) and self._is_out(hand)]
+                if trail[-1][0] < seen.t or not self._is_out(trail[-1][1])
+                else []
+            )
             if len(reaching) > 2 and seen.t > reaching[-1] + _OUTING_SECONDS:
                 self.players.learn(self._arm(trail, reaching[0], reaching[-1]))
                 self._learnt[key] = reaching[-1]
@@ -100,7 +105,10 @@ class Trails:
 
     def _is_out(self, hand: Hand) -> bool:
         """Whether it is over the middle of the table, with its forearm in sight."""
-        return bool(hand.position and hand.colours[1]) and math.dist(hand.position, self.middle) < _NEAR_HOME * self.card
+        return (
+            bool(hand.position and hand.colours[1])
+            and math.dist(hand.position, self.middle) < _NEAR_HOME * self.card
+        )
 
     def _visit(
         self, trail: Sequence[tuple[float, Hand]], corners: Corners, since: float, until: float
@@ -115,9 +123,18 @@ class Trails:
         grip = max(_PASSING * closest, min(closest, dwell / GRIP_SECONDS))
         there = [t for t, near in closeness if near >= 0.6 * closest]
         arrived, left = there[0], there[-1]
+        earlier = [_closeness(hand, corners) for t, hand in trail if since - _OUTING_SECONDS <= t < since]
+        idle = trail[0][0] < since - _OUTING_SECONDS and min(earlier, default=0) > closest / 3
         came = min(hand.holding for t, hand in trail if arrived - GRIP_SECONDS <= t <= arrived)
         went = max(hand.holding for t, hand in trail if left <= t <= left + 2 * GRIP_SECONDS)
-        return Visit(self._arm(trail, arrived, left), grip, arrived, left, went - came)
+        return Visit(
+            self._arm(trail, arrived, left),
+            grip * (_PASSING if idle else 1),
+            arrived,
+            left,
+            idle,
+            went - came,
+        )
 
     def _arm(self, trail: Sequence[tuple[float, Hand]], arrived: float, left: float) -> Arm:
         """Sum up a hand from when it set out to when it was home. Its owner shows best at either end."""
@@ -130,10 +147,16 @@ class Trails:
             if GRIP_SECONDS < max(arrived - t, t - left) <= _OUTING_SECONDS
             and (not skin or (hand.colours[0] and math.dist(hand.colours[0][1:], skin[1:]) < _SAME_SKIN))
         ]
-        votes = [(bearing(hand.owner, self.middle), (_DEGREES_A_CARD * hand.owner_error) ** -2) for hand in hands]
+        votes = [
+            (bearing(hand.owner, self.middle), (_DEGREES_A_CARD * hand.owner_error) ** -2) for hand in hands
+        ]
         error = math.sqrt(len(votes) / sum(weight for _, weight in votes))
         direction = mean_direction(votes)
-        away = [(math.dist(hand.position, self.middle) / self.card, hand.position) for hand in hands if hand.position]
+        away = [
+            (math.dist(hand.position, self.middle) / self.card, hand.position)
+            for hand in hands
+            if hand.position
+        ]
         distance, home = max(away, default=(0.0, self.middle))
         if distance > _NEAR_HOME:
             home_error = math.degrees(_HOME_ERROR / distance)

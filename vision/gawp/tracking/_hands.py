@@ -106,7 +106,9 @@ def _misfit(t: float, track: _Track, hand: Hand, card: float) -> float:
     last, stride = track.hand, 0.0
     if hand.position and last.position:
         # A hand stops as suddenly as it starts, so only half of its speed is counted on.
-        stride = abs(complex(*hand.position) - complex(*last.position) - track.velocity * min(t - track.t, 0.1) / 2)
+        stride = abs(
+            complex(*hand.position) - complex(*last.position) - track.velocity * min(t - track.t, 0.1) / 2
+        )
     elif hand.position or last.position:
         return math.inf
     if stride > (_STRIDE if t - track.t < _LOST_SECONDS else _STEP) * card:
@@ -129,7 +131,8 @@ def _fingertips(cells: Segmentation, followed: Array) -> list[complex]:
     for row, column in peaks[:_MOST_HANDS].tolist():
         peak = complex(column, row)
         if heat[row, column] < _CLEAR_PEAK and (
-            cells.kinds[row, column, PERSON:].sum() < 0.5 or not (np.abs(followed - peak) < 2 * CARD_CELLS).any()
+            cells.kinds[row, column, PERSON:].sum() < 0.5
+            or not (np.abs(followed - peak) < 2 * CARD_CELLS).any()
         ):
             continue
         around = padded[row : row + 3, column : column + 3].ravel()
@@ -141,10 +144,18 @@ def _is_repeated(index: int, arms: Sequence[dict[int, complex]]) -> bool:
     """Whether that arm is another finger, or the wrist, of one that is clearer or reaches further."""
     wrist = [point for step, point in arms[index].items() if 2 < step < 7]
     for number, other in enumerate(arms):
-        shared = sum(any(abs(point - each) < _STEP * CARD_CELLS for each in other.values()) for point in wrist)
-        behind = any(abs(arms[index][-1] - each) < _STEP * CARD_CELLS for step, each in other.items() if step > 2)
+        shared = sum(
+            any(abs(point - each) < _STEP * CARD_CELLS for each in other.values()) for point in wrist
+        )
+        behind = any(
+            abs(arms[index][-1] - each) < _STEP * CARD_CELLS for step, each in other.items() if step > 2
+        )
         ahead = any(abs(other[-1] - each) < _STEP * CARD_CELLS for each in wrist)
-        if number != index and shared >= max(2, len(wrist) - 1) and (behind or (number < index and not ahead)):
+        if (
+            number != index
+            and shared >= max(2, len(wrist) - 1)
+            and (behind or (number < index and not ahead))
+        ):
             return True
     return False
 

@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -25,6 +26,7 @@ REST_SECONDS = 1.5  # longer than a hand lies on a card that it means to take
 STUCK_SECONDS = 8.0  # longer than anybody keeps quite still on a card
 
 _TOUCHING = 1.0  # card sizes from a card's centre to fingertips that may move it
+_LAYING = 0.7  # the same for fingertips that may lay one there
 _NEAR = 2.5  # card sizes from a known place, within which a stray is worth a survey
 _UPHEAVAL = 0.6  # share of the cards that change at once when the camera is knocked
 _SURVEY_SECONDS_A_CARD = 1.0  # between surveys that nothing has called for
@@ -36,6 +38,7 @@ class Inventory:
         self.places: list[PlaceTrack] = []
         self._reader, self._keys = reader, keys
         self._vacancies: deque[Corners] = deque(maxlen=_VACANCIES)
+        self._fingered_at: dict[Corners, float] = {}  # vacancies where a card may have been laid, and when
         self._strays: list[Stray] = []
         self._hands: Sequence[Hand] = ()
         self._changed_at = -math.inf  # when a card last came or went
@@ -46,6 +49,10 @@ class Inventory:
     def known(self) -> list[Corners]:
         """Where cards lie, and where they lay lately."""
         return [*(place.corners for place in self.places), *reversed(self._vacancies)]
+
+    @property
+    def _vacant(self) -> list[Corners]:
+        return _vacant(tuple(self._vacancies), tuple(place.corners for place in self.places))
 
     @property
     def upheaval(self) -> bool:
@@ -62,8 +69,8 @@ class Inventory:
         return mask
 
     def pending(self, t: float) -> bool:
-        """Whether something has just appeared where cards have been, and may yet be read as one."""
-        return any(
+        """Whether a card may just have been laid where cards have been, and has yet to be read."""
+        return bool(self._fingered_at) or any(
             t - stray.since < 2 * CALM_SECONDS and any(apart(stray.corners, old) < 1 for old in self.known)
             for stray in self._strays
         )
@@ -74,6 +81,7 @@ class Inventory:
         observe_places(frame, self.places)
         for place in self.places:
             place.touched = place.hidden and (place.touched or self._fingered(place.corners))
+        self._fingered_at |= {old: frame.t for old in self._vacant if self._fingered(old, _LAYING)}
         self._strays = find_strays(frame, mask, self.known, self._strays)
 
     def read(self, frame: Frame) -> None:
@@ -86,7 +94,7 @@ class Inventory:
                 due.append(place)
         strays = [stray for stray in self._strays if _is_due(t - stray.since, t - stray.read_at)]
         looked_at: list[PlaceTrack | Stray] = [*due, *strays]
-        vacant = [old for old in self._vacancies if not self._place_at(old)] if counting else []
+        vacant = self._vacant if counting else self._uncovered(frame)
         readings = self._reader.read(frame, [*(each.corners for each in looked_at), *vacant])
         self.counted_at = t if counting else self.counted_at
         for each in looked_at:
@@ -98,7 +106,12 @@ class Inventory:
                 self._settle_unread(frame, place, found=seen is not None)
         for stray in strays:
             vacancy = next((old for old in self._vacancies if apart(stray.corners, old) < PART), None)
-            if vacancy and self._reader.refused and t - stray.since > REST_SECONDS and not self._place_at(stray.corners):
+            if (
+                vacancy
+                and self._reader.refused
+                and t - stray.since > REST_SECONDS
+                and not self._place_at(stray.corners)
+            ):
                 self._add(frame, SeenCard(0, None, stray.corners, 0.0))  # dealt, and past reading
 
     def survey_due(self, t: float) -> bool:
@@ -154,8 +167,20 @@ class Inventory:
         since = t - self.counted_at
         return since > STUCK_SECONDS or REST_SECONDS <= self._rested(t) < since + REST_SECONDS
 
-    def _fingered(self, corners: Corners) -> bool:
-        return any(hand.position and reach(hand.position, corners) < _TOUCHING for hand in self._hands)
+    def _fingered(self, corners: Corners, within: float = _TOUCHING) -> bool:
+        return any(hand.position and reach(hand.position, corners) < within for hand in self._hands)
+
+    def _uncovered(self, frame: Frame) -> list[Corners]:
+        """Return the vacancies that fingers have been at, once they are in sight again."""
+        left = [old for old, at in self._fingered_at.items() if at < frame.t]
+        covers = frame.kinds_at(np.array(list(map(samples_of, left))))[:, PERSON] if left else []
+        clear = [
+            old
+            for old, cover in zip(left, covers, strict=True)
+            if cover < TRACE or frame.t > self._fingered_at[old] + 2 * REST_SECONDS
+        ]
+        self._fingered_at = {old: at for old, at in self._fingered_at.items() if old not in clear}
+        return [old for old in clear if not self._place_at(old)]
 
     def _place_at(self, corners: Corners) -> PlaceTrack | None:
         nearest = min(self.places, key=lambda place: apart(corners, place.corners), default=None)
@@ -222,8 +247,10 @@ class Inventory:
         kinds = frame.kinds_at(samples_of(seen.corners)[None])[0]
         still = frame.t - max((place.moved_at for place in under), default=frame.t)
         free = kinds[PERSON] + kinds[HELD] < TRACE and seen._covered < TRACE
-        if under and self._fingered(seen.corners):
-            free &= still >= STILL_SECONDS
+        if self._fingered(seen.corners):
+            free &= not under or still >= STILL_SECONDS
+        elif seen.card and kinds[PERSON] < 0.5:
+            free = seen._covered < TRACE  # the network may take a new card for one in a hand
         if not (free or still > REST_SECONDS or at_rest):
             return
         if same:
@@ -234,6 +261,11 @@ class Inventory:
                 buried = [old for old in under if old is here or overlap(old.corners, seen.corners) > 0.5]
                 self.places = [place for place in self.places if place not in buried]
                 self._add(frame, seen)
+
+
+@lru_cache(maxsize=1)
+def _vacant(vacancies: tuple[Corners, ...], lying: tuple[Corners, ...]) -> list[Corners]:
+    return [old for old in vacancies if all(apart(old, corners) > SAME_PLACE for corners in lying)]
 
 
 def _is_due(still: float, since_tried: float, wait: float = STILL_SECONDS) -> bool:
