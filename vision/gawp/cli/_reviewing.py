@@ -9,7 +9,6 @@ from gawp._durations import clock
 from gawp.capture._sound import read_sound
 from gawp.cli._output import counted, one_line, print_error, print_json
 from gawp.referee._events import Shout
-from gawp.replay._records import call_record
 from gawp.review._footage import Hear, Progress
 from gawp.review._scoring import Review
 
@@ -57,7 +56,7 @@ def show_review(review: Review, as_json: bool) -> None:
         inform(note)
     if as_json:
         for moment in review.moments:
-            print_json({"event": "call", **call_record(moment.call, review.names)})
+            print_json(moment.to_json(review.names))
         print_json(review.to_json())
         return
     lines = [f"{clock(moment.span.called):>6}  {moment.call.text}" for moment in review.moments]

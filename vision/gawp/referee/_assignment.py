@@ -13,9 +13,9 @@ from gawp.referee._visits import FIRM, GRIP_SECONDS, Trails, Visit
 from gawp.tracking._observation import Place
 
 SURE = math.log(6)  # the margin below which people are asked: the logarithm of the odds over the next best
-SPLIT = 0.15  # how usual it is for two players to have part of a match each, against one having it all
 
 _FIRST_TAKES = 0.92  # chance that the first hand to grip a card is the one that lifts it
+_TOO_LATE = 0.05  # odds of a hand that came after the table showed, which may have been a dark hand
 _CARRIED = 0.3  # card areas that show a card in a hand, which doubles that hand's odds
 _TWO_AT_ONCE = 0.1  # odds of one hand lifting two cards without moving from one to the other
 _BYSTANDER = 0.04  # odds that a rival who reached the cards just as soon got none of them
@@ -52,15 +52,16 @@ class Assignment:
 
 
 def lifting_odds(trails: Trails, place: Place, since: float, until: float) -> Odds:
-    """Weigh the hands that were at a card between its last glimpse and the first of the table under it.
+    """Weigh the hands that were at a card between its last glimpse and its going.
 
     The loser of a race comes later, and leaves empty, however long it stays.
     """
     since = max(since - GRIP_SECONDS, place.glimpsed - 2 * GRIP_SECONDS)
-    visits = trails.visits(place.corners, since, min(until, place.bared + GRIP_SECONDS / 2))
+    visits = trails.visits(place.corners, since, until)
     odds: Odds = [(None, _UNSEEN)]
     for visit in visits:
         weight = visit.grip * (1 + _clipped(visit.gained / _CARRIED))
+        weight *= _TOO_LATE if visit.arrived > place.bared + GRIP_SECONDS / 2 else 1
         for earlier in visits:
             lead = _clipped((visit.arrived - earlier.arrived) / GRIP_SECONDS)
             weight *= 1 - _FIRST_TAKES * lead * _clipped(earlier.grip / (2 * FIRM))
@@ -123,7 +124,7 @@ def _share(players: Players, cards: list[int], ways: list[_Way]) -> Share:
     odds: dict[float | None, float] = defaultdict(float)  # by direction, since a stranger has no number
     for way in ways:
         arms, player = [visit.arm for card in cards if (visit := way.visits[card])], way.players[cards[0]]
-        direction = None if player is None else players.direction(player, arms)
+        direction = players.direction(player, arms) if arms and player is not None else None
         if direction is not None and not players.seated:
             known = (
                 each for each in odds if each is not None and angle_between(each, direction) < _SAME_SEAT

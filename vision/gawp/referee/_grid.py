@@ -116,7 +116,7 @@ class Grid(Game):
                 self._calls.restart(t)
         for place in arrivals:
             layer = self._layer(t, place)
-            back = self._ledger.arrive(place, layer)
+            back = self._ledger.arrive(t, place, layer)
             self._playing[place.key] = _InPlay(place, back.key if back else place.key, -t if back else t, t)
         for key, held in self._playing.items():
             place = playing[key]

@@ -3,8 +3,9 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import combinations
 
-from gawp.referee._assignment import SPLIT, Share, Sharing
+from gawp.referee._assignment import Share, Sharing
 from gawp.referee._events import Doubt, Take
 from gawp.referee._visits import AT_ONCE_SECONDS, FIRM, Visit
 from gawp.rules._calls import count_cards
@@ -14,6 +15,8 @@ from gawp.tracking._observation import Place
 
 # How usual it is for one player to come away with these.
 _A_MATCH, _NO_MATCH, _TOO_FEW, _TOO_MANY = 1.0, 0.4, 0.3, 0.1
+# And for two players to have part of a match each: in a race, and seconds apart.
+_SPLIT, _SLOW_SPLIT = 0.15, 0.01
 
 
 @dataclass(eq=False, slots=True)
@@ -46,7 +49,12 @@ def likelihood_of_sharing(size: int, pool: Sequence[Departure], sharing: Sharing
     whole = [[pool[k] for k in held] for held in sharing if len(held) >= size]
     short = [pool[k] for held in sharing if len(held) < size for k in held]
     splits = max(0, len(sharing) - len(whole) - 1)
-    return math.prod(likelihood(size, taken) for taken in (*whole, short) if taken) * SPLIT**splits
+    split = _SPLIT if went_together(short) else _SLOW_SPLIT
+    return math.prod(likelihood(size, taken) for taken in (*whole, short) if taken) * split**splits
+
+
+def went_together(taken: Sequence[Departure]) -> bool:
+    return all(abs(first.t - second.t) < AT_ONCE_SECONDS for first, second in combinations(taken, 2))
 
 
 class Handful:
@@ -64,10 +72,6 @@ class Handful:
             each for share in (shares if self.shared else rivals or shares) for each in share.directions
         )
         self.directions = tuple(dict.fromkeys(directions)) if self.witnessed else ()
-
-    @property
-    def went_together(self) -> bool:
-        return max(gone.t for gone in self.taken) - min(gone.t for gone in self.taken) < AT_ONCE_SECONDS
 
     def as_take(self, t: float, size: int, settled: bool, other_game: bool) -> Take:
         """`settled`: no other card that these hands may have had is out of sight."""
@@ -97,7 +101,7 @@ class Handful:
             return "unseen", f"{count_cards(len(taken))} left the table, and did not come back"
         if not self.directions and not any(visit and visit.grip >= FIRM for visit in self.visits):
             return "unseen", "the cards have gone, and no hand was seen to take them"
-        if self._split and not self.went_together and not is_match(taken, size):
+        if self._split and not went_together(taken) and not is_match(taken, size):
             return "unseen", "the cards left the table one at a time, and did not come back"
         if self._split and len(self.directions) > 1:
             took = "may have taken" if self._rivalled else "took"
@@ -106,7 +110,7 @@ class Handful:
             return "unread", "one of the cards could not be read"
         if all(gone.overlaid for gone in taken):
             return "unseen", "other cards lie there now, but no hand was seen to take these away"
-        clear = settled and not self._split and not any(gone.doubtful for gone in taken)
+        clear = settled and all(self.visits) and not self._split and not any(gone.doubtful for gone in taken)
         if not clear and not is_match(taken, size):
             return "unseen", "the hands hid which cards were taken"
         return None, ""

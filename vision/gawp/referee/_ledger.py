@@ -1,6 +1,7 @@
 """The books of a grid. Every card that leaves comes back, is taken or swept, or is asked about."""
 
 import math
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -8,8 +9,16 @@ from itertools import combinations
 
 from gawp.referee._assignment import SURE, Assignment, Odds, assign, lifting_odds
 from gawp.referee._events import Notice, Take
-from gawp.referee._handfuls import Departure, Handful, is_match, likelihood, likelihood_of_sharing
+from gawp.referee._handfuls import (
+    Departure,
+    Handful,
+    is_match,
+    likelihood,
+    likelihood_of_sharing,
+    went_together,
+)
 from gawp.referee._visits import AT_ONCE_SECONDS, GRIP_SECONDS, ONE_BY_ONE_SECONDS, Trails, Visit
+from gawp.rules._cards import Card
 from gawp.tracking._observation import Hand, Place
 
 _SWEEP_EXCESS = 3  # cards beyond a match: nobody grabs so many in play
@@ -33,6 +42,7 @@ class Ledger:
         self.assignment: Assignment | None = None  # of those, once they are enough for a take
         self.last_taker: Visit | None = None
         self._swept_at = -math.inf
+        self._laid: deque[tuple[float, Card | None, Visit | None]] = deque(maxlen=4)  # new cards, lately
         self._reached: dict[int, tuple[float, Hand]] = {}  # when each hand was last at the layout
 
     @property
@@ -40,22 +50,35 @@ class Ledger:
         return max((gone.t for gone in self.gone if not gone.doubtful), default=None)
 
     def depart(self, departure: Departure) -> None:
+        """A card has left its place. It may have been read in another before this one was seen bare."""
         if departure.t - self._swept_at < ONE_BY_ONE_SECONDS:
             self._swept_at = departure.t
-        else:
-            self.gone.append(departure)
+            return
+        for laid in self._laid:
+            t, card, layer = laid
+            if t >= departure.shown and card == departure.place.card and self._has_moved(departure, layer):
+                self._laid.remove(laid)
+                return
+        self.gone.append(departure)
 
-    def arrive(self, place: Place, layer: Visit | None) -> Departure | None:
+    def arrive(self, t: float, place: Place, layer: Visit | None) -> Departure | None:
         """A card was laid. Returns its departure, if it is one that has only been moved or put back."""
         self._swept_at = -math.inf if layer or not self._reached else self._swept_at
         for gone in reversed(self.gone):
             if gone.place.card == place.card and not gone.doubtful:
-                if self._trails.same_player(layer, self._odds(gone)[0][0]):
+                if self._has_moved(gone, layer):
                     self.gone.remove(gone)
                     return gone
                 gone.doubtful = True  # the dealer's card has the same face, or another put this one back
                 break
+        self._laid.append((t, place.card, layer))
+        if layer:
+            self._trails.note_deal(layer)
         return None
+
+    def _has_moved(self, gone: Departure, layer: Visit | None) -> bool:
+        """Whether the hand that laid a card with its face is the one that lifted it."""
+        return self._trails.same_player(layer, self._odds(gone)[0][0])
 
     def decide(self, t: float, now: Unsettled, final: bool = False) -> list[Take | Notice]:
         self._reached = {key: seen for key, seen in self._reached.items() if t - seen[0] < AT_ONCE_SECONDS}
@@ -80,7 +103,11 @@ class Ledger:
         handfuls = [Handful(pool, [s], ()) for s in assignment.shares if sure and len(s.cards) >= self._size]
         for handful in handfuls or [Handful(pool, assignment.shares, () if sure else assignment.rivals)]:
             # Odd cards that different people lifted at different times may well be put back.
-            odd = handful.shared and not handful.went_together and not is_match(handful.taken, self._size)
+            odd = (
+                handful.shared
+                and not went_together(handful.taken)
+                and not is_match(handful.taken, self._size)
+            )
             settled = self._settled(t, handful, now)
             if final or overdue or (not odd and self._ready(t, handful, settled, now)):
                 return self._call(t, handful, settled, now.remaining) + self.decide(t, now, final)

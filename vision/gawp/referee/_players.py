@@ -20,10 +20,11 @@ STRANGERS = -1, -2  # stand for two players who have not been seen before, where
 _REMEMBERED = 150  # arms
 # The difference of `Colour` at which a hand or a sleeve is as likely another's as the same one.
 _COLOUR_SPREAD = np.array([0.25, 0.08, 0.08])
-# The log odds that one part of an arm gives for one player, if it looks just the same, and if quite unlike.
-_ALIKE, _UNLIKE = 2.0, -2.0
+# The most log odds that the hand, forearm and sleeve give for one player or against. A family shares its skin.
+_TELLING = np.array([2.0, 1.5, 3.0])
 _MOST_WAYS = 12  # of naming some arms that are kept
-_SAME_HAND = 6.0  # log odds for one player, if the tracker followed one hand from card to card
+_SLIPPED = 0.02  # chance that the tracker goes from one hand to another between two cards
+_NEVER_TOGETHER = 20.0  # odds for one player, if two hands were never in sight at once
 _ONE_OUTING_SECONDS = 3.0  # within which two visits of one hand are not separate evidence
 _SEAT_DEGREES = 9.0  # by which a seat that people give may be out
 _SHOULDERS_DEGREES = 5.0  # by which a player's two arms and their leaning spread the directions
@@ -41,6 +42,7 @@ class Arm:
     direction: float  # of its owner
     error: float  # degrees by which that may be out
     colours: tuple[Colour | None, ...]
+    in_sight: tuple[float, float] = (-math.inf, math.inf)  # from when to when the tracker had this hand
 
 
 class Players:
@@ -80,12 +82,15 @@ class Players:
             self._tidy_found()
 
     def direction(self, player: int, arms: Sequence[Arm]) -> float:
-        """Return where that player sits. For a stranger it is judged from their `arms`."""
+        """Return where that player sits. With no seats given, it is where the owner of `arms` may be expected."""
         if player in self._given:
             return self._given[player]
-        if player in STRANGERS:
-            return mean_direction((arm.direction, arm.error**-2) for arm in arms)
-        return float(self._directions[self._players.index(player)] % 360)
+        found = dict(zip(self._players, self._directions.tolist(), strict=True))
+        return mean_direction(
+            (found.get(owner, arm.direction), chance * arm.error**-2)
+            for arm in arms
+            for owner, chance in self.chances(arm).items()
+        )
 
     def chances(self, arm: Arm) -> dict[int, float]:
         """Return the chance that the arm is each player's."""
@@ -103,12 +108,15 @@ class Players:
         ways: list[tuple[tuple[int, ...], float]] = [((), 1.0)]
         for index, arm in enumerate(arms):
             chances, longer = self.chances(arm).items(), []
-            earlier = [self._together(other, arm) for other in arms[:index]]
+            followed = next((k for k, other in enumerate(arms[:index]) if _one_outing(other, arm)), None)
+            earlier = [self._together(other, arm) for other in arms[:index]] if followed is None else []
             for named, odds in ways:
-                factors = {
-                    player: both[player in STRANGERS] for player, both in zip(named, earlier, strict=True)
-                }
-                longer += [((*named, p), odds * chance * factors.get(p, 1)) for p, chance in chances]
+                if followed is None:
+                    factors = {p: both[p in STRANGERS] for p, both in zip(named, earlier, strict=True)}
+                    weights = [(p, chance * factors.get(p, 1)) for p, chance in chances]
+                else:  # a second look at one hand says nothing new, unless the tracker has slipped
+                    weights = [(p, (p == named[followed]) + _SLIPPED * chance) for p, chance in chances]
+                longer += [((*named, player), odds * weight) for player, weight in weights]
             ways = sorted(longer, key=lambda way: -way[1])[:_MOST_WAYS]
         total = sum(odds for _, odds in ways)
         return [(named, odds / total) for named, odds in ways]
@@ -123,7 +131,9 @@ class Players:
 
     def _together(self, first: Arm, second: Arm) -> tuple[float, float]:
         """Return the factors for both arms being one known player's, and for both being one stranger's."""
-        alike = math.exp(_likeness([first], [second])[0, 0] + _SAME_HAND * _one_outing(first, second))
+        alike = math.exp(np.nansum(_likeness([first], [second])))
+        if first.in_sight[1] < second.in_sight[0] or second.in_sight[1] < first.in_sight[0]:
+            alike *= _NEVER_TOGETHER
         spread = math.hypot(first.error, second.error, 2 * _SHOULDERS_DEGREES)
         near = 360 * float(_density(np.array(first.direction - second.direction), np.array(spread)))
         return alike**0.5, alike * near  # a known player's chances have counted half of the likeness already
@@ -152,23 +162,25 @@ class Players:
             self._directions, self._doubts = given + shifts.clip(-_SEAT_DEGREES, _SEAT_DEGREES), total**-0.5
 
     def _likeness_to_known(self, arms: Sequence[Arm]) -> tuple[Array, Array]:
-        """Return each arm's likeness to each remembered one, and whether that one is separate evidence."""
+        """Return each arm's likeness to each remembered one, part by part, and which of those are evidence."""
         hands, times = (np.array([getattr(arm, name) for arm in self._known]) for name in ("hand", "t"))
         separate = [(hands != arm.hand) | (np.abs(times - arm.t) > _ONE_OUTING_SECONDS) for arm in arms]
-        return _likeness(arms, self._known), np.array(separate, float)
+        alike = _likeness(arms, self._known)
+        counted = np.array(separate, float) * np.isfinite(alike)
+        return np.nan_to_num(alike) * counted, counted
 
     def _log_odds(self, arms: Sequence[Arm], likeness: tuple[Array, Array]) -> Array:
         """Return the log likelihood of each arm for each player, against a density of one a degree."""
         directions, errors = np.array([(arm.direction, arm.error) for arm in arms]).T
         spread = np.sqrt(errors[:, None] ** 2 + self._doubts**2 + _SHOULDERS_DEGREES**2)
-        alike, separate = likeness
-        looks = (alike * separate) @ self._shares / (separate @ self._shares + 1)
+        alike, counted = likeness
+        looks = (alike @ self._shares / (counted @ self._shares + 0.5)).sum(axis=0)
         return np.asarray(np.log(_density(directions[:, None] - self._directions, spread)) + looks)
 
     def _tidy_found(self) -> None:
         """Move found players to their arms, and drop any who has none or has been found twice."""
         counts = self._shares.sum(axis=0)
-        alike = self._shares.T @ _likeness(self._known, self._known) @ self._shares
+        alike = self._shares.T @ np.nansum(_likeness(self._known, self._known), axis=0) @ self._shares
         kept: list[int] = []
         for index in np.argsort(-counts, kind="stable").tolist():
             twins = (
@@ -203,11 +215,11 @@ def _density(degrees: Array, spread: Array) -> Array:
 
 
 def _likeness(these: Sequence[Arm], those: Sequence[Arm]) -> Array:
-    """Return these × those: the log odds, from their colours alone, that two arms are one player's."""
+    """Return parts × these × those: the log odds that two arms are one player's, or NaN for an unseen part."""
     first, second = (
         np.array([[part or (math.nan,) * 3 for part in arm.colours] for arm in arms]).reshape(-1, 3, 3)
         / _COLOUR_SPREAD
         for arms in (these, those)
     )
     squares = ((first[:, None] - second) ** 2).sum(axis=3)
-    return np.asarray(np.nansum(np.clip(-np.log(squares + 1e-9), _UNLIKE, _ALIKE), axis=2))
+    return np.asarray((np.clip(-np.log(squares + 1e-9) / 2, -1, 1) * _TELLING).transpose(2, 0, 1))

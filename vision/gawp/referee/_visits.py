@@ -5,12 +5,11 @@ from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from statistics import median
 
 from gawp._points import Point, bearing
 from gawp.reading._table import Corners
 from gawp.referee._players import Arm, Players, mean_direction
-from gawp.tracking._observation import Colour, Hand, Observation
+from gawp.tracking._observation import Hand, Observation, typical_colour
 from gawp.tracking._shapes import middle, reach, size
 
 MEMORY_SECONDS = 10.0  # longer than any take, and than a winner takes to lay the cards down
@@ -37,7 +36,7 @@ class Visit:
     grip: float  # 0 for a hand that stayed far off, 1 for one that rested on the card
     arrived: float
     left: float
-    idle: bool = False  # it had been lying there for some time, with the card still in sight
+    idle: bool = False  # it had no designs on the card: it had long been lying there, or was dealing
     gained: float = 0.0  # card areas that it left with, over what it came with
 
 
@@ -46,27 +45,28 @@ class Trails:
         self.players = Players()
         self.middle: Point = (0.0, 0.0)  # of the cards in play, from which directions are taken
         self.card = 1.0  # a card's size
-        self._learnt: dict[int, float] = {}  # up to when each hand has been learnt from
+        self._outings: dict[
+            int, list[float]
+        ] = {}  # when each hand has been seen over the middle of the table
+        self._deals: deque[tuple[float, int]] = deque(maxlen=8)  # when a hand laid a new card, and its key
         self._takers: dict[float, list[Arm]] = {}  # by the time of each take
         self._trails: dict[int, deque[tuple[float, Hand]]] = {}
 
     def record(self, seen: Observation) -> None:
         for hand in seen.hands:
             self._trails.setdefault(hand.key, deque()).append((seen.t, hand))
-        for key, trail in self._trails.items():
-            # Each outing teaches how its arm looks, also one that takes nothing.
-            reaching = (
-                [t for t, hand in trail if t > self._learnt.get(key, -math.inf) and self._is_out(hand)]
-                if trail[-1][0] < seen.t or not self._is_out(trail[-1][1])
-                else []
-            )
-            if len(reaching) > 2 and seen.t > reaching[-1] + _OUTING_SECONDS:
-                self.players.learn(self._arm(trail, reaching[0], reaching[-1]))
-                self._learnt[key] = reaching[-1]
+            if self._is_out(hand):
+                self._outings.setdefault(hand.key, []).append(seen.t)
+        # Each outing teaches how its arm looks, also one that takes nothing.
+        for key, times in list(self._outings.items()):
+            if seen.t > times[-1] + _OUTING_SECONDS or seen.t > times[0] + ONE_BY_ONE_SECONDS:
+                del self._outings[key]
+                if len(times) > 2:
+                    self.players.learn(self._arm(self._trails[key], times[0], times[-1]))
+        for trail in self._trails.values():
             while trail and trail[0][0] < seen.t - MEMORY_SECONDS:
                 trail.popleft()
         self._trails = {key: trail for key, trail in self._trails.items() if trail}
-        self._learnt = {key: t for key, t in self._learnt.items() if key in self._trails}
 
     def visits(self, corners: Corners, since: float, until: float = math.inf) -> list[Visit]:
         """Return those of the hands that came near between those times, in order of arrival."""
@@ -84,6 +84,9 @@ class Trails:
         """Learn from the hands of the take that is called at `t`. People may yet say whose they were."""
         arms = list({visit.arm.hand: visit.arm for visit in visits if visit.grip >= FIRM}.values())
         self._takers[t] = [] if shared or t in self._takers else arms
+
+    def note_deal(self, visit: Visit) -> None:
+        self._deals.append((visit.left, visit.arm.hand))
 
     def answer(self, takers: Mapping[float, int]) -> None:
         """Take people's word for who made the takes that were called at those times."""
@@ -125,6 +128,7 @@ class Trails:
         arrived, left = there[0], there[-1]
         earlier = [_closeness(hand, corners) for t, hand in trail if since - _OUTING_SECONDS <= t < since]
         idle = trail[0][0] < since - _OUTING_SECONDS and min(earlier, default=0) > closest / 3
+        idle |= any(hand == trail[0][1].key and abs(t - arrived) < _OUTING_SECONDS for t, hand in self._deals)
         came = min(hand.holding for t, hand in trail if arrived - GRIP_SECONDS <= t <= arrived)
         went = max(hand.holding for t, hand in trail if left <= t <= left + 2 * GRIP_SECONDS)
         return Visit(
@@ -139,7 +143,7 @@ class Trails:
     def _arm(self, trail: Sequence[tuple[float, Hand]], arrived: float, left: float) -> Arm:
         """Sum up a hand from when it set out to when it was home. Its owner shows best at either end."""
         there = [hand for t, hand in trail if arrived - GRIP_SECONDS <= t <= left + GRIP_SECONDS]
-        skin = _typical([hand.colours[0] for hand in there if hand.colours[0]])
+        skin = typical_colour([hand.colours[0] for hand in there if hand.colours[0]])
         # Where two hands pass close by, the tracker may have gone on with the other.
         hands = there + [
             hand
@@ -162,12 +166,8 @@ class Trails:
             home_error = math.degrees(_HOME_ERROR / distance)
             direction = mean_direction([(direction, error**-2), (bearing(home, self.middle), home_error**-2)])
         parts = zip(*(hand.colours for hand in hands), strict=True)
-        colours = tuple(_typical([colour for colour in part if colour]) for part in parts)
-        return Arm(hands[0].key, arrived, direction, error, colours)
-
-
-def _typical(colours: Sequence[Colour]) -> Colour | None:
-    return tuple(map(median, zip(*colours, strict=True))) if colours else None
+        colours = tuple(typical_colour([colour for colour in part if colour]) for part in parts)
+        return Arm(hands[0].key, arrived, direction, error, colours, (trail[0][0], trail[-1][0]))
 
 
 def _closeness(hand: Hand, corners: Corners) -> float:

@@ -1,6 +1,7 @@
 """What the referee saw, played through the page's scorer."""
 
 from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -11,6 +12,7 @@ from gawp.play._scoresheet import Scoresheet
 from gawp.referee._events import Event, Take
 from gawp.referee._pile_events import TopsSettled
 from gawp.replay._marks import TakeMark, take_marks
+from gawp.replay._records import call_record
 from gawp.replay._spans import Span, shown_calls, span_of
 from gawp.review._footage import Footage
 from gawp.review._seats import Player, find_players
@@ -30,7 +32,15 @@ class Moment:
 
     @property
     def outcome(self) -> Literal["right", "wrong", "asked"]:
-        return "asked" if self.call.asks else "right" if self.call.kind == "right" else "wrong"
+        if self.call.asks or self.call.withdrawn:
+            return "asked"
+        return "right" if self.call.kind == "right" else "wrong"
+
+    def to_json(self, names: Sequence[str]) -> dict[str, object]:
+        """Return the call as it finally stands, with the time at which it was first made."""
+        verdict = "question" if self.outcome == "asked" else self.call.kind
+        first_made = round(self.span.called, 2)
+        return {"event": "call", **call_record(self.call, names), "t": first_made, "verdict": verdict}
 
 
 @dataclass(frozen=True, slots=True)

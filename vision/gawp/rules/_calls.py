@@ -33,6 +33,7 @@ class Call:
     change: int = 0  # cards that the player won or lost
     asks: Literal["verdict", "player", "contested", "penalty"] | None = None
     claimants: tuple[int, ...] = ()  # the players between whom a question lies, if known
+    withdrawn: bool = False  # it was a question, until the cards were put back
     quiet: bool = False  # not worth saying aloud
     reaction: float | None = None  # seconds from the match showing to its claim
     missed: str | None = None  # a card of a match that everybody let pass

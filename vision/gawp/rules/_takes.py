@@ -57,7 +57,8 @@ def concede(state: State) -> Step:
         return state, []
     call = replace(state.doubted, text="The cards were put back.", asks=None)
     questions = tuple(question for question in state.questions if question.id != call.id)
-    call = replace(call, kind="void" if state.doubted.asks == "contested" else "wrong")
+    contested = state.doubted.asks == "contested"
+    call = replace(call, kind="void" if contested else "wrong", withdrawn=contested)
     return replace(state, doubted=None, questions=questions), [call]
 
 

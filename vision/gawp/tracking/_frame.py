@@ -74,8 +74,8 @@ class Frame:
         return _sample(self.colours, project(self.to_thumbnail, points))
 
     def kinds_at(self, points: Array) -> Array:
-        """Return the shares of TABLE, CARD, PERSON and HELD in each row of points on the table."""
-        return np.asarray(_sample(self.cells.kinds, project(self.to_cells, points)).mean(axis=1))
+        """Sample the chances of TABLE, CARD, PERSON and HELD in the same way."""
+        return _sample(self.cells.kinds, project(self.to_cells, points))
 
     def in_picture(self, corners: Corners) -> Corners:
         return corners if self.pose is STEADY else warp(corners, self.pose)

@@ -15,7 +15,7 @@ from gawp._arrays import Array
 from gawp._points import Point
 from gawp.reading._geometry import project
 from gawp.tracking._frame import CARD_CELLS, Frame
-from gawp.tracking._observation import Colour, Hand
+from gawp.tracking._observation import Colour, Hand, typical_colour
 from gawp.tracking._segmenter import CELL, HELD, PERSON, Segmentation
 
 _CLEAR_PEAK, _FAINT_PEAK = 0.25, 0.1  # of the network's map of fingertips
@@ -24,7 +24,7 @@ _NEIGHBOURS = (np.arange(-1, 2) + 1j * np.arange(-1, 2)[:, None]).ravel()
 _STEP = 0.5  # card sizes from one point of a traced arm to the next
 _MOST_STEPS = 18
 _SHARPEST_BEND = math.cos(math.radians(55))  # in one step: more is another arm, crossing this one
-_PARTS = (range(1, 4), range(5, 9), range(10, 17))  # the steps that lie on the hand, forearm and upper arm
+_HAND, _FOREARM = range(1, 4), range(5, 9)  # the steps that lie on each
 _LOST_SECONDS = 0.45  # unseen for longer, a hand has withdrawn
 _RESTING = 0.15  # card sizes within which a hand at rest seems to wander
 _REMEASURE_SECONDS = 0.6  # after which its arm is traced again all the same
@@ -163,12 +163,13 @@ def _is_repeated(index: int, arms: Sequence[dict[int, complex]]) -> bool:
 def _hand(frame: Frame, arm: dict[int, complex]) -> Hand:
     tip = arm[-1]
     owner, error = _owner(frame.cells, list(arm.values()))
-    palm = arm.get(_PARTS[0][-1], arm.get(_PARTS[0][-2], tip))
+    palm = arm.get(_HAND[-1], arm.get(_HAND[-2], tip))
     row, column = _cell(frame.cells, tip)
     held = frame.cells.kinds[max(0, row - 3) : row + 4, max(0, column - 3) : column + 4, HELD]
-    colours = tuple(_colour(frame, [arm[step] for step in part if step in arm]) for part in _PARTS)
     position, at_palm, at_owner = _on_table(frame, [tip, palm, owner])
-    return Hand(0, position, at_owner, error, at_palm, float(held.sum()) / CARD_CELLS**2, colours)
+    return Hand(
+        0, position, at_owner, error, at_palm, float(held.sum()) / CARD_CELLS**2, _colours(frame, arm)
+    )
 
 
 def _cell(cells: Segmentation, point: complex) -> tuple[int, int]:
@@ -206,17 +207,19 @@ def _owner(cells: Segmentation, points: Sequence[complex]) -> tuple[complex, flo
     return complex(votes @ weights / weights.sum()), float(errors @ weights / weights.sum())
 
 
-def _colour(frame: Frame, points: Sequence[complex]) -> Colour | None:
-    cells = [_cell(frame.cells, point) for point in points]
-    samples = [
-        frame.colours[CELL * row + 1 : CELL * row + 3, CELL * column + 1 : CELL * column + 3]
-        for row, column in cells
+def _colours(frame: Frame, arm: dict[int, complex]) -> tuple[Colour | None, ...]:
+    """Return the colours of the hand, the forearm, and the sleeve, which is wherever the skin ends."""
+    cells = {step: _cell(frame.cells, point) for step, point in arm.items() if step > 0}
+    plain = {
+        step: frame.colours[CELL * row + CELL // 2, CELL * column + CELL // 2].tolist()
+        for step, (row, column) in cells.items()
         if frame.cells.kinds.item(row, column, PERSON) > 0.8
-    ]
-    if not samples:
-        return None
-    pixels = np.sort(np.concatenate(samples).reshape(-1, 3), axis=0)
-    return tuple(pixels[len(pixels) // 2].tolist())
+    }
+    hand, forearm = ([plain[step] for step in part if step in plain] for part in (_HAND, _FOREARM))
+    skin = typical_colour(hand)
+    beyond = (colour for step, colour in plain.items() if step >= _FOREARM.start)
+    sleeve = [colour for colour in beyond if skin and math.dist(colour[1:], skin[1:]) > _OTHER_ARM / 2]
+    return skin, typical_colour(forearm), typical_colour(sleeve[:4]) if len(sleeve) > 1 else None
 
 
 def _on_table(frame: Frame, points: Sequence[complex]) -> list[Point]:

@@ -13,7 +13,7 @@ from gawp.reading._geometry import as_quads, project
 from gawp.reading._table import Corners, SeenCard
 from gawp.tracking._frame import Frame
 from gawp.tracking._observation import Hand
-from gawp.tracking._places import PART, TRACE, PlaceTrack, observe_places, samples_of
+from gawp.tracking._places import PART, TRACE, PlaceTrack, kinds_on, observe_places
 from gawp.tracking._reader import Reader
 from gawp.tracking._segmenter import CARD, HELD, PERSON, TABLE
 from gawp.tracking._shapes import SAME_PLACE, apart, overlap, reach, shift
@@ -28,8 +28,9 @@ STUCK_SECONDS = 8.0  # longer than anybody keeps quite still on a card
 _TOUCHING = 1.0  # card sizes from a card's centre to fingertips that may move it
 _LAYING = 0.7  # the same for fingertips that may lay one there
 _NEAR = 2.5  # card sizes from a known place, within which a stray is worth a survey
+_UNMOVED = 0.06  # card sizes by which two readings of an untouched card's corners may differ
 _UPHEAVAL = 0.6  # share of the cards that change at once when the camera is knocked
-_SURVEY_SECONDS_A_CARD = 1.0  # between surveys that nothing has called for
+_FEW_CARDS = 5
 _VACANCIES = 32  # places remembered, where the dealer will lay the next cards
 
 
@@ -42,7 +43,6 @@ class Inventory:
         self._strays: list[Stray] = []
         self._hands: Sequence[Hand] = ()
         self._changed_at = -math.inf  # when a card last came or went
-        self.counted_at = -math.inf  # when every place, full or vacant, was last read
         self._surveyed: Sequence[SeenCard] = ()
 
     @property
@@ -85,25 +85,27 @@ class Inventory:
         self._strays = find_strays(frame, mask, self.known, self._strays)
 
     def read(self, frame: Frame) -> None:
-        """Read the places that have come clear or to rest, and the strays; at rest, read every place."""
-        t, due, counting = frame.t, [], self._count_due(frame.t)
+        """Read the places that have come clear or to rest, and the strays. Fill in what a survey missed."""
+        t, due, counting = frame.t, [], self._reader.surveyed_at == frame.t
         for place in self.places:
             if place.was_passed_over:
                 place.confirm(frame)
-            if self._needs_reading(t, place) or (counting and not place.hidden):
+            if self._needs_reading(t, place) or (counting and not place.hidden and place.read_at < t):
                 due.append(place)
         strays = [stray for stray in self._strays if _is_due(t - stray.since, t - stray.read_at)]
         looked_at: list[PlaceTrack | Stray] = [*due, *strays]
         vacant = self._vacant if counting else self._uncovered(frame)
         readings = self._reader.read(frame, [*(each.corners for each in looked_at), *vacant])
-        self.counted_at = t if counting else self.counted_at
         for each in looked_at:
             each.read_at = t
         for found in filter(None, readings):
             self._admit(frame, found)
+        for old, seen in zip(vacant, readings[len(looked_at) :], strict=True):
+            if not seen:
+                self._fingered_at.pop(old, None)
         for place, seen in zip(due, readings, strict=False):
             if place in self.places and not (seen and seen.card):
-                self._settle_unread(frame, place, found=seen is not None)
+                self._settle_unread(frame, place, seen)
         for stray in strays:
             vacancy = next((old for old in self._vacancies if apart(stray.corners, old) < PART), None)
             if (
@@ -115,7 +117,7 @@ class Inventory:
                 self._add(frame, SeenCard(0, None, stray.corners, 0.0))  # dealt, and past reading
 
     def survey_due(self, t: float) -> bool:
-        """Whether to read the whole picture: for what no place's reading explains, and now and then."""
+        """Whether to read the whole picture: for what no place explains, and when the table is at rest."""
         since = t - self._reader.surveyed_at
         if since < CALM_SECONDS:
             return False
@@ -131,56 +133,45 @@ class Inventory:
         puzzles += [
             place.still_for(t)
             for place in self.places
-            if place.hidden and place.cover < TRACE and not place.outside
+            if place.hidden and not (place.reached or place.outside)
         ]
         if any(CALM_SECONDS <= still <= since + CALM_SECONDS for still in puzzles):
             return True
         # Among few cards the next may be laid anywhere, and one that the network overlooks matters most.
-        wait = (
-            REST_SECONDS
-            if self._reader.refused
-            else max(REST_SECONDS, _SURVEY_SECONDS_A_CARD * len(self.places))
-        )
-        return since > wait and (self._rested(t) > CALM_SECONDS or since > 2 * wait)
+        often = self._reader.refused or len(self.places) < _FEW_CARDS
+        rested = self._rested(t)
+        if since > (REST_SECONDS if often else STUCK_SECONDS):
+            return rested > CALM_SECONDS or since > STUCK_SECONDS
+        return REST_SECONDS <= rested < since + REST_SECONDS
 
     def audit(self, frame: Frame) -> None:
         """Hold the inventory against a survey of this frame."""
         found = [frame.on_table(seen) for seen in self._reader.table.cards]
         for seen in found:
             lain = any(
-                old.card == seen.card and shift(old.corners, seen.corners) < 0.05 for old in self._surveyed
+                old.card == seen.card and shift(old.corners, seen.corners) < _UNMOVED
+                for old in self._surveyed
             )
             self._admit(frame, seen, at_rest=lain or not self.known)
-        self._surveyed, self.counted_at = found, frame.t
-        for place in list(self.places):
-            if place.read_at < frame.t and not place.hidden and place.kinds[TABLE] > 1 - PART:
-                (again,) = self._reader.read(frame, [place.corners])
-                if not again or not again.card:
-                    self.places.remove(place)  # it never was a card
+        self._surveyed = found
 
     def _rested(self, t: float) -> float:
         """Return for how long the table has been at rest. A hand may be fidgeting with a few won cards."""
         stillness = sorted(t - place.moved_at for place in self.places)
         return min(stillness[len(stillness) // 8] if stillness else math.inf, t - self._changed_at)
 
-    def _count_due(self, t: float) -> bool:
-        since = t - self.counted_at
-        return since > STUCK_SECONDS or REST_SECONDS <= self._rested(t) < since + REST_SECONDS
-
     def _fingered(self, corners: Corners, within: float = _TOUCHING) -> bool:
         return any(hand.position and reach(hand.position, corners) < within for hand in self._hands)
 
     def _uncovered(self, frame: Frame) -> list[Corners]:
         """Return the vacancies that fingers have been at, once they are in sight again."""
-        left = [old for old, at in self._fingered_at.items() if at < frame.t]
-        covers = frame.kinds_at(np.array(list(map(samples_of, left))))[:, PERSON] if left else []
-        clear = [
-            old
-            for old, cover in zip(left, covers, strict=True)
-            if cover < TRACE or frame.t > self._fingered_at[old] + 2 * REST_SECONDS
-        ]
-        self._fingered_at = {old: at for old, at in self._fingered_at.items() if old not in clear}
-        return [old for old in clear if not self._place_at(old)]
+        self._fingered_at = {
+            old: at
+            for old, at in self._fingered_at.items()
+            if frame.t < at + REST_SECONDS and not self._place_at(old)
+        }
+        left = (old for old, at in self._fingered_at.items() if at < frame.t)
+        return [old for old in left if kinds_on(frame, old)[PERSON] < TRACE]
 
     def _place_at(self, corners: Corners) -> PlaceTrack | None:
         nearest = min(self.places, key=lambda place: apart(corners, place.corners), default=None)
@@ -195,7 +186,7 @@ class Inventory:
         if self._looks_bare(t, place):
             return since > STILL_SECONDS
         still = place.still_for(t)
-        if place.cover < TRACE:
+        if place.cover < TRACE or not place.reached:
             return _is_due(still, since) or since > CALM_SECONDS > still
         return _is_due(still, since, CALM_SECONDS if place.cover < 0.5 else REST_SECONDS)
 
@@ -203,21 +194,27 @@ class Inventory:
         wait = STILL_SECONDS if place.kinds[TABLE] > 1 - TRACE else CALM_SECONDS
         return place.bare_since is not None and t - place.bare_since >= wait and place.changed > TRACE
 
-    def _settle_unread(self, frame: Frame, place: PlaceTrack, found: bool) -> None:
+    def _settle_unread(self, frame: Frame, place: PlaceTrack, found: SeenCard | None) -> None:
         """Decide what to make of a place at which the reader names no card. It may have `found` one."""
         t = frame.t
         still = place.still_for(t)
         # What the reader says of one place may be only that the card lies askew.
         surveyed = self._reader.surveyed_at >= t - still
+        if not place.hidden and place.kinds[TABLE] > 1 - PART and self._reader.surveyed_at == t:
+            self.places.remove(place)  # it never was a card
         if not place.hidden or (self.upheaval and not surveyed):
             return
-        if self._looks_bare(t, place):
+        looks_the_same = place.changed < TRACE / 2 and place.bared > t
+        left_alone = place.kinds[CARD] > 0.5 and not place.touched
+        if found and shift(found.corners, place.corners) < _UNMOVED and place.cover < TRACE:
+            place.confirm(frame)  # no other card would lie just so
+        elif self._looks_bare(t, place):
             self._vacate(t, place)
-        elif place.changed < TRACE / 2 and place.bared > t and (place.cover < TRACE or still > REST_SECONDS):
+        elif looks_the_same and (place.cover < TRACE or still > REST_SECONDS):
             place.confirm(frame)
-        elif place.kinds[CARD] > 0.5 and place.bared > t and not place.touched and still > CALM_SECONDS:
-            place.confirm(frame)  # nobody has been at it, so it is the light that has changed
-        elif surveyed and still > (STUCK_SECONDS if place.cover > TRACE else 2 * CALM_SECONDS):
+        elif left_alone and still > CALM_SECONDS:
+            place.confirm(frame)  # it is the light that has changed
+        elif surveyed and still > (STUCK_SECONDS if place.reached else 2 * CALM_SECONDS):
             self._vacate(t, place)
             if place.kinds[CARD] > 0.5 and (found or self._reader.refused):
                 self._add(frame, SeenCard(0, None, place.corners, 0.0))
@@ -242,9 +239,9 @@ class Inventory:
         under = [p for p in self.places if p.hidden and overlap(p.corners, seen.corners) > TRACE / 2]
         twins = [place for place in under if seen.card and place.card == seen.card]
         same = min(twins, key=lambda twin: apart(seen.corners, twin.corners), default=None)
-        if here and not same and not here.card and here.changed < TRACE:
+        if here and not same and not here.card and shift(here.corners, seen.corners) < _UNMOVED:
             same = here
-        kinds = frame.kinds_at(samples_of(seen.corners)[None])[0]
+        kinds = kinds_on(frame, seen.corners)
         still = frame.t - max((place.moved_at for place in under), default=frame.t)
         free = kinds[PERSON] + kinds[HELD] < TRACE and seen._covered < TRACE
         if self._fingered(seen.corners):

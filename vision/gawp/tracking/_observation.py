@@ -4,7 +4,9 @@ Positions are on the table: pixels of the first picture, however the camera has 
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from statistics import median
 from typing import TypeAlias
 
 import numpy as np
@@ -18,6 +20,10 @@ STEADY = np.eye(3)  # the pose of a camera that has never moved
 
 # Logarithms of brightness and of two hues, against the table's, so that exposure does not alter them.
 Colour: TypeAlias = tuple[float, ...]
+
+
+def typical_colour(colours: Sequence[Sequence[float]]) -> Colour | None:
+    return tuple(map(median, zip(*colours, strict=True))) if colours else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +54,7 @@ class Hand:
     owner_error: float = 1.0  # by how many card sizes that may be out, sideways
     palm: Point | None = None
     holding: float = 0.0  # card areas that it carries in plain sight
-    colours: tuple[Colour | None, ...] = (None, None, None)  # of the hand, the forearm and the upper arm
+    colours: tuple[Colour | None, ...] = (None, None, None)  # of the hand, the forearm and the sleeve
 
 
 @dataclass(frozen=True, slots=True)

@@ -25,15 +25,24 @@ PART = 0.35  # share of a card that is enough to know what is there
 _OTHER_COLOUR = np.array([0.6, 0.25, 0.25], np.float32)
 _ADAPTING = 0.2  # share of the difference by which an undisturbed card's colours are updated in a frame
 
-_ACROSS, _DOWN = (axis.reshape(-1, 1) for axis in np.mgrid[0.14:0.86:5j, 0.14:0.86:5j])
-_SAMPLING = np.hstack(
+# A place is sampled in a grid on its card, from the outer ring to the inner, and in a circle round about it.
+_GRID = np.mgrid[0.14:0.86:5j, 0.14:0.86:5j].reshape(2, -1)
+_ANGLES = np.radians(np.arange(0, 360, 30))
+_ACROSS, _DOWN = np.hstack([_GRID, 0.5 + np.array([np.cos(_ANGLES), np.sin(_ANGLES)])])
+_SAMPLING = np.column_stack(
     [(1 - _ACROSS) * (1 - _DOWN), _ACROSS * (1 - _DOWN), _ACROSS * _DOWN, (1 - _ACROSS) * _DOWN]
 )
+_ON, _ROUND = slice(_GRID.shape[1]), slice(_GRID.shape[1], None)
 
 
 def samples_of(corners: Corners) -> Array:
-    """Return a grid of points on a card, from its outer ring to its inner one."""
     return np.asarray(_SAMPLING @ np.array(corners))
+
+
+def kinds_on(frame: Frame, corners: Corners) -> list[float]:
+    """Return the shares of TABLE, CARD, PERSON and HELD in that place."""
+    shares: list[float] = frame.kinds_at(samples_of(corners)[None, _ON])[0].mean(axis=0).tolist()
+    return shares
 
 
 @dataclass(eq=False)
@@ -49,6 +58,8 @@ class PlaceTrack:
     kinds: list[float] = field(init=False)
     known_kinds: list[float] = field(init=False)
     changed: float = 0.0  # share of the samples that are not of their known colour
+    reached: bool = False  # a person shows round about, as they must if one lies on the card
+    veiled: bool = False  # a person has covered it, and nothing has moved on it since
     moved_at: float = -math.inf
     disturbed_at: float | None = None
     touched: bool = False  # fingers have been at it since then
@@ -88,8 +99,8 @@ class PlaceTrack:
             self.corners, self.samples, self.read_at = seen.corners, samples_of(seen.corners), frame.t
         if seen and (seen.card or not self.card):
             self._vote(seen)
-        self.colours = self.known_colours = frame.colours_at(self.samples[None])[0]
-        self.kinds = self.known_kinds = frame.kinds_at(self.samples[None])[0].tolist()
+        self.colours = self.known_colours = frame.colours_at(self.samples[None, _ON])[0]
+        self.kinds = self.known_kinds = kinds_on(frame, self.corners)
         self.changed, self.glimpsed, self.bared = 0.0, frame.t, math.inf
         self.disturbed_at, self.bare_since, self.touched = None, None, False
 
@@ -116,19 +127,22 @@ class PlaceTrack:
 
     def _update(self, t: float, moving: bool) -> None:
         self.moved_at = t if moving else self.moved_at
+        # A sleeve cannot turn into the table without a change of colour, whatever the network says.
+        self.veiled = self.kinds[PERSON] > 1 - TRACE or (self.veiled and not moving)
         drift = max(abs(now - known) for now, known in zip(self.kinds, self.known_kinds, strict=True))
         if not self.hidden and (self.outside or drift > TRACE or self.changed > TRACE):
             self.disturbed_at = t
         if not self.hidden:
             self.known_colours = self.known_colours + _ADAPTING * (self.colours - self.known_colours)
-        if self.outside:
+            self.glimpsed = t
+        if self.outside or not self.hidden:
             return
         table, card = self.kinds[TABLE], self.kinds[CARD]
         if self.changed < 1 - PART and card > TRACE and table < PART:
             self.glimpsed, self.bared = t, math.inf
-        elif table > PART:
+        elif table > PART and not self.veiled:
             self.bared = min(self.bared, t)
-        bare = table > PART and card < TRACE * table
+        bare = table > PART and card < TRACE and not self.veiled
         self.bare_since = (self.bare_since or t) if bare else None
 
 
@@ -137,13 +151,16 @@ def observe_places(frame: Frame, places: Sequence[PlaceTrack]) -> None:
     if not places:
         return
     samples = np.array([place.samples for place in places])
-    colours, kinds = frame.colours_at(samples), frame.kinds_at(samples).tolist()
+    colours, kinds = frame.colours_at(samples[:, _ON]), frame.kinds_at(samples)
     changed = _differing(colours, [place.known_colours for place in places])
     moving = _differing(colours, [place.colours for place in places])
+    reached = (kinds[:, _ROUND, PERSON].max(axis=1) > 0.5).tolist()
+    shares = kinds[:, _ON].mean(axis=1).tolist()
     height, width = frame.image.shape[:2]
     middles = project(frame.pose, samples.mean(axis=1)).tolist()
     for index, (place, (x, y)) in enumerate(zip(places, middles, strict=True)):
-        place.colours, place.kinds, place.changed = colours[index], kinds[index], changed[index]
+        place.colours, place.kinds, place.changed = colours[index], shares[index], changed[index]
+        place.reached = reached[index]
         place.outside = not (0 <= x < width and 0 <= y < height)
         place._update(frame.t, moving[index] > TRACE / 2)
 

@@ -76,9 +76,5 @@ def among(card: Corners, places: Sequence[Corners]) -> bool:
     return cv2.pointPolygonTest(hull, middle(card), False) >= 0
 
 
-def turned(corners: Corners, degrees: float) -> Corners:
-    return warp(corners, np.vstack([cv2.getRotationMatrix2D(middle(corners), degrees, 1), (0, 0, 1)]))
-
-
 def warp(corners: Corners, homography: Array) -> Corners:
     return as_corners(project(homography, polygon(corners)))

@@ -35,8 +35,8 @@ def find_strays(frame: Frame, lying: Array, known: Sequence[Corners], before: Se
         if share < _LEAST_SHARE:
             break
         left, top = max(0, x - 1), max(0, y - 1)
-        moments = cv2.moments(loose[top : y + 2, left : x + 2] ** 4)
-        spot = np.array([left + moments["m10"] / moments["m00"], top + moments["m01"] / moments["m00"]])
+        weights = loose[top : y + 2, left : x + 2] ** 4
+        spot = (np.indices(weights.shape) * weights).sum(axis=(1, 2))[::-1] / weights.sum() + (left, top)
         loose[max(0, y - 2) : y + 3, max(0, x - 2) : x + 3] = 0
         guess = _guess(frame, spot, known)
         same = (stray for stray in before if apart(stray.corners, guess) < _UNMOVED and stray not in strays)

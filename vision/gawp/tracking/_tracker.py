@@ -107,7 +107,7 @@ class _Scene:
             self._camera.pose,
             blind,
             not blind and self._inventory.pending(self.t),
-            self._inventory.counted_at,
+            self.reader.surveyed_at,
             self.reader.table,
         )
 

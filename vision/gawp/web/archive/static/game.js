@@ -59,7 +59,7 @@ function body(game) {
 function line(call) {
   const whole = Math.max(0, Math.floor(call.seconds));
   const time = h("span.muted", `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`);
-  const outcome = call.asks ? "asked" : call.kind === "right" ? "right" : "wrong";
+  const outcome = call.asks || call.withdrawn ? "asked" : call.kind === "right" ? "right" : "wrong";
   const props = { class: outcome, "aria-pressed": call.id === state.chosen };
   return h("li", { key: call.id }, button([time, h("span", call.text)], () => set({ chosen: call.id }), props));
 }
