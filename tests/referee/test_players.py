@@ -66,8 +66,8 @@ def test_with_no_seats_given_the_players_are_found_as_they_play():
     evening = Evening({})
     assert evening.players.chances(evening.arm(75, ANN)).keys() == set(STRANGERS)
     evening.learn(*[(70, ANN), (108, BEN), (82, ANN), (270, ANN)] * 2)
-    found = [evening.likeliest(*arm) for arm in ((76, ANN), (105, BEN), (268, ANN))]
-    assert [evening.players.direction(player, []) for player in found] == pytest.approx([76, 108, 270], abs=5)
+    arms = [evening.arm(*arm) for arm in ((88, ANN), (96, BEN), (260, ANN))]
+    assert [evening.players.direction(0, [arm]) for arm in arms] == pytest.approx([76, 108, 270], abs=5)
 
 
 def take(play, first, direction, colours):

@@ -209,6 +209,61 @@ def test_a_stain_under_a_card_does_not_hide_its_going():
     )
 
 
+def test_a_take_on_a_cloth_whose_colour_drifts():
+    game, _ = start(53, surface=None, table_colour=(90, 130, 20), flicker=0, drift=0)
+    game.wait(2)
+    game.take([2, 11], "bottom")
+
+    def drift(t, image):
+        cloth = np.abs(image - np.median(image[::8, ::8], axis=(0, 1))).max(axis=2, keepdims=True) < 30
+        return (image * np.where(cloth, (1 + t / 12, 1 - t / 30, 1), 1)).clip(0, 255).astype(np.uint8)
+
+    assert_followed(game, watch(game, drift))
+
+
+def test_without_hands_each_take_comes_out_as_a_question_with_its_cards():
+    game, players = start(54)
+    for episode in (players.snatch, players.slide, players.wrong_take):
+        episode()
+        game.wait(1)
+    takes = only(Take, watch(game, referee=Referee(hands=False)))
+    true = [(sorted(take["cards"]), None) for take in game.truth()["takes"]]
+    assert [(sorted(map(str, take.cards)), take.valid) for take in takes] == true
+
+
+def test_cards_that_the_dealer_slides_or_moves_to_other_places_are_not_taken():
+    game, _ = start(55)
+    game.take([5, 6], "left")
+    game.wait(1)
+    game.rearrange({14: 5, 13: 6}, "top")
+    game.nudge(9, "top", distance=0.7)
+    game.wait(5)
+    assert_followed(game, watch(game))
+
+
+def zoomed(image, factor):
+    height, width = image.shape[:2]
+    return cv2.warpAffine(image, cv2.getRotationMatrix2D((width / 2, height / 2), 0, factor), (width, height))
+
+
+@pytest.mark.parametrize(
+    ("effect", "codes"),
+    [
+        (lambda t, image: zoomed(image, np.interp(t, (1, 3), (1, 1.25))), ["framing"]),
+        (lambda t, image: zoomed(image, np.interp(t, (1, 6), (1, 2.4))), ["framing", "cropped"]),
+        (lambda t, image: cv2.GaussianBlur(image, (0, 0), 6), ["blurred"]),
+    ],
+    ids=["auto-framing", "tight auto-framing", "background blur"],
+)
+def test_a_cameras_own_effects_are_named_and_take_no_card(effect, codes):
+    game, _ = start(56)
+    game.wait(9)
+    events = watch(game, effect)
+    assert [notice.code for notice in only(Notice, events)] == codes
+    assert "Studio Effects" in only(Notice, events)[0].message
+    assert not only(Take, events)
+
+
 def test_a_take_during_a_frozen_stream_is_unsure():
     game, _ = start(45)
     game.take([0, 1])

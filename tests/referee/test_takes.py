@@ -438,6 +438,18 @@ def test_a_wrong_pair_taken_in_two_trips_is_judged():
     assert verdicts(play) == [(["RRY", "RYB"], False, "left")]
 
 
+def test_a_moved_card_may_be_read_in_its_new_place_before_the_old_one_is_seen_bare():
+    play = Rehearsal(LAYOUT)
+    play.lift([0, 6])
+    play.touch(14, "top")
+    play.touch(0, "top")
+    play.put(0, LAYOUT[14])
+    play.wait(0.2)
+    play.remove(14)
+    play.withdraw("top", 6)
+    assert verdicts(play) == [(["RYB", "YBR"], True, "left")]
+
+
 def test_the_dealer_may_move_two_cards_that_match_into_the_gaps():
     play = Rehearsal(LAYOUT)
     play.lift([0, 6])

@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 import pytest
 
-from gawp._points import angle_between
-from gawp.tracking._shapes import reach, shift
+from gawp._points import angle_between, bearing
+from gawp.tracking._shapes import middle, reach, shift
 from gawp.tracking._tracker import Tracker
 from synthetic.videos.games import Game, Room
 from synthetic.videos.rooms import HARDSHIPS
@@ -82,17 +82,26 @@ def test_a_hand_is_found_at_its_card_and_points_to_its_owner(direction):
     game = table()
     game.feint(7, direction, seconds=0.8)
     corners = tuple(map(tuple, game.corners(7)))
-    at_card = [hand for seen in observed(game) for hand in seen.hands if reach(hand.position, corners) < 0.8]
+    hands = [hand for seen in observed(game) for hand in seen.hands if hand.position]
+    at_card = [hand for hand in hands if reach(hand.position, corners) < 0.8]
     assert len(at_card) >= 4
-    assert all(angle_between(hand.direction, direction) < 35 for hand in at_card)
+    assert all(angle_between(bearing(hand.owner, middle(corners)), direction) < 35 for hand in at_card)
 
 
-def test_a_hand_shows_more_ink_when_it_leaves_with_a_card_than_when_it_came():
+def test_a_hand_holds_more_when_it_leaves_with_a_card_than_when_it_came():
     game = table()
     game.grip = "pinched"
     game.take([9], "left")
-    inks = [hand.ink for seen in observed(game) for hand in seen.hands]
-    assert max(inks[len(inks) // 2 :]) > inks[0] + 0.1
+    held = [hand.holding for seen in observed(game) for hand in seen.hands]
+    assert max(held[len(held) // 2 :]) > held[0] + 0.1
+
+
+def test_cards_that_turn_grey_keep_their_keys_and_faces():
+    game = table()
+    game.wait(3)
+    seen = observed(game, lambda t, image: image[..., [1, 1, 1]].copy() if t > 1 else image)
+    assert all(keys(each) == keys(seen[0]) for each in seen)
+    assert not any(place.hidden for place in seen[-1].places)
 
 
 def test_cards_stay_where_they_are_on_the_table_while_the_picture_drifts():

@@ -32,7 +32,7 @@ class PileDeeds:
         while self.held:
             deeds = explain(board, self.held, False, hidden)
             overdue = tops.t - self.held[0].seen.reached > _LONGEST_SECONDS or len(self.held) > _MOST_HELD
-            quiet = tops.t - self._changed_at > _PATIENCE_SECONDS and not tops.busy
+            quiet = tops.t - self._changed_at > _PATIENCE_SECONDS and not (tops.busy or hidden)
             if deeds[0].kind == "gather" and not tops.piles:
                 break  # the referee says when the table has stayed bare
             if not (overdue or quiet or self._is_final(board, deeds[0], tops.busy, hidden)):
@@ -51,7 +51,11 @@ class PileDeeds:
     def _is_final(self, board: Piles, best: Deed, busy: bool, hidden: frozenset[int]) -> bool:
         """Whether that deed would still be the likeliest, whatever the hands go on to do."""
         hoped, *others = explain(board, self.held, True, hidden)
-        rivalled = any(each.incomplete and each.odds * math.exp(SURE) > hoped.odds for each in others)
+        # Whose turn comes next tells a card laid on its double from a nudge.
+        open_ended = (
+            each for each in others if each.incomplete or {each.kind, hoped.kind} == {"turn", "nothing"}
+        )
+        rivalled = any(each.odds * math.exp(SURE) > hoped.odds for each in open_ended)
         under_way = best.kind != "turn" and busy and self.held[-1] in best.used
         return hoped.is_like(best) and not (hoped.incomplete or rivalled or under_way)
 
@@ -62,7 +66,7 @@ class PileDeeds:
         if best.kind == "turn":
             moves.append(Turn(t=t, pile=best.used[0].pile, card=best.used[0].seen.new))
         elif best.kind == "take":
-            moves.append(_take(t, deeds))
+            moves.append(_take(t, deeds, board.settings.rules.alone))
         return board_after(board, best)
 
 
@@ -76,7 +80,7 @@ def chances_of(chances: Chances, seating: Seating, players: Sequence[int]) -> di
     return {player: chance + spare for player, chance in found.items()}
 
 
-def _take(t: float, deeds: Sequence[Deed]) -> Take:
+def _take(t: float, deeds: Sequence[Deed], alone: bool) -> Take:
     """Return the move for the first of the deeds, with whatever doubt the others cast on it."""
     best = deeds[0]
     rivals = [deed for deed in deeds if deed.odds * math.exp(SURE) > best.odds]
@@ -86,7 +90,7 @@ def _take(t: float, deeds: Sequence[Deed]) -> Take:
     # A wrong take must have been seen plainly, and its cards not kept.
     plain = len(lifts) == len(best.used) and all(seen.hands == 1 and seen.old != seen.new for seen in lifts)
     plain &= all(deed.kind == "take" and deed.piles == best.piles for deed in rivals)
-    lone = len(best.piles) == 1 and all(seen.new != NO_PILE for seen in lifts)
+    lone = len(best.piles) == 1 and (alone or all(seen.new != NO_PILE for seen in lifts))
     sure = (best.valid or (plain and not lone)) and not any(seen.unseen for seen in lifts)
     return Take(
         t=t,

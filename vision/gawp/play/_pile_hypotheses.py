@@ -118,11 +118,14 @@ def _single_deeds(board: Piles, changes: Sequence[Change]) -> Iterator[Deed]:
         owner = 0 if isinstance(board, Solitaire) else change.pile
         due = board.instruction.pile in (change.pile, None) and board.cards_left
         odds = _ANY_FACE * change.layer.get(owner, _RARE) * _carrying(change, lifted=False)
+        odds *= 1 if seen.layers else _UNSEEN_PART
         yield Deed("turn", odds * (1 if due else _OUT_OF_TURN) * (1 if seen.shifted else _NOT_YET), (change,))
     if seen.new == seen.old:
         yield Deed("nothing", _NUDGED if seen.shifted else _TOUCHED, (change,))
     else:
-        yield Deed("nothing", _RARE * {None: 1, NO_PILE: _ANY_FACE}.get(seen.new, _ANY_FACE**2), (change,))
+        # The reader now and then sees a card in a bare place, but hardly ever misnames one.
+        slip = 1 if seen.new is None else _ANY_FACE if NO_PILE in (seen.old, seen.new) else _ANY_FACE**2
+        yield Deed("nothing", _RARE * slip, (change,))
         if (back := _on(change.pile, changes[1:])) and back.seen.new == seen.old:
             lifted = seen.new in (NO_PILE, None, *board.piles[change.pile][-2:-1])
             yield Deed("nothing", _NUDGED if lifted else _RARE * _ANY_FACE, (change, back))

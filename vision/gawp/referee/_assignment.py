@@ -15,6 +15,7 @@ from gawp.tracking._observation import Place
 SURE = math.log(6)  # the margin below which people are asked: the logarithm of the odds over the next best
 
 _FIRST_TAKES = 0.92  # chance that the first hand to grip a card is the one that lifts it
+_IDLE = 0.15  # odds of a hand that was lying there already, or dealing
 _TOO_LATE = 0.05  # odds of a hand that came after the table showed, which may have been a dark hand
 _CARRIED = 0.3  # card areas that show a card in a hand, which doubles that hand's odds
 _TWO_AT_ONCE = 0.1  # odds of one hand lifting two cards without moving from one to the other
@@ -61,9 +62,10 @@ def lifting_odds(trails: Trails, place: Place, since: float, until: float) -> Od
     odds: Odds = [(None, _UNSEEN)]
     for visit in visits:
         weight = visit.grip * (1 + _clipped(visit.gained / _CARRIED))
+        weight *= _IDLE if visit.idle else 1
         weight *= _TOO_LATE if visit.arrived > place.bared + GRIP_SECONDS / 2 else 1
         for earlier in visits:
-            lead = _clipped((visit.arrived - earlier.arrived) / GRIP_SECONDS)
+            lead = 0 if earlier.idle else _clipped((visit.arrived - earlier.arrived) / GRIP_SECONDS)
             weight *= 1 - _FIRST_TAKES * lead * _clipped(earlier.grip / (2 * FIRM))
         odds.append((visit, weight))
     odds.sort(key=lambda pair: -pair[1])
@@ -110,7 +112,7 @@ def _slights(players: Players, lifters: Sequence[Visit], cards: Sequence[Odds]) 
         and not any(players.are_one(visit.arm, lifter.arm) for lifter in lifters)
         for odds in cards
         for visit, _ in odds
-        if visit and not visit.idle
+        if visit and not visit.idle and visit.grip > FIRM / 5
     )
 
 

@@ -67,7 +67,7 @@ class Handful:
         self.witnessed: list[Visit] = [visit for gone, visit in lifts if visit and not gone.unseen]
         self.shared = len(shares) > 1
         self._rivalled = bool(rivals)
-        self._split = self.shared or self._rivalled
+        self.split = self.shared or self._rivalled
         directions = (
             each for share in (shares if self.shared else rivals or shares) for each in share.directions
         )
@@ -80,7 +80,7 @@ class Handful:
         if other_game and not doubt:
             doubt, why = "game", "those are a three, and this game is being watched for pairs"
         valid, why = (None, why) if doubt else judge_take([card for card in cards if card], size)
-        direction = self.directions[0] if len(self.directions) == 1 and not self._split else None
+        direction = self.directions[0] if len(self.directions) == 1 and not self.split else None
         return Take(
             t,
             cards,
@@ -101,16 +101,16 @@ class Handful:
             return "unseen", f"{count_cards(len(taken))} left the table, and did not come back"
         if not self.directions and not any(visit and visit.grip >= FIRM for visit in self.visits):
             return "unseen", "the cards have gone, and no hand was seen to take them"
-        if self._split and not went_together(taken) and not is_match(taken, size):
+        if self.split and not went_together(taken) and not is_match(taken, size):
             return "unseen", "the cards left the table one at a time, and did not come back"
-        if self._split and len(self.directions) > 1:
+        if self.split and len(self.directions) > 1:
             took = "may have taken" if self._rivalled else "took"
             return "contested", f"different players {took} these cards"
         if any(gone.card is None for gone in taken):
             return "unread", "one of the cards could not be read"
         if all(gone.overlaid for gone in taken):
             return "unseen", "other cards lie there now, but no hand was seen to take these away"
-        clear = settled and all(self.visits) and not self._split and not any(gone.doubtful for gone in taken)
+        clear = settled and all(self.visits) and not self.split and not any(gone.doubtful for gone in taken)
         if not clear and not is_match(taken, size):
             return "unseen", "the hands hid which cards were taken"
         return None, ""

@@ -42,6 +42,8 @@ class Ledger:
         self.assignment: Assignment | None = None  # of those, once they are enough for a take
         self.last_taker: Visit | None = None
         self._swept_at = -math.inf
+        self._carried_off = False  # the hands have gone home with cards that are yet to be called
+        self._put_back = False  # and one of those cards has come back
         self._laid: deque[tuple[float, Card | None, Visit | None]] = deque(maxlen=4)  # new cards, lately
         self._reached: dict[int, tuple[float, Hand]] = {}  # when each hand was last at the layout
 
@@ -66,6 +68,9 @@ class Ledger:
         self._swept_at = -math.inf if layer or not self._reached else self._swept_at
         for gone in reversed(self.gone):
             if gone.place.card == place.card and not gone.doubtful:
+                if self._carried_off and self._has_moved(gone, layer):
+                    self._put_back = True  # too late to be no take, so its verdict can wait no longer
+                    return None
                 if self._has_moved(gone, layer):
                     self.gone.remove(gone)
                     return gone
@@ -84,7 +89,8 @@ class Ledger:
         self._reached = {key: seen for key, seen in self._reached.items() if t - seen[0] < AT_ONCE_SECONDS}
         self._reached |= {hand.key: (t, hand) for hand in now.reaching}
         latest, self.assignment = self.last_departure or -math.inf, None
-        overdue = t - latest >= ONE_BY_ONE_SECONDS
+        overdue = self._put_back or t - latest >= ONE_BY_ONE_SECONDS
+        self._carried_off = self._put_back = False
         # These leave the table as full as it was, so they matter only as part of a take.
         self.gone = [
             gone
@@ -104,9 +110,7 @@ class Ledger:
         for handful in handfuls or [Handful(pool, assignment.shares, () if sure else assignment.rivals)]:
             # Odd cards that different people lifted at different times may well be put back.
             odd = (
-                handful.shared
-                and not went_together(handful.taken)
-                and not is_match(handful.taken, self._size)
+                handful.split and not went_together(handful.taken) and not is_match(handful.taken, self._size)
             )
             settled = self._settled(t, handful, now)
             if final or overdue or (not odd and self._ready(t, handful, settled, now)):
@@ -132,7 +136,12 @@ class Ledger:
         began = min(gone.shown for gone in handful.taken) - AT_ONCE_SECONDS
         for place, shown in now.hidden:
             grips = self._trails.grips(place.corners, max(shown, place.glimpsed))
-            theirs = any(self._trails.same_player(grip, visit) for grip in grips for visit in handful.visits)
+            theirs = any(
+                self._trails.same_player(grip, visit)
+                for grip in grips
+                if not grip.idle
+                for visit in handful.visits
+            )
             if shown >= began and place.glimpsed < t and (theirs or not now.reaching):
                 return False
         return True
@@ -146,10 +155,10 @@ class Ledger:
         waited = t - max(gone.t for gone in handful.taken)
         theirs = [at for at, hand in self._reached.values() if self._is_theirs(hand, handful)]
         away = t - max(theirs, default=-math.inf)
-        # Once the hands are home, the cards may be put back at any moment, and the take would be lost.
-        if waited >= 2 * patience or min(away, waited) >= AT_ONCE_SECONDS / 2:
-            return True
-        return settled and ((away >= gone_for and not now.pending) or (match and waited >= patience))
+        self._carried_off = carried_off = min(away, waited) >= AT_ONCE_SECONDS / 2
+        over = carried_off or (away >= gone_for and not now.pending) or (match and waited >= patience)
+        sweeping = len(handful.taken) > self._size and bool(now.reaching)
+        return (settled and over and not sweeping) or waited >= 2 * patience
 
     def _is_theirs(self, hand: Hand, handful: Handful) -> bool:
         if self._trails.is_resting(hand) and all(

@@ -14,7 +14,7 @@ from gawp.referee._game import Game, Shared
 from gawp.referee._pile_events import Chances, TopChange, TopsSettled
 from gawp.referee._play_area import within
 from gawp.referee._view import CardView
-from gawp.referee._visits import AT_ONCE_SECONDS, GRIP_SECONDS, MEMORY_SECONDS
+from gawp.referee._visits import AT_ONCE_SECONDS, FIRM, GRIP_SECONDS, MEMORY_SECONDS
 from gawp.referee._warnings import restate
 from gawp.tracking._observation import Observation, Place
 from gawp.tracking._shapes import apart, shift
@@ -133,7 +133,8 @@ class Piles(Game):
     def _change(self, seen: Observation, pile: _Pile, top: Place | None) -> TopChange:
         t, old, trails = seen.t, pile.top, self._shared.trails
         since = pile.shown - GRIP_SECONDS if old else max(pile.shown, t - AT_ONCE_SECONDS)
-        grips = trails.grips((top or pile).corners, since)
+        visits = trails.visits((top or pile).corners, since)
+        grips = [visit for visit in visits if visit.grip >= FIRM]
         faces = ["" if not place else place.card.colours if place.card else None for place in (old, top)]
         return TopChange(
             pile.key,
@@ -142,7 +143,7 @@ class Piles(Game):
             faces[1],
             reached=grips[0].arrived if grips else since,
             lifters=self._chances(lifting_odds(trails, old, pile.shown, t)) if old else (),
-            layers=self._chances([(grip, 1.0) for grip in grips[-1:]]),
+            layers=self._chances([(visit, visit.grip) for visit in grips[-1:] or visits]),
             hands=len(grips),
             gained=grips[-1].gained if grips else 0.0,
             shifted=faces[0] != faces[1] or shift(pile.corners, (top or pile).corners) > _RELAID,

@@ -127,18 +127,11 @@ class Trails:
         there = [t for t, near in closeness if near >= 0.6 * closest]
         arrived, left = there[0], there[-1]
         earlier = [_closeness(hand, corners) for t, hand in trail if since - _OUTING_SECONDS <= t < since]
-        idle = trail[0][0] < since - _OUTING_SECONDS and min(earlier, default=0) > closest / 3
-        idle |= any(hand == trail[0][1].key and abs(t - arrived) < _OUTING_SECONDS for t, hand in self._deals)
+        lying = trail[0][0] < since - _OUTING_SECONDS and min(earlier, default=0) > closest / 3
+        dealing = any(key == trail[0][1].key and abs(t - arrived) < _OUTING_SECONDS for t, key in self._deals)
         came = min(hand.holding for t, hand in trail if arrived - GRIP_SECONDS <= t <= arrived)
         went = max(hand.holding for t, hand in trail if left <= t <= left + 2 * GRIP_SECONDS)
-        return Visit(
-            self._arm(trail, arrived, left),
-            grip * (_PASSING if idle else 1),
-            arrived,
-            left,
-            idle,
-            went - came,
-        )
+        return Visit(self._arm(trail, arrived, left), grip, arrived, left, lying or dealing, went - came)
 
     def _arm(self, trail: Sequence[tuple[float, Hand]], arrived: float, left: float) -> Arm:
         """Sum up a hand from when it set out to when it was home. Its owner shows best at either end."""

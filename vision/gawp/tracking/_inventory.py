@@ -43,7 +43,7 @@ class Inventory:
         self._strays: list[Stray] = []
         self._hands: Sequence[Hand] = ()
         self._changed_at = -math.inf  # when a card last came or went
-        self._surveyed: Sequence[SeenCard] = ()
+        self._sightings: list[tuple[float, SeenCard]] = []  # cards that may have been in a hand, and when
 
     @property
     def known(self) -> list[Corners]:
@@ -95,14 +95,13 @@ class Inventory:
         strays = [stray for stray in self._strays if _is_due(t - stray.since, t - stray.read_at)]
         looked_at: list[PlaceTrack | Stray] = [*due, *strays]
         vacant = self._vacant if counting else self._uncovered(frame)
-        readings = self._reader.read(frame, [*(each.corners for each in looked_at), *vacant])
+        again = [seen.corners for since, seen in self._sightings if t - since >= CALM_SECONDS]
+        readings = self._reader.read(frame, [*(each.corners for each in looked_at), *vacant, *again])
         for each in looked_at:
             each.read_at = t
         for found in filter(None, readings):
             self._admit(frame, found)
-        for old, seen in zip(vacant, readings[len(looked_at) :], strict=True):
-            if not seen:
-                self._fingered_at.pop(old, None)
+        self._sightings = [(since, seen) for since, seen in self._sightings if t - since < CALM_SECONDS]
         for place, seen in zip(due, readings, strict=False):
             if place in self.places and not (seen and seen.card):
                 self._settle_unread(frame, place, seen)
@@ -146,14 +145,9 @@ class Inventory:
 
     def audit(self, frame: Frame) -> None:
         """Hold the inventory against a survey of this frame."""
-        found = [frame.on_table(seen) for seen in self._reader.table.cards]
-        for seen in found:
-            lain = any(
-                old.card == seen.card and shift(old.corners, seen.corners) < _UNMOVED
-                for old in self._surveyed
-            )
-            self._admit(frame, seen, at_rest=lain or not self.known)
-        self._surveyed = found
+        first = not self.known
+        for seen in self._reader.table.cards:
+            self._admit(frame, frame.on_table(seen), at_rest=first)
 
     def _rested(self, t: float) -> float:
         """Return for how long the table has been at rest. A hand may be fidgeting with a few won cards."""
@@ -165,13 +159,22 @@ class Inventory:
 
     def _uncovered(self, frame: Frame) -> list[Corners]:
         """Return the vacancies that fingers have been at, once they are in sight again."""
-        self._fingered_at = {
-            old: at
+        clear = [
+            old
             for old, at in self._fingered_at.items()
-            if frame.t < at + REST_SECONDS and not self._place_at(old)
-        }
-        left = (old for old, at in self._fingered_at.items() if at < frame.t)
-        return [old for old in left if kinds_on(frame, old)[PERSON] < TRACE]
+            if at < frame.t and (frame.t > at + REST_SECONDS or kinds_on(frame, old)[PERSON] < TRACE)
+        ]
+        for old in clear:
+            del self._fingered_at[old]
+        return clear
+
+    def _has_lain(self, t: float, seen: SeenCard) -> bool:
+        """Whether that card was read just so a while ago. If it was not read at all, it is noted."""
+        for since, old in self._sightings:
+            if old.card == seen.card and shift(old.corners, seen.corners) < _UNMOVED:
+                return t - since >= CALM_SECONDS
+        self._sightings.append((t, seen))
+        return False
 
     def _place_at(self, corners: Corners) -> PlaceTrack | None:
         nearest = min(self.places, key=lambda place: apart(corners, place.corners), default=None)
@@ -248,7 +251,8 @@ class Inventory:
             free &= not under or still >= STILL_SECONDS
         elif seen.card and kinds[PERSON] < 0.5:
             free = seen._covered < TRACE  # the network may take a new card for one in a hand
-        if not (free or still > REST_SECONDS or at_rest):
+        at_rest |= still > REST_SECONDS
+        if not (free or at_rest or (seen.card and seen._covered < PART and self._has_lain(frame.t, seen))):
             return
         if same:
             same.confirm(frame, seen)

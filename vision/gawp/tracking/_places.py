@@ -128,7 +128,7 @@ class PlaceTrack:
     def _update(self, t: float, moving: bool) -> None:
         self.moved_at = t if moving else self.moved_at
         # A sleeve cannot turn into the table without a change of colour, whatever the network says.
-        self.veiled = self.kinds[PERSON] > 1 - TRACE or (self.veiled and not moving)
+        self.veiled = (self.reached and self.kinds[PERSON] > 1 - TRACE) or (self.veiled and not moving)
         drift = max(abs(now - known) for now, known in zip(self.kinds, self.known_kinds, strict=True))
         if not self.hidden and (self.outside or drift > TRACE or self.changed > TRACE):
             self.disturbed_at = t

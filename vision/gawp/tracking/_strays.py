@@ -11,7 +11,7 @@ from gawp._arrays import Array
 from gawp.reading._geometry import as_corners, project
 from gawp.reading._table import Corners
 from gawp.tracking._frame import CARD_CELLS, Frame
-from gawp.tracking._segmenter import CARD
+from gawp.tracking._segmenter import CARD, HELD
 from gawp.tracking._shapes import SAME_PLACE, apart, middle, reach
 
 _LEAST_SHARE = 0.45  # of the cells round a spot that show a card
@@ -28,7 +28,10 @@ class Stray:
 
 def find_strays(frame: Frame, lying: Array, known: Sequence[Corners], before: Sequence[Stray]) -> list[Stray]:
     """`lying` is the mask of the cells that cards account for, and `known` the places that cards have had."""
-    loose = cv2.blur(frame.cells.kinds[..., CARD] * (1 - lying), (3, 3), borderType=cv2.BORDER_CONSTANT)
+    kinds = frame.cells.kinds
+    loose = cv2.blur(
+        (kinds[..., CARD] + kinds[..., HELD]) * (1 - lying), (3, 3), borderType=cv2.BORDER_CONSTANT
+    )
     strays = []
     for _ in range(_MOST_STRAYS):
         _, share, _, (x, y) = cv2.minMaxLoc(loose)
