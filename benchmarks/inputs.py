@@ -32,6 +32,10 @@ def lively_games() -> list[Path]:
     return sorted((_BENCH / "lively").glob("*.mp4")) or sorted((_ROOT / "fixtures" / "videos").glob("*.mp4"))
 
 
+def whole_games() -> list[Path]:
+    return sorted((_BENCH / "whole").glob("*.mp4"))
+
+
 def frames_of(video: Path) -> Iterator[Image]:
     with av.open(video) as file:
         for frame in file.decode(video=0):

@@ -8,13 +8,15 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.figures import Figure
-from benchmarks.inputs import FPS, frames_of, games, lively_games, looped, write_video
+from benchmarks.inputs import FPS, frames_of, games, lively_games, looped, whole_games, write_video
 from benchmarks.meters import GAWP, cost_of, cpu_seconds, gawp, stage_shares
 
 DECODE = "import cv2, sys\nvideo = cv2.VideoCapture(sys.argv[1])\nwhile video.read()[0]: pass"
 STAGES = {
     "gawp.capture._recorded": "decoding",
     "gawp.tracking._tracker": "following the picture",
+    "gawp.tracking._segmenter": "the segmenter",
+    "gawp.tracking._hands": "tracing hands",
     "gawp.reading._reader": "reading cards",
     "gawp.referee._grid": "judging",
 }
@@ -28,7 +30,10 @@ def against_decoding(video: Path) -> tuple[float, float]:
 
 
 def measure(scratch: Path) -> Iterator[Figure]:
-    for name, videos, limit, aim in (("tidy", games(), 3, 1.3), ("lively", lively_games(), 4, 2)):
+    sets = ("tidy", games(), 3, 1.3), ("lively", lively_games(), 4, 2), ("whole", whole_games(), 4, 2)
+    for name, videos, limit, aim in sets:
+        if not videos:
+            continue
         watching, decoding = np.array([against_decoding(video) for video in videos]).T
         ratios = watching / decoding
         detail = f"{len(videos)} games, with start-up: {ratios.min():.1f}× to {ratios.max():.1f}×"

@@ -308,8 +308,9 @@ def test_evidence_shows_the_cards_and_then_their_absence():
 def test_a_recording_replays_to_the_same_events_whether_or_not_frames_are_skipped():
     game, players = start(49)
     players.wrong_take()
-    skipping = watch(game)
-    referee = Referee()
-    every = [event for t, image in game.frames() for event in referee.update(t, image)]
-    assert len(skipping) > 2
-    assert list(map(event_to_json, every)) == list(map(event_to_json, skipping))
+    game.wait(1)
+    frames, skipping, every = list(game.frames()), Referee(), Referee()
+    events = [event for t, image in frames if skipping.wants(t) for event in skipping.update(t, image)]
+    assert len(events) > 2
+    again = [event for t, image in frames for event in every.update(t, image)]
+    assert list(map(event_to_json, again)) == list(map(event_to_json, events))

@@ -6,9 +6,9 @@ from typing import Self
 
 from gawp._arrays import Image
 from gawp.capture._writing import VideoWriter
+from gawp.drawing._beliefs import draw_beliefs
 from gawp.referee._events import Event, Take
 from gawp.referee._referee import Referee
-from gawp.tracking._debug import draw_beliefs
 
 
 class BeliefFilm:

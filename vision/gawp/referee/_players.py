@@ -20,7 +20,7 @@ STRANGERS = -1, -2  # stand for two players who have not been seen before, where
 _REMEMBERED = 150  # arms
 # The difference of `Colour` at which a hand or a sleeve is as likely another's as the same one.
 _COLOUR_SPREAD = np.array([0.25, 0.08, 0.08])
-# The most log odds that the hand, forearm and sleeve give for one player or against. A family shares its skin.
+# The most log odds that the hand, forearm and sleeve give for one player or against.
 _TELLING = np.array([2.0, 1.5, 3.0])
 _MOST_WAYS = 12  # of naming some arms that are kept
 _SLIPPED = 0.02  # chance that the tracker goes from one hand to another between two cards
@@ -82,7 +82,7 @@ class Players:
             self._tidy_found()
 
     def direction(self, player: int, arms: Sequence[Arm]) -> float:
-        """Return where that player sits. With no seats given, it is where the owner of `arms` may be expected."""
+        """Return where that player sits or, with no seats given, where the owner of `arms` is expected."""
         if player in self._given:
             return self._given[player]
         found = dict(zip(self._players, self._directions.tolist(), strict=True))
@@ -162,7 +162,7 @@ class Players:
             self._directions, self._doubts = given + shifts.clip(-_SEAT_DEGREES, _SEAT_DEGREES), total**-0.5
 
     def _likeness_to_known(self, arms: Sequence[Arm]) -> tuple[Array, Array]:
-        """Return each arm's likeness to each remembered one, part by part, and which of those are evidence."""
+        """Return each arm's likeness to each remembered one, part by part, and which of those count."""
         hands, times = (np.array([getattr(arm, name) for arm in self._known]) for name in ("hand", "t"))
         separate = [(hands != arm.hand) | (np.abs(times - arm.t) > _ONE_OUTING_SECONDS) for arm in arms]
         alike = _likeness(arms, self._known)
@@ -215,7 +215,7 @@ def _density(degrees: Array, spread: Array) -> Array:
 
 
 def _likeness(these: Sequence[Arm], those: Sequence[Arm]) -> Array:
-    """Return parts × these × those: the log odds that two arms are one player's, or NaN for an unseen part."""
+    """Return parts × these × those: the log odds that two arms are one player's; NaN if unseen."""
     first, second = (
         np.array([[part or (math.nan,) * 3 for part in arm.colours] for arm in arms]).reshape(-1, 3, 3)
         / _COLOUR_SPREAD

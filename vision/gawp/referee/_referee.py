@@ -6,6 +6,7 @@ from dataclasses import replace
 from gawp._arrays import Image
 from gawp._errors import GawpError
 from gawp._points import bearing
+from gawp.drawing._stills import marked_still
 from gawp.reading._layout import reading_order
 from gawp.reading._look import Look
 from gawp.referee._events import Event, Evidence, IdleShout, Shout, Take
@@ -18,7 +19,6 @@ from gawp.rules._cards import Card
 from gawp.rules._shout_timing import ShoutTiming
 from gawp.tracking._observation import Observation
 from gawp.tracking._shapes import typical_size
-from gawp.tracking._stills import marked_still
 from gawp.tracking._tracker import Tracker
 
 _FEWEST_FOR_A_MIDDLE = 8  # cards: fewer may be a corner of the layout that is being dealt

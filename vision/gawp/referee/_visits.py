@@ -21,6 +21,7 @@ FIRM = 0.4  # a grip that may have lifted or laid a card
 _AT_CARD = 0.72  # card sizes from its centre to the fingertips that hold it
 _PASSING = 0.15  # share of a grip that a hand has which only passed
 _OUTING_SECONDS = 0.7  # from a card to the player's own place
+_LYING_SECONDS = 0.5  # at a card that stays in sight: a hand that means to take it is quicker
 _SAME_SKIN = 0.08  # difference of hue between two views of one hand
 _NEAR_HOME = 3.5  # card sizes from the middle, beyond which a hand is on its way to its owner's place
 _HOME_ERROR = 1.5  # card sizes by which hands and winnings lie to one side of their owner
@@ -108,10 +109,9 @@ class Trails:
 
     def _is_out(self, hand: Hand) -> bool:
         """Whether it is over the middle of the table, with its forearm in sight."""
-        return (
-            bool(hand.position and hand.colours[1])
-            and math.dist(hand.position, self.middle) < _NEAR_HOME * self.card
-        )
+        if not hand.position or not hand.colours[1]:
+            return False
+        return math.dist(hand.position, self.middle) < _NEAR_HOME * self.card
 
     def _visit(
         self, trail: Sequence[tuple[float, Hand]], corners: Corners, since: float, until: float
@@ -126,8 +126,8 @@ class Trails:
         grip = max(_PASSING * closest, min(closest, dwell / GRIP_SECONDS))
         there = [t for t, near in closeness if near >= 0.6 * closest]
         arrived, left = there[0], there[-1]
-        earlier = [_closeness(hand, corners) for t, hand in trail if since - _OUTING_SECONDS <= t < since]
-        lying = trail[0][0] < since - _OUTING_SECONDS and min(earlier, default=0) > closest / 3
+        earlier = [_closeness(hand, corners) for t, hand in trail if since - _LYING_SECONDS <= t < since]
+        lying = trail[0][0] < since - _LYING_SECONDS and min(earlier, default=0) > closest / 3
         dealing = any(key == trail[0][1].key and abs(t - arrived) < _OUTING_SECONDS for t, key in self._deals)
         came = min(hand.holding for t, hand in trail if arrived - GRIP_SECONDS <= t <= arrived)
         went = max(hand.holding for t, hand in trail if left <= t <= left + 2 * GRIP_SECONDS)

@@ -1,0 +1,1 @@
+"""Marks on pictures: stills of a take, and what the tracker believes."""
