@@ -30,6 +30,7 @@ _LAYING = 0.7  # the same for fingertips that may lay one there
 _NEAR = 2.5  # card sizes from a known place, within which a stray is worth a survey
 _UNMOVED = 0.06  # card sizes by which two readings of an untouched card's corners may differ
 _UPHEAVAL = 0.6  # share of the cards that change at once when the camera is knocked
+_DEALT_SECONDS = 2.5  # of rest after a card has come or gone: the dealer has finished
 _FEW_CARDS = 5
 _VACANCIES = 32  # places remembered, where the dealer will lay the next cards
 
@@ -70,7 +71,7 @@ class Inventory:
 
     def pending(self, t: float) -> bool:
         """Whether a card may just have been laid where cards have been, and has yet to be read."""
-        return bool(self._fingered_at) or any(
+        return any(at < t for at in self._fingered_at.values()) or any(
             t - stray.since < 2 * CALM_SECONDS and any(apart(stray.corners, old) < 1 for old in self.known)
             for stray in self._strays
         )
@@ -141,7 +142,7 @@ class Inventory:
         rested = self._rested(t)
         if since > (REST_SECONDS if often else STUCK_SECONDS):
             return rested > CALM_SECONDS or since > STUCK_SECONDS
-        return REST_SECONDS <= rested < since + REST_SECONDS
+        return t - self._changed_at < since and rested > _DEALT_SECONDS
 
     def audit(self, frame: Frame) -> None:
         """Hold the inventory against a survey of this frame."""

@@ -49,7 +49,9 @@ def shift(first: Corners, second: Corners) -> float:
 
 @lru_cache(maxsize=4096)
 def gap(first: Corners, second: Corners) -> float:
-    """From edge to edge. It is 0 for cards that overlap."""
+    """From edge to edge. It is 0 for cards that overlap, and rough for those far apart."""
+    if (distance := apart(first, second)) > 3.5:
+        return distance - 1
     if overlap(first, second):
         return 0.0
     nearest = max(
