@@ -9,7 +9,7 @@ from numpy.random import Generator, default_rng
 from gawp._arrays import Array, Image
 from gawp.rules._cards import FACES
 from gawp.tracking._segmenter import CARD_PIXELS
-from synthetic.photos.decks import random_deck
+from synthetic.photos.decks import any_deck, random_deck
 from synthetic.videos.games import Game, Room
 from synthetic.videos.grid_games import Players
 from synthetic.videos.pile_games import SuddenDeath
@@ -80,7 +80,7 @@ def _random_game(rng: Generator) -> Game:
     seats = random_seats(rng, int(rng.choice([2, 3, 4, 4, 5, 6, 6, 8])))
     if rng.random() < 0.3:  # anywhere round the table
         seats = [(seat + seed) % 360 for seat in seats]
-    deck = random_deck(rng, unusual=rng.random() < 0.15)
+    deck = any_deck(rng) if rng.random() < 0.22 else random_deck(rng, unusual=rng.random() < 0.15)
     if rng.random() < 0.14:
         return SuddenDeath(seed, room, deck, seats[:6], [face.colours for face in rng.choice(FACES, 12)])
     game = Game(seed, room, deck, rng.random() < 0.25, gap=rng.uniform(0.08, 0.45))

@@ -1,13 +1,15 @@
 """Made-up Gawp decks. The retail deck's look is unknown, so every part of it varies."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
 
 import cv2
 import numpy as np
-from numpy.random import Generator
+from numpy.random import Generator, default_rng
 
 from gawp._arrays import Array, Image
 from gawp.rules._cards import INKS
+from synthetic.photos.finishes import TEXTURES, Texture, add_badge, add_lettering, inked, unsteady
 from synthetic.photos.paint import Bgr, blend, cut_out, filled, random_colour, write
 
 
@@ -28,13 +30,32 @@ class Deck:
     rounding: float = 0  # radius of the rectangles' own corners
     marks_in_corners: bool = False
     marks: str = ""  # three signs for colour-blind players, one for each ink
+    line: float = 0  # the rectangles are outlines of this width, with bare paper between them
+    solid_centre: bool = False  # but the inner one is filled in
+    ends: tuple[float, float] = (0, 0)  # paper beyond the border, at the head and the foot
+    texture: Texture = ""
+    wobble: float = 0  # by how much a hand has drawn the lines astray
+    badge: float = 0  # width of a logo on the inner rectangle
+    lettered: bool = False  # a caption or an index is printed near the edge
+    shape: Literal["box", "oval", "diamond", "bars"] = "box"  # no network learns from the last two
+    seed: int = 0  # for the details of texture, wobble and print
+
+    def rectangles(self) -> Array:
+        """The outer, middle and inner rectangles as left, top, right, bottom, in fractions of the card."""
+        head, foot = np.divide(self.ends, self.aspect)
+        outer = 0.5 - np.array([self.border, self.border / self.aspect + (head + foot) / 2])
+        halves = np.array([(1, 1), self.middle, self.inner]) * outer
+        centres = np.array([0.5, 0.5 + (head - foot) / 2]) + (outer - halves) * self.offset
+        return np.hstack([centres - halves, centres + halves])
 
     def boxes(self) -> Array:
-        """The outer, middle and inner rectangles as left, top, right, bottom, in fractions of the card."""
-        outer = 0.5 - np.array([self.border, self.border / self.aspect])
-        halves = np.array([(1, 1), self.middle, self.inner]) * outer
-        centres = 0.5 + (outer - halves) * self.offset
-        return np.hstack([centres - halves, centres + halves])
+        """The bounds of the rings, in the same form. They run midway between outlines."""
+        rectangles = self.rectangles()
+        if not self.line:
+            return rectangles
+        insides = rectangles[:2] + self.line * np.array([1, 1 / self.aspect, -1, -1 / self.aspect])
+        half_gaps = (rectangles[1:] - insides) / 2
+        return (rectangles - half_gaps[[0, 0, 1]]).clip(0, 1)
 
 
 def random_deck(rng: Generator, concentric: bool | None = None, unusual: bool = False) -> Deck:
@@ -65,6 +86,55 @@ def random_deck(rng: Generator, concentric: bool | None = None, unusual: bool = 
     )
 
 
+def any_deck(rng: Generator) -> Deck:
+    """A deck as any publisher or child might make it: with margins, outlines, textures or print."""
+
+    def sometimes(chance: float, low: float, high: float) -> float:
+        return rng.uniform(low, high) * (rng.random() < chance)
+
+    deck = random_deck(rng, concentric=rng.random() < 0.85, unusual=rng.random() < 0.25)
+    outlined = rng.random() < 0.42
+    margins = (0.1, 0.25) if rng.random() < (0.2 if outlined else 0.5) else (0.04 * outlined, 0.11)
+    deck = replace(
+        deck,
+        aspect=rng.uniform(1.05, 1.9) if rng.random() < 0.1 else deck.aspect,
+        paper=_any_paper(rng) if rng.random() < 0.45 else deck.paper,
+        border=rng.uniform(*margins),
+        ends=[(0, 0), (0, rng.uniform(0.08, 0.3)), (rng.uniform(0.03, 0.2),) * 2][
+            rng.choice(3, p=[0.8, 0.1, 0.1])
+        ],
+        rounding=sometimes(0.25, 0.02, 0.18),
+        texture=TEXTURES[rng.integers(len(TEXTURES))] if rng.random() < (0.1 if outlined else 0.36) else "",
+        wobble=sometimes(0.22, 0.003, 0.018),
+        badge=sometimes(0.22, 0.5, 1.05) * min(0.36, deck.inner[0]),
+        lettered=rng.random() < 0.2,
+        shape="oval" if rng.random() < 0.04 else "box",
+        seed=int(rng.integers(1 << 30)),
+    )
+    deck = replace(deck, badge=deck.badge * (1 - 2 * deck.border))
+    if not outlined:
+        return deck
+    room = np.diff(deck.rectangles()[:, 0]).min() if not any(deck.offset) else 0.11
+    line = max(0.014, room * rng.uniform(0.1, 0.8))
+    keyline = deck.keyline if line > 0.06 and rng.random() < 0.2 else None
+    return replace(deck, line=line, solid_centre=rng.random() < 0.4, keyline=keyline, marks="")
+
+
+def _any_paper(rng: Generator) -> Bgr:
+    """Black, cream, brown, grey, pastel, green or purple: any colour that is not an ink's."""
+    kinds = (
+        ((0, 360), (0, 0.3), (0.04, 0.18)),
+        ((0, 360), (0, 0.3), (0.04, 0.18)),
+        ((30, 55), (0.08, 0.24), (0.85, 1)),
+        ((22, 36), (0.3, 0.48), (0.45, 0.8)),
+        ((0, 360), (0, 0.08), (0.25, 0.85)),
+        ((0, 360), (0.08, 0.22), (0.8, 1)),
+        ((95, 165), (0.3, 0.9), (0.2, 0.8)),
+        ((275, 305), (0.3, 0.8), (0.25, 0.7)),
+    )
+    return random_colour(rng, *kinds[rng.integers(len(kinds))])
+
+
 def random_inks(rng: Generator) -> tuple[Bgr, Bgr, Bgr]:
     return (
         random_colour(rng, (-18, 15), (0.6, 0.98), (0.45 if rng.random() < 0.3 else 0.7, 1)),
@@ -75,32 +145,52 @@ def random_inks(rng: Generator) -> tuple[Bgr, Bgr, Bgr]:
 
 def face(deck: Deck, colours: str, width: int = 160) -> Image:
     """A card's sprite, upright."""
-    height = round(width * deck.aspect)
-    inks = [deck.inks[INKS.index(ink)] for ink in colours]
-    picture = filled(width, height, deck.paper if deck.border else inks[0])
-    boxes = deck.boxes() * (width, height, width, height)
-    half_line = deck.keyline_width * width / 2 * np.array([-1, -1, 1, 1])
+    size = width, round(width * deck.aspect)
+    inks = [INKS.index(ink) for ink in colours]
+    paints = {
+        ink: inked(size, deck.inks[ink], deck.paper, deck.texture, default_rng([deck.seed, ink]))
+        for ink in set(inks)
+    }
+    paper = filled(*size, deck.paper)
+    picture = paper if deck.border else paints[inks[0]]
+    boxes, outwards = deck.rectangles() * np.tile(size, 2), width * np.array([-1, -1, 1, 1])
+    if deck.shape == "bars":  # side by side, the outer one's at the head
+        boxes[:, 1], boxes[:, 3] = (size[1] * (np.array([0.08, 0.42, 0.72]) + deep) for deep in (0, 0.22))
     for ring, (box, ink) in enumerate(zip(boxes, inks, strict=True)):
         if deck.keyline and (ring or deck.border):
-            picture = _with_box(picture, box + half_line, deck.keyline, deck.rounding * width)
+            half_line = deck.keyline_width / 2 * outwards
+            picture = blend(picture, filled(*size, deck.keyline), _inside(deck, size, box + half_line))
             box = box - half_line
-        picture = _with_box(picture, box, ink, deck.rounding * width)
+        picture = blend(picture, paints[ink], _inside(deck, size, box))
+        if deck.line and not (deck.solid_centre and ring == 2):
+            picture = blend(picture, paper, _inside(deck, size, box - deck.line * outwards))
     if deck.marks:
         _mark(picture, deck, colours, boxes)
+    if deck.wobble:
+        picture = unsteady(picture, deck.wobble, default_rng([deck.seed, *inks]))
+    if deck.badge:
+        add_badge(
+            picture, boxes[2].reshape(2, 2).mean(axis=0), deck.badge, deck.paper, default_rng(deck.seed)
+        )
+    if deck.lettered:
+        add_lettering(picture, deck.paper, default_rng(deck.seed))
     return cut_out(picture, deck.radius * width)
 
 
-def _with_box(picture: Image, box: Array, colour: Bgr, radius: float) -> Image:
-    height, width = picture.shape[:2]
-    radius = max(min(radius, (box[2:] - box[:2]).min() / 3), 0.5)
+def _inside(deck: Deck, size: tuple[int, int], box: Array) -> Array:
+    """Return the share of each pixel that lies within the deck's shape, fitted to that box."""
+    halves = np.maximum((box[2:] - box[:2]) / 2, 0.01)
     x, y = (
-        np.maximum(np.abs(np.arange(size) + 0.5 - (low + high) / 2) - (high - low) / 2 + radius, 0).astype(
-            np.float32
-        )
-        for size, low, high in zip((width, height), box[:2], box[2:], strict=True)
+        np.abs(np.arange(side) + 0.5 - middle).astype(np.float32)
+        for side, middle in zip(size, (box[:2] + box[2:]) / 2, strict=True)
     )
-    inside = np.clip(radius + 0.5 - np.sqrt(x**2 + y[:, None] ** 2), 0, 1)
-    return blend(picture, filled(width, height, colour), inside)
+    if deck.shape in ("oval", "diamond"):
+        power = 2 if deck.shape == "oval" else 1
+        reach = ((x / halves[0]) ** power + (y[:, None] / halves[1]) ** power) ** (1 / power)
+        return np.clip(0.5 + (1 - reach) * halves.min(), 0, 1)
+    radius = max(min(deck.rounding * size[0], 2 * halves.min() / 3), 0.5)
+    x, y = np.maximum(x - halves[0] + radius, 0), np.maximum(y - halves[1] + radius, 0)
+    return np.clip(radius + 0.5 - np.sqrt(x**2 + y[:, None] ** 2, dtype=np.float32), 0, 1)
 
 
 def _mark(picture: Image, deck: Deck, colours: str, boxes: Array) -> None:
