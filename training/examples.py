@@ -5,7 +5,7 @@ import numpy as np
 from numpy.random import Generator
 
 from gawp._arrays import Array, Image
-from gawp.reading._finder import CELL, encode_outline, propose
+from gawp.reading._finder import ANY_CARD, CELL, GAWP_CARD, OUTLINE, encode_outline, propose
 from gawp.reading._geometry import project
 from gawp.reading._patches import UNIT_SQUARE, Pyramid, card_to_picture, cut_patches
 from gawp.reading._search import search
@@ -22,6 +22,9 @@ _LUMA = np.array([0.114, 0.587, 0.299])
 _LAMPS, _GREYS = 0.1, 0.012  # shares of the examples
 _SUSPECTED = 0.08  # presence
 UNKNOWN_INK = -1
+_COUNTED, _WEIGHT = 9, 10  # planes of the finder's answer, after those of its output
+_ANSWERS = 30  # numbers for each patch
+_MOST_FOREIGN = 7  # cards from one scene
 _ORDERS = np.array([np.roll(np.arange(4), turn)[::way] for turn in range(4) for way in (1, -1)])
 
 
@@ -49,8 +52,10 @@ def relit(rng: Generator, pictures: Array, answers: Array) -> tuple[Array, Array
 
 
 def finder_example(rng: Generator, picture: Image, render: Render) -> tuple[Image, Array]:
-    """A crop, and for each cell: score, outline (7), weight of the score, weight of the outline."""
-    quads = [card.corners for card in render.cards] or render.others or [UNIT_SQUARE * 60]
+    """A crop, and for each cell: scores for a Gawp card and for any card with the outline (7) between them,
+    the weight of the scores, and that of the outline."""
+    cards = render.cards + render.foreign
+    quads = [card.corners for card in cards] or render.others or [UNIT_SQUARE * 60]
     width = np.median([np.sqrt(cv2.contourArea(np.float32(quad)) / 1.5) for quad in quads])
     scale = min(np.exp(rng.uniform(*np.log(_CARD_WIDTHS))) / width, 1.15)
     scale = max(scale, 0.8 * CROP / min(picture.shape[:2])) if rng.random() < 0.7 else scale
@@ -65,44 +70,46 @@ def finder_example(rng: Generator, picture: Image, render: Render) -> tuple[Imag
     flip, transpose = rng.random(2) < 0.5
     crop = cv2.flip(crop, 1) if flip else crop
     crop = cv2.transpose(crop) if transpose else crop
-    answer = np.zeros((*_CELLS.shape[:2], 10), np.float32)
-    answer[..., 8] = 1
-    for card in render.cards:
+    answer = np.zeros((*_CELLS.shape[:2], 11), np.float32)
+    answer[..., _COUNTED] = 1
+    for card in cards:
         quad = (card.corners + 0.5) * scale - 0.5 - origin
         if flip:
             quad[:, 0] = CROP - 1 - quad[:, 0]
-        _mark_card(answer, quad[:, ::-1] if transpose else quad, card.visible)
+        _mark_card(answer, quad[:, ::-1] if transpose else quad, card)
     return crop, answer.transpose(2, 0, 1)
 
 
-def _mark_card(answer: Array, quad: Array, visible: float) -> None:
-    centre = quad.mean(axis=0)
+def _mark_card(answer: Array, quad: Array, card: TrueCard) -> None:
+    centre, visible = quad.mean(axis=0), card.visible
     if visible < _HIDDEN or np.abs(centre - CROP / 2).max() > CROP / 2 + 20:
         return
     axes = np.array([quad[1] + quad[2] - quad[0] - quad[3], quad[2] + quad[3] - quad[0] - quad[1]]) / 4
     distance = np.square((_CELLS - centre) @ np.linalg.inv(axes)).sum(axis=-1)
     if visible < _FINDABLE or np.abs(centre - CROP / 2).max() > CROP / 2:
-        answer[(distance < 0.8) & (answer[..., 9] == 0), 8] = 0
+        answer[(distance < 0.8) & (answer[..., _WEIGHT] == 0), _COUNTED] = 0
         return
     score = np.exp(-2.5 * (distance - distance.min()))
-    mine = (score > answer[..., 0]) & (score > 0.03)
-    answer[mine, 0] = score[mine]
-    answer[mine, 1:8] = encode_outline(centre - _CELLS[mine], axes)
-    answer[mine, 8] = 1
-    answer[mine, 9] = score[mine] * (score[mine] > 0.2)
+    mine = (score > answer[..., ANY_CARD]) & (score > 0.03)
+    answer[mine, GAWP_CARD], answer[mine, ANY_CARD] = score[mine] * bool(card.colours), score[mine]
+    answer[mine, OUTLINE] = encode_outline(centre - _CELLS[mine], axes)
+    answer[mine, _COUNTED] = 1
+    answer[mine, _WEIGHT] = score[mine] * (score[mine] > 0.2) * (1 if card.colours else 0.5)
 
 
 def inspector_examples(
     rng: Generator, picture: Image, scene: Scene, render: Render, proposals: Array, most_lures: int
 ) -> tuple[Array, Array]:
-    """Patches, and for each: presence, corners (8), inks (3), boxes (12), change, covered, glare, blur."""
+    """Patches, and for each: presence, corners (8), inks (3), boxes (12), change, covered, glare, blur,
+    whether it is a card of any kind, and whether it is drawn in outlines."""
     quads, answers = [], []
     centres, lures = proposals.mean(axis=1), np.ones(len(proposals), bool)
-    for card in render.cards:
+    foreign = [render.foreign[index] for index in rng.permutation(len(render.foreign))[:_MOST_FOREIGN]]
+    for card in render.cards + foreign:
         within = (
             np.abs(project(np.linalg.inv(card_to_picture(card.corners)), centres) - 0.5).max(axis=1) < 0.5
         )
-        lures &= ~within
+        lures &= ~within | (not card.colours)  # another game's symbols are worth learning from
         if card.visible < _FINDABLE:
             continue
         order = _ORDERS[rng.integers(len(_ORDERS))]
@@ -116,8 +123,8 @@ def inspector_examples(
         answers.append(_answer(scene, card, order, quads[-1]))
     for quad in _decoys(rng, picture, render, proposals[lures], most_lures):
         quads.append(quad)
-        answers.append(np.zeros(28))
-    return cut_patches(Pyramid(picture), np.array(quads)), np.float32(answers).reshape(-1, 28)
+        answers.append(np.zeros(_ANSWERS))
+    return cut_patches(Pyramid(picture), np.array(quads)), np.float32(answers).reshape(-1, _ANSWERS)
 
 
 def _misjudged(rng: Generator, quad: Array) -> Array:
@@ -133,6 +140,8 @@ def _misjudged(rng: Generator, quad: Array) -> Array:
 def _answer(scene: Scene, card: TrueCard, order: Array, quad: Array) -> Array:
     corners = project(np.linalg.inv(card_to_picture(quad)), card.corners[order]) - UNIT_SQUARE
     corners = corners.clip(-0.3, 0.3)
+    if not card.colours:
+        return np.concatenate([[0], corners.ravel(), np.zeros(_ANSWERS - 11), [1, 0]])
     upright = scene.deck.boxes().reshape(3, 2, 2)
     boxes = np.sort(project(np.linalg.inv(card_to_picture(UNIT_SQUARE[order])), upright), axis=1)
     sizes = np.sqrt(np.prod(upright[:, 1] - upright[:, 0], axis=1))
@@ -141,7 +150,9 @@ def _answer(scene: Scene, card: TrueCard, order: Array, quad: Array) -> Array:
     blur = 10 * np.hypot(scene.light.blur, scene.light.smear / 3.5) / thinnest
     inks = [INKS.index(ink) for ink in card.colours]
     faults = 1 - card.showing.min(), card.glare, min(blur, 1)
-    return np.concatenate([[1], corners.ravel(), inks, boxes.ravel(), [change], faults])
+    return np.concatenate(
+        [[1], corners.ravel(), inks, boxes.ravel(), [change], faults, [1, scene.deck.line > 0]]
+    )
 
 
 def proposals_in(rng: Generator, picture: Image) -> Array:
@@ -157,7 +168,7 @@ def settled_in(picture: Image) -> Array:
 
 def _decoys(rng: Generator, picture: Image, render: Render, lures: Array, most_lures: int) -> list[Array]:
     """Places with no card: other things, what fools the finder, bare table, and the gaps between cards."""
-    cards = [card.corners for card in render.cards if card.visible > _HIDDEN]
+    cards = [card.corners for card in render.cards + render.foreign if card.visible > _HIDDEN]
     size = picture.shape[1::-1]
     quads = [
         _misjudged(rng, np.roll(quad, rng.integers(4), axis=0))
@@ -190,21 +201,21 @@ def _overlap(a: Array, b: Array) -> float:
 def transposed(pictures: Array, answers: Array) -> tuple[Array, Array]:
     """A batch of either kind with x and y exchanged."""
     if answers.ndim == 4:
-        signs = np.float32([1, 1, 1, 1, -1, 1, 1, -1, 1, 1])[:, None, None]
-        answers = answers[:, [0, 2, 1, *range(3, 10)]].swapaxes(2, 3) * signs
+        signs = np.float32([1, 1, 1, 1, -1, 1, 1, -1, 1, 1, 1])[:, None, None]
+        answers = answers[:, [0, 2, 1, *range(3, 11)]].swapaxes(2, 3) * signs
     else:
         boxes = np.arange(12, 24) ^ 1
-        answers = answers[:, [0, 2, 1, 8, 7, 6, 5, 4, 3, 9, 10, 11, *boxes, 24, 25, 26, 27]]
+        answers = answers[:, [0, 2, 1, 8, 7, 6, 5, 4, 3, 9, 10, 11, *boxes, *range(24, _ANSWERS)]]
     return np.array([cv2.transpose(picture) for picture in pictures]), answers
 
 
 def mirrored(pictures: Array, answers: Array) -> tuple[Array, Array]:
     """A batch of either kind with left and right exchanged."""
     if answers.ndim == 4:
-        answers = answers[..., ::-1] * np.float32([1, -1, 1, 1, 1, -1, 1, -1, 1, 1])[:, None, None]
+        answers = answers[..., ::-1] * np.float32([1, -1, 1, 1, 1, -1, 1, -1, 1, 1, 1])[:, None, None]
     else:
         boxes = np.arange(12, 24) ^ np.tile([2, 0], 6)
-        answers = answers[:, [0, 3, 4, 1, 2, 7, 8, 5, 6, 9, 10, 11, *boxes, 24, 25, 26, 27]]
+        answers = answers[:, [0, 3, 4, 1, 2, 7, 8, 5, 6, 9, 10, 11, *boxes, *range(24, _ANSWERS)]]
         answers[:, 1:9:2] *= -1
         answers[:, 12:24:2] = 1 - answers[:, 12:24:2]
     return np.array([cv2.flip(picture, 1) for picture in pictures]), answers

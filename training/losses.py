@@ -4,16 +4,19 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from gawp.reading._finder import ANY_CARD, GAWP_CARD, OUTLINE
 from gawp.reading._inspector import OUTPUT_SIZES, OUTPUT_UNIT
 from gawp.tracking import _segmenter as segmenter
 from training.examples import UNKNOWN_INK
 
 
 def finder_loss(output: Tensor, answer: Tensor) -> tuple[Tensor, Tensor]:
-    score, outline, counted, weight = answer.split([1, 7, 1, 1], dim=1)
-    surprise = functional.binary_cross_entropy_with_logits(output[:, :1], score, reduction="none")
-    focus = (output[:, :1].sigmoid() - score).abs() + 0.05  # most cells are easy, empty table
-    error = functional.smooth_l1_loss(output[:, 1:], outline, beta=0.05, reduction="none")
+    counted, weight = answer[:, -2:].split(1, dim=1)
+    logits, scores = (each[:, [GAWP_CARD, ANY_CARD]] for each in (output, answer))
+    surprise = functional.binary_cross_entropy_with_logits(logits, scores, reduction="none")
+    focus = (logits.sigmoid() - scores).abs() + 0.05  # most cells are easy, empty table
+    focus = focus * torch.tensor([1, 0.3]).view(1, 2, 1, 1)
+    error = functional.smooth_l1_loss(output[:, OUTLINE], answer[:, OUTLINE], beta=0.05, reduction="none")
     importance = torch.tensor([1.5, 1.5, 2, 1, 1, 1, 1]).view(1, 7, 1, 1)
     terms = torch.stack([
         4 * (surprise * focus * counted).sum(dim=(1, 2, 3)), (error * importance * weight).sum(dim=(1, 2, 3))
@@ -22,9 +25,9 @@ def finder_loss(output: Tensor, answer: Tensor) -> tuple[Tensor, Tensor]:
 
 
 def inspector_loss(output: Tensor, answer: Tensor) -> tuple[Tensor, Tensor]:
-    presence, corners, inks, boxes, change, faults = output.split(OUTPUT_SIZES, dim=1)
-    is_card, true_corners, true_inks, true_boxes, true_change, true_faults = answer.split(
-        [1, 8, 3, 12, 1, 3], 1
+    presence, corners, inks, boxes, change, faults, any_card, outlined = output.split(OUTPUT_SIZES, dim=1)
+    is_card, true_corners, true_inks, true_boxes, true_change, true_faults, is_any, is_outlined = (
+        answer.split([1, 8, 3, 12, 1, 3, 1, 1], 1)
     )
 
     def error(guess: Tensor, truth: Tensor) -> Tensor:
@@ -35,13 +38,16 @@ def inspector_loss(output: Tensor, answer: Tensor) -> tuple[Tensor, Tensor]:
 
     wanted = (true_inks[..., None] == torch.arange(3)) + (true_inks[..., None] == UNKNOWN_INK) / 3
     of_cards = is_card[:, 0] * torch.stack([
-        2 * error(corners, true_corners),
         -3 * (inks.reshape(-1, 3, 3).log_softmax(dim=2) * wanted).sum(dim=2).mean(dim=1),
         error(boxes, true_boxes - 0.5),
         0.5 * error(change, true_change),
-        surprise(faults, true_faults),
+        surprise(faults, true_faults) + 0.2 * surprise(outlined, is_outlined),
     ])  # fmt: skip
-    terms = torch.cat([2 * surprise(presence, is_card)[None], 1.5 * of_cards])
+    of_places = torch.stack([
+        2 * surprise(presence, is_card) + 0.3 * surprise(any_card, is_any),
+        (2 * is_card + is_any)[:, 0] * error(corners, true_corners),
+    ])  # fmt: skip
+    terms = torch.cat([of_places, 1.5 * of_cards])
     return terms.mean(dim=1), terms[:3].sum(dim=0)
 
 

@@ -3,10 +3,11 @@
 import torch
 from torch import Tensor, nn
 
+from gawp.reading._inspector import OUTPUT_SIZES
 from gawp.tracking._segmenter import OUTPUTS as SEGMENTER_OUTPUTS
 
-FINDER_OUTPUTS = 8
-INSPECTOR_OUTPUTS = 34
+FINDER_OUTPUTS = 9
+INSPECTOR_OUTPUTS = sum(OUTPUT_SIZES)
 
 
 def _layer(inputs: int, outputs: int, stride: int = 1, kernel: int = 3, dilation: int = 1) -> nn.Sequential:

@@ -20,8 +20,8 @@ class Recipe:
     seed: int = 0
     shards: int = 48
     scenes: int = 250  # to a shard
-    finder: Course = Course(rounds=112, shards=1, passes=3, batch=16, rate=5e-3)
-    inspector: Course = Course(rounds=56, shards=4, passes=4, batch=192, rate=5e-3)
+    finder: Course = Course(rounds=128, shards=1, passes=3, batch=16, rate=5e-3)
+    inspector: Course = Course(rounds=64, shards=4, passes=4, batch=192, rate=5e-3)
     hard_shards: int = 6  # more scenes, rich in what the inspector mistakes for a card
     correction: Course = Course(rounds=6, shards=4, passes=4, batch=192, rate=1e-3)
     calibration: int = 60  # pictures of each kind of trial, to which confidence is fitted

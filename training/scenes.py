@@ -5,10 +5,10 @@ from dataclasses import replace
 from numpy.random import Generator, default_rng
 
 from synthetic.photos.camera import random_light
-from synthetic.photos.decks import Deck, random_deck
+from synthetic.photos.decks import Deck, any_deck, random_deck
 from synthetic.photos.tables import Render, Scene, render
 
-_PILES, _HELD = 0.2, 0.11  # shares of the scenes
+_PILES, _HELD, _ANY_DECK = 0.17, 0.14, 0.4  # shares of the scenes
 _HARD_HELD, _HARD_EMPTY = 0.3, 0.55  # and of the hard ones
 _LAYOUTS = (
     (1, 2),
@@ -28,6 +28,8 @@ _LAYOUTS = (
 
 
 def _varied_deck(rng: Generator) -> Deck:
+    if rng.random() < _ANY_DECK:
+        return any_deck(rng)
     deck = random_deck(rng, unusual=rng.random() < 0.22)
     if rng.random() < 0.15:
         deck = replace(deck, rounding=rng.uniform(0.02, 0.1))

@@ -33,6 +33,21 @@ def foreign_card(deck: Deck, rng: Generator, width: int = _WIDTH) -> Image:
     return cut_out(picture, deck.radius * width)
 
 
+def abstract_card(deck: Deck, rng: Generator, width: int = _WIDTH) -> Image:
+    """A card in the deck's own paper and inks, with shapes strewn on it that do not nest."""
+    size = width, round(width * deck.aspect)
+    picture, sides = filled(*size, deck.paper), rng.choice([3, 4, 5, 24])
+    line, stretch = int(rng.choice([-1, -1, max(1, width // 25)])), rng.uniform(0.4, 1.6)
+    for along in np.linspace(0.22, 0.78, rng.integers(2, 6)):
+        turn = (np.arange(sides) + rng.integers(2) / 2) * 2 * np.pi / sides
+        outline = np.stack([np.cos(turn) * stretch, np.sin(turn)], axis=1) * rng.uniform(0.1, 0.22) * width
+        centre = np.array([rng.uniform(0.3, 0.7), along]) * size
+        cv2.drawContours(
+            picture, [np.int32(outline + centre)], 0, deck.inks[rng.integers(3)], line, cv2.LINE_AA
+        )
+    return cut_out(picture, deck.radius * width)
+
+
 def _draw_symbols(picture: Image, rng: Generator, colour: Bgr) -> None:
     height, width = picture.shape[:2]
     turn = np.linspace(0, 2 * np.pi, 32, endpoint=False)

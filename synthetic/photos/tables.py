@@ -64,7 +64,8 @@ class TrueCard:
 class Render:
     jpeg: bytes
     cards: list[TrueCard]
-    others: list[Array]  # corners of what is not a Gawp card
+    others: list[Array]  # corners of what is no card at all
+    foreign: list[TrueCard]  # other games' cards, and backs. Their colours are ""
 
     @cached_property
     def image(self) -> Image:
@@ -80,12 +81,18 @@ def render(scene: Scene, seed: int | Generator = 0) -> Render:
     places = _held_places(scene, rng) if scene.held else _places(scene, rng)
     view = aim(rng, places, scene.size, scene.tilt, scene.turn, scene.fill)
     canvas = _Canvas(_table_top(scene, rng, view, places), view, rng.uniform(0, 0.55))
-    others = [canvas.add(*thing) for thing in _things(scene, rng, places)]
+    others, laid = [], []
+    for sprite, outline, is_card in _things(scene, rng, places):
+        corners = canvas.add(sprite, outline)
+        if is_card:
+            laid.append(("", corners, canvas.top))
+        else:
+            others.append(corners)
     for _ in range(scene.lookalikes):
         others += _add_lookalike(scene, rng, canvas, places)
     if scene.held:
         canvas.picture = cv2.blur(canvas.picture, (2 * int(rng.integers(scene.size[1] // 40)) + 1,) * 2)
-    laid, strangers = _deal(scene, rng, canvas, places)
+    laid += _deal(scene, rng, canvas, places)
     if scene.held:
         _add_holding_hands(scene, rng, canvas, places)
     for _ in range(scene.arms):
@@ -96,14 +103,17 @@ def render(scene: Scene, seed: int | Generator = 0) -> Render:
     reach = np.linalg.norm(spot[0] - spot[2]) * rng.uniform(0.2, 1.3)
     lit, glare = illuminate(rng, canvas.picture, scene.light, rng.dirichlet(np.ones(4)) @ spot, reach)
     cards = [
-        _truth(scene.deck, colours, corners, canvas.layers, layer, glare) for colours, corners, layer in laid
+        _truth(scene.deck, colours, corners, canvas.layers, layer, glare)
+        for colours, corners, layer in laid
+        if corners is not None
     ]
-    others = [corners for corners in others + strangers if corners is not None]
+    others = [corners for corners in others if corners is not None]
     if scene.barrel:
         lens = Lens(scene.size, scene.barrel)
         lit, others = lens.photograph(lit), [lens.bend(corners) for corners in others]
         cards = [replace(card, corners=lens.bend(card.corners)) for card in cards]
-    return Render(expose(rng, lit, scene.light), cards, others)
+    ours, foreign = [card for card in cards if card.colours], [card for card in cards if not card.colours]
+    return Render(expose(rng, lit, scene.light), ours, others, foreign)
 
 
 class _Canvas:
@@ -214,8 +224,8 @@ def _table_top(scene: Scene, rng: Generator, view: Array, places: Array) -> Imag
     return cv2.warpPerspective(tiled, view @ onto_table @ shift, (width, height), borderValue=room)
 
 
-def _things(scene: Scene, rng: Generator, places: Array) -> list[tuple[Image, Array]]:
-    """Clutter, each piece clear of the layout."""
+def _things(scene: Scene, rng: Generator, places: Array) -> list[tuple[Image, Array, bool]]:
+    """Clutter, each piece clear of the layout: its sprite, its outline, and whether it is a card."""
     low, high = places.min(axis=(0, 1)), places.max(axis=(0, 1))
     things = []
     for _ in range(scene.things):
@@ -226,14 +236,14 @@ def _things(scene: Scene, rng: Generator, places: Array) -> list[tuple[Image, Ar
         centre[axis] = rng.choice([low[axis] - clearance, high[axis] + clearance])
         if scene.strangers == 1:
             centre = rng.uniform(low, high)
-        things.append((sprite, _rectangle(centre, width, height, rng.normal(0, 40))))
+        things.append((sprite, _rectangle(centre, width, height, rng.normal(0, 40)), width == 1))
     return things
 
 
 def _deal(
     scene: Scene, rng: Generator, canvas: _Canvas, places: Array
-) -> tuple[list[tuple[str, Array, int]], list[Array | None]]:
-    """Lay the cards. Returns each Gawp card's colours, corners and layer, and the other cards' corners."""
+) -> list[tuple[str, Array | None, int]]:
+    """Lay the cards. Returns each one's colours, corners and layer. A stranger's colours are empty."""
     deck = scene.deck
     dropped = [
         _rectangle(
@@ -245,7 +255,7 @@ def _deal(
     faces = [*scene.faces, *(FACES[k].colours for k in rng.integers(len(FACES), size=len(outlines)))]
     sleeve = cut_out(filled(40, 60, random_colour(rng, saturation=(0, 0.1), value=(0.7, 1))), 1)
     sleeve[..., 3] = rng.integers(25, 100)
-    laid, strangers = [], []
+    laid = []
     order = range(len(places)) if scene.held else rng.permutation(len(places))
     for index in [*order, *range(len(places), len(outlines))]:
         outline, colours = outlines[index], faces[index]
@@ -254,21 +264,20 @@ def _deal(
         seen = project(canvas.view, outline)
         width = int(np.clip(1.25 * np.linalg.norm(seen[0] - seen[1]), 32, 500))
         if rng.random() < scene.strangers:
-            draw = rng.choice([clutter.foreign_card, back, help_card], p=[0.7, 0.25, 0.05])
-            strangers.append(canvas.add(draw(deck, rng, width), outline))
+            kinds = clutter.foreign_card, clutter.abstract_card, back, help_card
+            draw = rng.choice(kinds, p=[0.58, 0.15, 0.23, 0.04])
+            laid.append(("", canvas.add(draw(deck, rng, width), outline), canvas.top))
             continue
         for _ in range(scene.piled * (index < len(places))):
             canvas.add(face(deck, FACES[rng.integers(len(FACES))].colours, width), _buried(rng, outline))
-        corners = canvas.add(face(deck, colours, width), outline)
-        if corners is not None:
-            laid.append((colours, corners, canvas.top))
+        laid.append((colours, canvas.add(face(deck, colours, width), outline), canvas.top))
         if scene.sleeves:
             lay(
                 canvas.picture,
                 sleeve,
                 seen + (seen - seen.mean(axis=0)) * 0.07 + rng.normal(0, width / 100, 2),
             )
-    return laid, strangers
+    return laid
 
 
 def _buried(rng: Generator, top: Array) -> Array:

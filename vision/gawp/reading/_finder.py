@@ -15,6 +15,7 @@ from gawp.reading._networks import run_network, sigmoid
 from gawp.reading._patches import Pyramid, as_batch
 
 CELL = 8  # pixels of the small picture to one cell of the output
+GAWP_CARD, OUTLINE, ANY_CARD = 0, slice(1, 8), 8  # its planes: two scores, and the parallelogram
 MOST_CARDS = 120  # proposals from one picture: more than a whole deck, and a bound on the time taken
 _GRAIN = 16  # the network halves its input four times
 _UNIT = 16  # pixels; brings the outputs near 1
@@ -75,11 +76,11 @@ def find(pyramid: Pyramid, window: Array, scale: float) -> Votes:
 
 
 def _pool_votes(output: Array, least_score: float) -> Array:
-    scores = sigmoid(output[0])
+    scores = sigmoid(output[GAWP_CARD])
     rows, columns = np.nonzero(scores > least_score)
     best = np.argsort(-scores[rows, columns], kind="stable")[:_MOST_VOTES]
     rows, columns = rows[best], columns[best]
-    scores, votes = scores[rows, columns], output[1:, rows, columns].T.astype(float)
+    scores, votes = scores[rows, columns], output[OUTLINE, rows, columns].T.astype(float)
     votes[:, :2] = votes[:, :2] * _UNIT + (np.stack([columns, rows], axis=1) + 0.5) * CELL - 0.5
     to_card = np.linalg.inv(_decode_axes(votes[:, 2:]) + 1e-3 * np.eye(2))
     centres, free = votes[:, :2].T.copy(), np.ones(len(votes), bool)

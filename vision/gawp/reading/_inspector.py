@@ -9,7 +9,7 @@ from gawp.reading._networks import run_network, sigmoid, softmax
 from gawp.reading._patches import UNIT_SQUARE, Pyramid, as_batch, card_to_picture, cut_patches, without_margin
 from gawp.reading._rings import ring_colours
 
-OUTPUT_SIZES = (1, 8, 9, 12, 1, 3)  # presence, corners, inks, boxes, change, faults
+OUTPUT_SIZES = (1, 8, 9, 12, 1, 3, 1, 1)  # presence, corners, inks, boxes, change, faults, any card, outlines
 _OUTPUT_STARTS = np.cumsum(OUTPUT_SIZES)[:-1].tolist()
 OUTPUT_UNIT = 0.1  # card sides to one unit of the network's geometric outputs
 PRESENT = 0.5  # chance of being a card above which a place is reported
@@ -100,7 +100,7 @@ def inspect_once(pyramid: Pyramid, quads: Array, margin: bool = True) -> Candida
     if len(quads):
         patches = patches if margin else without_margin(patches)
         output = run_network("inspector", as_batch(patches, pyramid.recolouring))
-    presence, moves, inks, boxes, change, faults = np.split(output, _OUTPUT_STARTS, axis=1)
+    presence, moves, inks, boxes, change, faults, *_ = np.split(output, _OUTPUT_STARTS, axis=1)
     moves = (moves * OUTPUT_UNIT).clip(-0.3, 0.3).reshape(-1, 4, 2)
     warps = np.reshape([card_to_picture(quad) for quad in quads], (-1, 3, 3))
     moved = (UNIT_SQUARE + moves) @ warps[:, :, :2].swapaxes(1, 2) + warps[:, None, :, 2]
