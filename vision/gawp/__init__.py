@@ -10,11 +10,24 @@ from gawp.rules._matches import find_pairs, find_threes
 
 __all__ = [
     "Card", "Event", "GawpError", "Missed", "NoMatch", "Notice", "Referee", "SeenCard", "Table",
-    "TableSettled", "TableWarning", "Take", "annotate", "find_pairs", "find_threes", "scan", "watch",
+    "TableSettled", "TableWarning", "Take", "annotate", "evaluate", "find_pairs", "find_threes", "scan",
+    "watch",
 ]  # fmt: skip
 
 if TYPE_CHECKING:
-    from gawp._api import Event, Missed, NoMatch, Notice, Referee, TableSettled, Take, annotate, scan, watch
+    from gawp._api import (
+        Event,
+        Missed,
+        NoMatch,
+        Notice,
+        Referee,
+        TableSettled,
+        Take,
+        annotate,
+        evaluate,
+        scan,
+        watch,
+    )
 
     __version__: str
 else:

@@ -17,7 +17,15 @@ def scan_photo(photo: Photo, profile: Look | None = None, debug: Path | None = N
     if debug:
         for name, picture in stage_pictures(photo.image, reading).items():
             write_whole(debug / f"{name}.jpg", encode_jpeg(picture))
-    table = reading.table
+    return _at_full_size(reading.table, photo)
+
+
+def guess_cards(photo: Photo, profile: Look | None = None) -> Table:
+    """Return every card for people to check, each with a guess."""
+    return _at_full_size(read_in_full(photo.image, profile).table, photo)
+
+
+def _at_full_size(table: Table, photo: Photo) -> Table:
     across, down = photo.width / table.width, photo.height / table.height
 
     def enlarged(corners: Corners) -> Corners:

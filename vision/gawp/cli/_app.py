@@ -13,7 +13,7 @@ from gawp.cli._output import BAD_INPUT, Respelling, print_error
 # Command NAME is the function `command` of `gawp.cli._NAME`. Only the one that runs is imported.
 COMMANDS = (
     "demo", "play", "scan", "check", "watch", "review", "listen", "doctor", "calibrate", "deck", "record",
-    "eval", "games", "launcher", "gotcha",
+    "label", "eval", "games", "launcher", "gotcha",
 )  # fmt: skip
 
 INTERRUPTED = 130  # 128 + SIGINT, as shells report it

@@ -48,7 +48,7 @@ def plan_scans(
     """One scan for each photo. A lone photo's stages go straight into `debug`, else each gets a folder."""
     outputs = [folder.resolve() for folder in (annotate, debug) if folder]
     photos = [photo for source in sources for photo in _expand(source, outputs)]
-    pictures, folders = _FreeNames(annotate, ".jpg"), _FreeNames(debug, "")
+    pictures, folders = FreeNames(annotate, ".jpg"), FreeNames(debug, "")
     return [
         Scan(photo, error=error)
         if error
@@ -93,7 +93,7 @@ def _expand(source: str, outputs: Sequence[Path]) -> Iterator[tuple[str, str | N
                 yield name, "the folder holds no photos"
 
 
-class _FreeNames:
+class FreeNames:
     """Names in a folder that belong to no file there and to no earlier photo, so nothing is overwritten."""
 
     def __init__(self, folder: Path | None, suffix: str) -> None:

@@ -1,5 +1,6 @@
 """`gawp check`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -14,14 +15,21 @@ def command(
         typer.Argument(
             metavar="CARD | PHOTO ID",
             help="Two or three cards such as RYB or red-yellow-blue, outer to inner. Or a photo, with the "
-            "cards' numbers from `gawp scan` unless it shows only the disputed cards.",
+            "cards' numbers from `gawp scan` unless it shows only the disputed cards. A typed card may "
+            "stand for a number.",
         ),
     ],
     as_json: JsonFlag = False,
     profile: ProfileOption = None,
+    annotate: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR", help="Save the photo with the disputed cards drawn on: here, or as FILE.jpg."
+        ),
+    ] = None,
 ) -> None:
     """Say whether cards are a pair or a three, and why.
 
     Exit status 0: a match. 1: no match. 2: bad input. 3: the cards cannot be read.
     """
-    raise typer.Exit(settle(words, as_json, profile))
+    raise typer.Exit(settle(words, as_json, profile, annotate))

@@ -1,7 +1,10 @@
 """The work of `gawp check`, apart from Typer so that a verdict need not wait for it to load."""
 
 import os
+import sys
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from gawp import scan
 from gawp._errors import GawpError
@@ -10,28 +13,41 @@ from gawp.reading._table import LIGHT_FAULTS, SeenCard, Table, TableWarning
 from gawp.rules._cards import Card, CardError
 from gawp.rules._verdicts import judge
 
+if TYPE_CHECKING:
+    from pathlib import Path
+
 MATCH, NO_MATCH, UNREADABLE = 0, 1, 3  # exit statuses
 _MATCH_NAMES = {2: "pair", 3: "three"}
 
 
-def settle(words: Sequence[str], as_json: bool = False, profile: str | None = None) -> int:
-    """Judge typed cards, or a photo and card ids. Print the verdict and return the exit status."""
+def settle(
+    words: Sequence[str], as_json: bool = False, profile: str | None = None, annotate: "Path | None" = None
+) -> int:
+    """Judge typed cards, or those of a photo. Print the verdict and return the exit status."""
     if not _names_a_photo(words):
+        if annotate:
+            raise GawpError("--annotate draws on a photo, and none was given")
         cards = [Card.parse(word) for word in words]
         return _announce(cards, [card.colours for card in cards], (), as_json)
-    photo, ids = words[0], _parse_ids(words[1:])
+    photo, named = words[0], _parse_cards(words[1:])
+    ids, typed = [each for each in named if isinstance(each, int)], [c for c in named if isinstance(c, Card)]
     table = scan(photo, profile=profile)
+    if annotate:
+        _save_annotated(photo, table, ids, annotate)
     disputed = _disputed(table, ids, photo)
-    cards = [seen.card for seen in disputed if seen.card]
+    cards = [*(seen.card for seen in disputed if seen.card), *typed]
     # Two cards of a three are a pair, and two of a wrong three may be.
     maybe_more = (
         not ids and len(cards) == 2 and any(warning.code == "possible_card" for warning in table.warnings)
     )
-    if len(cards) == len(disputed) >= 2 and not maybe_more:
-        names = [f"card {seen.id} ({seen.colours})" for seen in disputed]
+    if len(cards) == len(disputed) + len(typed) >= max(2, len(named)) and not maybe_more:
+        names = [
+            *(f"card {seen.id} ({seen.colours})" for seen in disputed),
+            *(card.colours for card in typed),
+        ]
         return _announce(cards, names, table.warnings, as_json)
     why = f"{one_line(photo)}: {_why_unreadable(disputed, table.warnings)}"
-    record = {"valid": None, "cards": [seen.colours for seen in disputed], "why": why}
+    record = {"valid": None, "cards": [*(seen.colours for seen in disputed), *map(str, typed)], "why": why}
     _print(record, [f"No verdict on {why}."], table.warnings, as_json)
     return UNREADABLE
 
@@ -44,18 +60,38 @@ def _names_a_photo(words: Sequence[str]) -> bool:
     return False
 
 
-def _parse_ids(words: Sequence[str]) -> list[int]:
+def _parse_cards(words: Sequence[str]) -> list[int | Card]:
+    """Return each word after a photo as a card's number in it, or as a typed card."""
+    named: list[int | Card] = []
     for word in words:
-        if not (word.isdecimal() and len(word) < 10):
+        try:
+            named.append(int(word) if word.isdecimal() and len(word) < 10 else Card.parse(word))
+        except CardError:
             raise GawpError(
-                f"{word[:40]!r} is not a card's number: after a photo, give numbers from `gawp scan`"
-            )
-    ids = [int(word) for word in words]
-    if ids and len(ids) not in _MATCH_NAMES:
-        raise GawpError(f"a match is two or three cards, not {len(ids)}")
+                f"{word[:40]!r} is not a card's number from `gawp scan`, nor a card such as RYB"
+            ) from None
+    ids = [each for each in named if isinstance(each, int)]
+    if named and len(named) not in _MATCH_NAMES:
+        raise GawpError(f"a match is two or three cards, not {len(named)}")
+    if named and not ids:
+        raise GawpError("every card is typed, so leave out the photo, or give one card's number in it")
     if len(set(ids)) < len(ids):
         raise GawpError(f"{' '.join(words)} names the same card twice")
-    return ids
+    return named
+
+
+def _save_annotated(photo: str, table: Table, ids: Sequence[int], target: "Path") -> None:
+    """Draw the cards with those ids, so that no other pair is given away; with no ids, every card."""
+    from gawp import annotate
+    from gawp.capture._photos import encode_jpeg
+    from gawp.cli._batch import FreeNames
+    from gawp.store._files import write_new
+
+    drawn = replace(table, cards=tuple(seen for seen in table.cards if seen.id in ids) or table.cards)
+    named = target.suffix.lower() in (".jpg", ".jpeg")
+    path = target if named else FreeNames(target, ".jpg").take(photo) or target
+    write_new(path, encode_jpeg(annotate(photo, drawn, threes=len(drawn.cards) == 3 and bool(drawn.threes))))
+    print(one_line(f"Annotated: {path}"), file=sys.stderr)
 
 
 def _disputed(table: Table, ids: Sequence[int], photo: str) -> Sequence[SeenCard]:

@@ -1,9 +1,11 @@
 """`gawp eval`."""
 
-from collections.abc import Callable, Sequence
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -15,9 +17,9 @@ from gawp.store._home import data_home
 
 if TYPE_CHECKING:
     from gawp.evaluation._cases import Case
+    from gawp.evaluation._comparison import Comparison
+    from gawp.evaluation._run import Run
     from gawp.evaluation._video_cases import VideoCase
-
-Scored = TypeVar("Scored")
 
 _FAULTS_LISTED = 3  # for each photo; the gallery has them all
 
@@ -25,7 +27,9 @@ _FAULTS_LISTED = 3  # for each photo; the gallery has them all
 def command(
     folder: Annotated[
         Path,
-        typer.Argument(metavar="DIR", help="Photos and videos, each with a .json sidecar; or one of them."),
+        typer.Argument(
+            metavar="DIR", help="Photos and videos, each with a .json sidecar; a zip of them; or one of them."
+        ),
     ],
     as_json: JsonFlag = False,
     gallery: Annotated[
@@ -33,6 +37,11 @@ def command(
         typer.Option(
             metavar="FILE.html", help="Where to write the gallery of failures. Default: the data folder."
         ),
+    ] = None,
+    save: Annotated[Path | None, typer.Option(metavar="FILE", help="Keep this run, to compare with.")] = None,
+    against: Annotated[
+        Path | None,
+        typer.Option("--compare", metavar="FILE", help="List what is better and worse than in a saved run."),
     ] = None,
     profile: ProfileOption = None,
     jobs: JobsOption = None,
@@ -42,123 +51,107 @@ def command(
 ) -> None:
     """Measure how well labelled photos are read, and labelled videos refereed."""
     from gawp.evaluation._cases import run_case
+    from gawp.evaluation._comparison import compare, load_run
+    from gawp.evaluation._fixtures import fixtures_in
+    from gawp.evaluation._run import Run
     from gawp.evaluation._video_cases import run_video_case
     from gawp.store._profiles import load_profile
 
     if gallery and gallery.suffix.lower() not in (".html", ".htm"):
         raise GawpError(f"{gallery}: the gallery is a web page, so give a name that ends in .html")
-    (photo_files, video_files), look = _labelled(folder), load_profile(profile)
-    photos = _score(partial(run_case, profile=look), photo_files, _print_photo, jobs, as_json)
-    refereeing = partial(run_video_case, profile=look, hands=not no_hands)
-    videos = _score(refereeing, video_files, _print_video, jobs, as_json)
-    written = _write_gallery(photos, videos, gallery)
+    if save and save.exists() and save.stat().st_size:
+        load_run(save)  # only another run may be replaced
+    saved = load_run(against) if against else None
+    with fixtures_in(folder) as fixtures:
+        run, look = Run(fixtures), load_profile(profile)
+        if bare := fixtures.bare:
+            example = fixtures.source(bare[0])
+            print_error(f"left out {counted(len(bare), 'file')} with no sidecar, such as {example}")
+        _score(run, partial(run_case, profile=look), fixtures.photos, jobs, as_json)
+        _score(run, partial(run_video_case, profile=look, hands=not no_hands), fixtures.videos, jobs, as_json)
+        written = _write_gallery(run, gallery)
+    totals, comparison = run.totals(), None if saved is None else compare(saved, run.lines)
     if as_json:
-        _print_json_totals(photos, videos if video_files else None, written)
+        compared = {"comparison": asdict(comparison)} if comparison else {}
+        print_json({**totals, **compared, "gallery": written and str(written)})
     else:
-        _print_totals(photos, videos, written)
-    if len(photos) + len(videos) < len(photo_files) + len(video_files) or (gallery and not written):
+        _print_totals(run, comparison, written)
+    if save:
+        write_whole(save, "".join(f"{json.dumps(line)}\n" for line in [*run.lines, totals]).encode())
+    if any("error" in line for line in run.lines) or (gallery and not written):
         raise typer.Exit(BAD_INPUT)
 
 
-def _labelled(path: Path) -> tuple[list[Path], list[Path]]:
-    """The photos and the videos that have a sidecar."""
-    from gawp.capture._formats import photos_in
-    from gawp.evaluation._recording import NUMBERED
-    from gawp.evaluation._sidecars import sidecar_of
-    from gawp.evaluation._video_cases import VIDEO_SUFFIXES, videos_in
-
-    files = [path] if path.is_file() else [*photos_in(path), *videos_in(path)]
-    labelled = [file for file in files if file != sidecar_of(file) and sidecar_of(file).exists()]
-    if not labelled:
-        raise GawpError(f"{path}: no photo or video here has a .json sidecar; `gawp record` makes them")
-    if bare := sorted(file for file in set(files) - set(labelled) if file.parent.name != NUMBERED):
-        print_error(f"left out {counted(len(bare), 'file')} with no sidecar, such as {bare[0]}")
-    return (
-        [file for file in labelled if file.suffix.lower() not in VIDEO_SUFFIXES],
-        [file for file in labelled if file.suffix.lower() in VIDEO_SUFFIXES],
-    )
-
-
 def _score(
-    work: Callable[[Path], Scored | GawpError],
+    run: "Run",
+    work: Callable[[Path], "Case | VideoCase | GawpError"],
     files: Sequence[Path],
-    report: Callable[[Scored, bool], None],
     jobs: int | None,
     as_json: bool,
-) -> list[Scored]:
+) -> None:
     from gawp.cli._parallel import in_parallel
 
-    cases = []
     with in_parallel(work, files, jobs) as results:
         for file, result in zip(files, results, strict=True):
-            if isinstance(result, GawpError):
-                print_error(result)
-                if as_json:
-                    print_json({"source": str(file), "error": str(result)})
-            else:
-                cases.append(result)
-                report(result, as_json)
-    return cases
+            line = run.add(file, result)
+            if "error" in line:
+                print_error(line["error"])
+            if as_json:
+                print_json(line)
+            elif line.get("faults"):
+                _print_faults(line)
 
 
-def _print_photo(case: "Case", as_json: bool) -> None:
-    from gawp.evaluation._report import describe, figures_of
-
-    faults = [describe(fault) for fault in case.score.faults]
-    if as_json:
-        print_json({"source": str(case.photo), **figures_of([case]), "faults": faults})
-    elif faults:
+def _print_faults(line: Mapping[str, Any]) -> None:
+    source, faults = line["source"], line["faults"]
+    if "games" in line:
+        print(*map(one_line, [f"{source}:", *faults]), sep="\n  ", flush=True)
+    else:
         more = f"; and {len(faults) - _FAULTS_LISTED} more" if len(faults) > _FAULTS_LISTED else ""
-        print(f"{one_line(str(case.photo))}: {'; '.join(faults[:_FAULTS_LISTED])}{more}")
+        print(f"{one_line(source)}: {'; '.join(faults[:_FAULTS_LISTED])}{more}")
 
 
-def _print_video(case: "VideoCase", as_json: bool) -> None:
-    from gawp.evaluation._video_report import video_figures
-
-    faults = [f"{fault.outcome}: {fault.text}" for fault in case.score.faults]
-    if as_json:
-        print_json({"source": str(case.video), **video_figures([case]), "faults": faults})
-    elif faults:
-        print(*map(one_line, [f"{case.video}:", *faults]), sep="\n  ", flush=True)
-
-
-def _write_gallery(photos: Sequence["Case"], videos: Sequence["VideoCase"], path: Path | None) -> Path | None:
+def _write_gallery(run: "Run", path: Path | None) -> Path | None:
     """A fault here is reported, but does not cost the user the figures."""
     from gawp.evaluation._gallery import gallery
 
     path = path or data_home() / "failures.html"
     try:
-        write_whole(path, gallery(photos, videos).encode(errors="replace"))
+        write_whole(path, gallery(run.photos, run.videos).encode(errors="replace"))
     except GawpError as error:
         print_error(error)
         return None
     return path
 
 
-def _print_json_totals(
-    photos: Sequence["Case"], videos: Sequence["VideoCase"] | None, gallery: Path | None
-) -> None:
-    from gawp.evaluation._report import figures_of
-    from gawp.evaluation._scoring import confusion
-    from gawp.evaluation._video_report import figures_by_kind, video_figures
-
-    games = {} if videos is None else {"games": video_figures(videos), "kinds": figures_by_kind(videos)}
-    matrix = confusion(case.score for case in photos)
-    print_json({**figures_of(photos), "confusion": matrix, **games, "gallery": gallery and str(gallery)})
-
-
-def _print_totals(photos: Sequence["Case"], videos: Sequence["VideoCase"], gallery: Path | None) -> None:
-    from gawp.evaluation._report import confusion_grid, summary
+def _print_totals(run: "Run", comparison: "Comparison | None", gallery: Path | None) -> None:
+    from gawp.evaluation._report import confusion_grid, folder_grids, summary
     from gawp.evaluation._video_report import kinds_grid, video_summary
 
-    if photos:
-        print(*summary(photos), "", "Rectangles:", *_aligned(confusion_grid(photos)), "", sep="\n")
-    if videos:
-        print(*video_summary(videos), "", sep="\n")
-    if kinds := kinds_grid(videos):
-        print(*_aligned(kinds), "", sep="\n")
+    if run.photos:
+        print(*summary(run.photos), "", "Rectangles:", *_aligned(confusion_grid(run.photos)), "", sep="\n")
+    if run.videos:
+        print(*video_summary(run.videos), "", sep="\n")
+    for grid in filter(None, [kinds_grid(run.videos), *folder_grids(run.by_folder())]):
+        print(*_aligned(grid), "", sep="\n")
+    if comparison:
+        _print_comparison(comparison)
     if gallery:
         print(f"Gallery of the failures: {one_line(str(gallery))}")
+
+
+def _print_comparison(comparison: "Comparison") -> None:
+    better, worse = comparison.better, comparison.worse
+    print(f"Against the saved run: {len(better)} better, {len(worse)} worse, {comparison.same} the same.")
+    for word, files in (("Better", better), ("Worse", worse)):
+        for name, changes in files.items():
+            figures = ", ".join(f"{figure} {old} to {new}" for figure, (old, new) in changes.items())
+            print(one_line(f"  {word}: {name}: {figures}"))
+    if comparison.added or comparison.removed:
+        print(
+            f"  Scored in one run only: {len(comparison.added)} in this, {len(comparison.removed)} in that."
+        )
+    print()
 
 
 def _aligned(grid: Sequence[Sequence[str]]) -> list[str]:

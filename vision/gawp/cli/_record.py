@@ -14,9 +14,9 @@ from gawp.cli._options import ProfileOption, ThreesFlag
 from gawp.cli._output import counted, one_line, print_error
 
 if TYPE_CHECKING:
-    from gawp._arrays import Image
     from gawp.capture._frames import Source
     from gawp.evaluation._recording import Recorder
+    from gawp.reading._table import Table
 
 _PATIENCE = 10.0  # seconds without a picture after which a live source is taken to have ended
 
@@ -79,46 +79,43 @@ def _record_video(recorder: "Recorder", source: str, seconds: float, threes: boo
 def _record_pictures(
     recorder: "Recorder", folder: Path, source: str, count: int, every: float | None
 ) -> None:
-    from gawp.evaluation._recording import NUMBERED
-
     saved = 0
     # Ctrl-C is the ordinary way to finish.
-    with suppress(KeyboardInterrupt), closing(_pictures(source, every)) as pictures:
-        for picture in islice(pictures, count):
-            path, table = recorder.save(picture)
+    with suppress(KeyboardInterrupt), closing(_fixtures(recorder, folder, source, every)) as fixtures:
+        for path, table in islice(fixtures, count):
             saved += 1
             unread = sum(seen.card is None for seen in table.cards)
             print(f"{one_line(str(path))}: {counted(len(table.cards), 'card')}, {unread} unread")
-    if not saved:
+    if not saved and not any(folder.rglob("*.json")):
         raise GawpError(f"{source}: no picture was saved")
-    print(
-        f"Saved {counted(saved, 'picture')}" + (", the most that --count allows." if saved == count else ".")
-    )
-    print(
-        one_line(
-            f"Correct each .json against its picture in {folder / NUMBERED}, then run: gawp eval {folder}"
-        )
-    )
+    limit = ", the most that --count allows" if saved == count else ""
+    print(f"Saved {counted(saved, 'picture')}{limit}." if saved else "There was no new picture to save.")
+    print(one_line(f"Check the labels with `gawp label {folder}`, then run: gawp eval {folder}"))
 
 
-def _pictures(source: str, every: float | None) -> "Generator[Image]":
-    from gawp.capture._formats import is_photo, photos_in
-    from gawp.capture._photos import PhotoError, load_photo
+def _fixtures(
+    recorder: "Recorder", folder: Path, source: str, every: float | None
+) -> "Generator[tuple[Path, Table]]":
+    from gawp.capture._formats import is_photo
+    from gawp.capture._photos import PhotoError
     from gawp.capture._video import is_file
+    from gawp.evaluation._fixtures import own_photos_in
     from gawp.evaluation._recording import at_intervals, settled_scenes
 
     path = Path(source)
     if is_file(source) and path.is_dir():
-        for photo in photos_in(path):
+        root, home = path.resolve(), folder.resolve()
+        for photo in own_photos_in(root):
             try:
-                yield load_photo(photo).image
+                name = photo.relative_to(home if photo.is_relative_to(home) else root)
+                yield from filter(None, [recorder.adopt(photo, name)])
             except PhotoError as error:
                 print_error(error)
     elif is_file(source) and is_photo(path):
-        yield load_photo(path).image
+        yield from filter(None, [recorder.adopt(path, Path(path.name))])
     else:
         with _open(source, "Change the cards and let go") as video:
-            yield from at_intervals(video, every) if every else settled_scenes(video)
+            yield from map(recorder.save, at_intervals(video, every) if every else settled_scenes(video))
 
 
 def _open(source: str, advice: str) -> "Source":

@@ -1,17 +1,19 @@
 """New fixtures: which frames are worth keeping, and the files that each one becomes."""
 
+import filecmp
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 import cv2
 
 from gawp._arrays import Image
-from gawp._scan import scan_photo
+from gawp._scan import guess_cards
 from gawp.artwork._overlay import annotate
 from gawp.capture._frames import Frame
-from gawp.capture._photos import encode_jpeg, load_photo
+from gawp.capture._photos import Photo, encode_jpeg, load_photo
 from gawp.capture._writing import VideoWriter
 from gawp.evaluation._sidecars import draft_sidecar, sidecar_of
 from gawp.evaluation._video_cases import events_of
@@ -74,12 +76,29 @@ class Recorder:
     def save(self, image: Image) -> tuple[Path, Table]:
         path = self._next(".jpg")
         jpeg = encode_jpeg(image, _QUALITY)
-        photo = load_photo(jpeg)  # as `gawp eval` will see it
-        table = scan_photo(photo, self._profile)
         write_new(path, jpeg)
+        return path, self._label(path, load_photo(jpeg))  # as `gawp eval` will see it
+
+    def adopt(self, source: Path, name: Path) -> tuple[Path, Table] | None:
+        """Copy a photo unchanged to that name in the folder, and label it. None if that is done already."""
+        path = self._folder / name
+        # Phones number their photos alike, so another may have this name, or its sidecar's.
+        for number in count(2):
+            if filecmp.cmp(source, path, False) if path.exists() else not sidecar_of(path).exists():
+                break
+            path = path.with_stem(f"{name.stem}-{number}")
+        if sidecar_of(path).exists():
+            return None
+        photo = load_photo(source)
+        if not path.exists():
+            write_whole(path, source.read_bytes())
+        return path, self._label(path, photo)
+
+    def _label(self, path: Path, photo: Photo) -> Table:
+        table = guess_cards(photo, self._profile)
         write_new(sidecar_of(path), draft_sidecar(table).encode())
-        write_whole(self._folder / NUMBERED / path.name, encode_jpeg(annotate(photo.image, table)))
-        return path, table
+        write_whole(path.parent / NUMBERED / f"{path.stem}.jpg", encode_jpeg(annotate(photo.image, table)))
+        return table
 
     def save_video(self, frames: Iterable[Frame]) -> Path | None:
         """The frames until they end or Ctrl-C is pressed, with no sound. None if there were none."""

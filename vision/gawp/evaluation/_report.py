@@ -1,13 +1,16 @@
 """The figures in words and as a grid, for the terminal and the gallery alike."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from gawp.evaluation._cases import Case
 from gawp.evaluation._scoring import READINGS, Finding, confusion
 from gawp.rules._cards import INK_NAMES
 
-_COUNTS = ("photos", "perfect", "cards", "right")
+_COUNTS = ("photos", "perfect", "cards", "right", "left_out")
 _FAULTS = ("wrong", "unsure", "missed", "ghost", "phantom", "silent", "needless_warning")
+_FOLDER_COLUMNS = ("photos", "perfect", "cards", "right", "unsure", "missed", "wrong", "ghost", "silent")
+_VIDEO_COLUMNS = ("games", "takes", "right", "unsure", "missed", "misjudged")
 
 
 def figures_of(cases: Sequence[Case]) -> dict[str, int]:
@@ -22,10 +25,12 @@ def summary(cases: Sequence[Case]) -> list[str]:
         f"Tables perfect: {share(figures['perfect'], figures['photos'])}",
         "Faults: " + (", ".join(f"{name} {figures[name]}" for name in _FAULTS if figures[name]) or "none"),
     ]
+    if left_out := figures["left_out"]:
+        lines.append(f"Left out: {left_out} more of the cards, which have no colours in their sidecars.")
     if unchecked := figures["unchecked"]:
         lines.append(
             f"Not yet checked: {unchecked} of the sidecars, which still hold the reader's own answers. "
-            'Correct each one and set "checked" to true.'
+            "`gawp label` goes through them."
         )
     return lines
 
@@ -36,6 +41,17 @@ def confusion_grid(cases: Sequence[Case]) -> list[list[str]]:
     return [
         ["read as", *(INK_NAMES.get(reading, reading) for reading in READINGS)],
         *([f"truly {INK_NAMES[ink]}", *map(str, counts.values())] for ink, counts in rows),
+    ]
+
+
+def folder_grids(folders: Mapping[str, Mapping[str, Any]]) -> list[list[list[str]]]:
+    """Return a grid of the subfolders that hold photos, and one of those that hold videos, if any do."""
+    with_photos = {name: figures for name, figures in folders.items() if figures["photos"]}
+    with_videos = {name: figures["games"] for name, figures in folders.items() if "games" in figures}
+    return [
+        [["folder", *columns], *([name, *(str(row[key]) for key in columns)] for name, row in rows.items())]
+        for rows, columns in ((with_photos, _FOLDER_COLUMNS), (with_videos, _VIDEO_COLUMNS))
+        if rows
     ]
 
 

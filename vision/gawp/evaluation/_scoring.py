@@ -34,7 +34,7 @@ class Score:
 
 
 def score(table: Table, sidecar: Sidecar) -> Score:
-    findings = [_judge(label, seen) for label, seen in _pair_up(sidecar.cards, table.cards)]
+    findings = [_judge(label, seen) for label, seen in pair_up(sidecar.cards, table.cards)]
     kept = [found for found in findings if found and not (found.outcome == "phantom" and sidecar.other_cards)]
     figures = Counter[str](finding.outcome for finding in kept)
     perfect = figures["right"] == len(kept)
@@ -44,6 +44,7 @@ def score(table: Table, sidecar: Sidecar) -> Score:
     figures.update(
         photos=1,
         cards=readable,
+        left_out=len(sidecar.cards) - readable,
         perfect=int(perfect),
         silent=int(bool(figures["wrong"] or figures["ghost"] or (figures["missed"] and not warned))),
         needless_warning=int(perfect and warned and not warning_is_due),
@@ -61,9 +62,7 @@ def confusion(scores: Iterable[Score]) -> dict[str, dict[str, int]]:
     return matrix
 
 
-def _pair_up(
-    labels: Sequence[Label], cards: Sequence[SeenCard]
-) -> list[tuple[Label | None, SeenCard | None]]:
+def pair_up(labels: Sequence[Label], cards: Sequence[SeenCard]) -> list[tuple[Label | None, SeenCard | None]]:
     """By position. A label with no corners takes a card left over with its colours, or else an unread one."""
     spare = list(cards)
     pairs: list[tuple[Label | None, SeenCard | None]] = []

@@ -1,6 +1,7 @@
 """Labels: a JSON file of the same stem, which users correct in any editor."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, TypeVar
 
@@ -13,9 +14,10 @@ from gawp.store._edited_json import parse_edited_json
 from gawp.store._files import read_text
 
 VERSION = 1  # a sidecar that states none is read as this
-_SIZE_LIMIT = 1_000_000  # bytes: some thousands of cards
+SIZE_LIMIT = 1_000_000  # bytes: some thousands of cards
+MOST_LABELS = 500  # that a page may send for one picture
 _HOW_TO_CHECK = (
-    "Compare with the picture of the same name in numbered/. Correct the colours (outer to inner), delete "
+    "Use gawp label. Or compare with the picture in numbered/, correct the colours (outer to inner), delete "
     'what is no card, add a missed card as {"colours": "RYB"}, then set checked to true.'
 )
 
@@ -29,14 +31,14 @@ Coordinate = Annotated[float, Field(gt=-1e6, lt=1e6)]  # pixels; a card may reac
 Point = tuple[Coordinate, Coordinate]
 
 
-class Label(BaseModel, frozen=True):
+class Label(BaseModel, frozen=True, extra="allow"):
     """A card that is truly there. No colours: they cannot be seen. No corners: anywhere in the photo."""
 
     colours: Colours = Field(validation_alias=AliasChoices("colours", "colors"))
     corners: tuple[Point, Point, Point, Point] | None = None
 
 
-class Sidecar(BaseModel, frozen=True):
+class Sidecar(BaseModel, frozen=True, extra="allow"):
     """A photo's. Other keys are remarks."""
 
     cards: list[Label]
@@ -52,7 +54,7 @@ def sidecar_of(file: Path) -> Path:
 
 
 def load_sidecar(path: Path, model: type[Model]) -> Model:
-    text = read_text(path, _SIZE_LIMIT)
+    text = read_text(path, SIZE_LIMIT)
     try:
         return parse_sidecar(text, model)
     except GawpError as error:
@@ -90,20 +92,38 @@ def parse_sidecar(text: str, model: type[Model]) -> Model:
 
 
 def draft_sidecar(table: Table) -> str:
-    """The reader's answer, for a person to check."""
+    """The reader's answer, for a person to check. An unread card has its guess, so that it is counted."""
     cards = [
-        {key: value for key, value in seen.to_json().items() if key != "confidence"} for seen in table.cards
+        {"id": seen.id, "colours": seen.guess and seen.guess.colours, "corners": seen.to_json()["corners"]}
+        | ({} if seen.card else {"guessed": True})
+        for seen in table.cards
     ]
     return draft(_HOW_TO_CHECK, cards=cards)
 
 
+def with_labels(path: Path, labels: Sequence[Label], checked: bool) -> str:
+    """Return the photo's sidecar with these labels, and with the remarks that it has now."""
+    old = load_sidecar(path, Sidecar).model_dump(exclude_unset=True) if path.exists() else {}
+    outdated = {"cards", "how_to_check"} if checked else {"cards"}
+    remarks = {key: value for key, value in old.items() if key not in outdated}
+    cards = [label.model_dump(exclude={"guessed"} if checked else None) for label in labels]
+    return _laid_out({"version": VERSION, **remarks, "checked": checked, "cards": cards})
+
+
 def draft(how_to_check: str, **fields: object) -> str:
-    """An unchecked sidecar, with each item of a list on a line of its own."""
+    return _laid_out({"version": VERSION, "how_to_check": how_to_check, "checked": False, **fields})
+
+
+def _laid_out(fields: dict[str, object]) -> str:
+    """Return them as JSON, with each item of a list on a line of its own."""
 
     def written(value: object) -> str:
         if isinstance(value, list) and value:
             return "[\n" + ",\n".join(f"    {json.dumps(item)}" for item in value) + "\n  ]"
         return json.dumps(value)
 
-    fields = {"version": VERSION, "how_to_check": how_to_check, "checked": False, **fields}
-    return "{\n" + ",\n".join(f'  "{key}": {written(value)}' for key, value in fields.items()) + "\n}\n"
+    return (
+        "{\n"
+        + ",\n".join(f"  {json.dumps(key)}: {written(value)}" for key, value in fields.items())
+        + "\n}\n"
+    )

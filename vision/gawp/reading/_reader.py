@@ -20,6 +20,7 @@ from gawp.reading._patches import Pyramid
 from gawp.reading._search import search
 from gawp.reading._table import COLOURED_LIGHT, Corners, SeenCard, Table
 from gawp.reading._vetting import TRUE_SHAPE_ODDS, Vetted, held_to_size, resized, vet_all
+from gawp.rules._cards import FACES
 
 _NEARLY_AS_MANY = 0.7  # share of the cards read that recolouring must still read, since those may be wrong
 _RAREST_INK = 0.08  # share of a table's rings
@@ -150,8 +151,8 @@ def _with_cards(reading: Reading, vetted: Vetted, faces: Faces, coloured_lamp: b
 
 
 def _seen_cards(seen: Candidates, faces: Faces) -> tuple[SeenCard, ...]:
-    named = zip(faces.cards, seen.quads, faces.confidence.tolist(), seen.covered.tolist(), strict=True)
+    columns = faces.cards, seen.quads, faces.confidence.tolist(), seen.covered.tolist(), faces.best
     return tuple(
-        SeenCard(number, card, as_corners(quad), chance, covered)
-        for number, (card, quad, chance, covered) in enumerate(named, 1)
+        SeenCard(number, card, as_corners(quad), chance, covered, FACES[best])
+        for number, (card, quad, chance, covered, best) in enumerate(zip(*columns, strict=True), 1)
     )

@@ -24,6 +24,12 @@ class SeenCard:
     corners: Corners
     confidence: float
     _covered: float = field(default=0.0, repr=False, compare=False)  # share of the ring most hidden
+    _guess: Card | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def guess(self) -> Card | None:
+        """The likeliest face, also of a card that is unread. Never judge by it."""
+        return self.card or self._guess
 
     @property
     def colours(self) -> str | None:
@@ -35,6 +41,7 @@ class SeenCard:
             "colours": self.colours,
             "corners": [[round(x, 1), round(y, 1)] for x, y in self.corners],
             "confidence": round(self.confidence, 3),
+            **({"guess": self._guess.colours} if self._guess and not self.card else {}),
         }
 
 

@@ -228,6 +228,14 @@ class Room:
             self.reply(client, {"type": "notice", "message": "The game moved on just then. Look again."})
 
 
+def parse_json(model: type[AnyMessage], body: bytes) -> AnyMessage:
+    try:
+        fields = from_json(body)
+    except ValueError:
+        raise GawpError("That message was not understood. Reload the page.") from None
+    return parse(model, fields)
+
+
 def parse(model: type[AnyMessage], fields: object) -> AnyMessage:
     try:
         return model.model_validate(fields)
