@@ -35,7 +35,7 @@ def test_a_poor_sample_saves_nothing(capsys):
     assert list_profiles() == []
 
 
-@pytest.mark.parametrize("text", ['{"version": 1, "in', '{"version": 2}'])
+@pytest.mark.parametrize("text", ['{"version": 1, "in', '{"version": 3}'])
 def test_a_damaged_or_newer_profile_is_never_overwritten(capsys, text):
     path = profile_path("kitchen")
     path.parent.mkdir(parents=True)

@@ -1,8 +1,10 @@
 import json
 
+import cv2
+import numpy as np
 import pytest
 
-from gawp import Card, SeenCard, Table, TableWarning
+from gawp import Card, SeenCard, Table, TableWarning, scan
 from gawp.cli import _dispute
 from gawp.cli._scan import EXAMPLE
 from synthetic.photos.tables import Scene, render
@@ -27,7 +29,6 @@ from synthetic.photos.tables import Scene, render
         ([EXAMPLE, 1], 2, "not 1"),
         ([EXAMPLE, 1, 1], 2, "same card twice"),
         ([EXAMPLE, 1, 16], 2, "no card 16"),
-        ([EXAMPLE, 1, "RYB"], 2, "'RYB' is not a card's number"),
     ],
 )
 def test_verdicts_and_statuses(words, status, said, gawp):
@@ -77,3 +78,30 @@ def test_two_cards_get_no_verdict_while_a_third_may_lie_there(gawp, monkeypatch)
     table = Table(9, 9, cards, (TableWarning("possible_card", "There may be another card."),))
     monkeypatch.setattr(_dispute, "scan", lambda *_, **__: table)
     assert [gawp("check", "a.jpg", *ids)[0] for ids in ([], [1, 2])] == [3, 0]
+
+
+@pytest.mark.parametrize(
+    ("words", "status", "said"),
+    [
+        (["1", "ybr"], 0, "card 1 (RYB) beats YBR"),
+        (["blue-red-yellow", "1"], 0, "BRY beats card 1 (RYB)"),
+        (["1", "YBR", "BRY"], 0, "A three"),
+        (["1", "RYB"], 1, "Not a pair"),
+        (["RYB", "YBR"], 2, "leave out the photo"),
+        (["1", "RYG"], 2, "nor a card"),
+    ],
+)
+def test_a_typed_card_may_stand_for_a_number(words, status, said, gawp):
+    ended, out, err = gawp("check", EXAMPLE, *words)
+    assert (ended, said in out + err) == (status, True)
+
+
+def test_the_annotated_photo_shows_the_disputed_cards_and_gives_no_other_away(gawp, tmp_path):
+    for target in (tmp_path / "why.jpg", tmp_path / "folder"):
+        assert gawp("check", EXAMPLE, 1, 2, "--annotate", target)[0] == 1
+    assert (tmp_path / "why.jpg").read_bytes() == (tmp_path / "folder" / "example.jpg").read_bytes()
+    drawn = cv2.absdiff(cv2.imread(str(tmp_path / "why.jpg")), cv2.imread(str(EXAMPLE))).max(axis=2) > 80
+    outlines = (np.int32(seen.corners) for seen in scan(EXAMPLE).cards)
+    marked = [drawn[cv2.fillConvexPoly(np.zeros(drawn.shape), each, 1) > 0].mean() > 0.02 for each in outlines]
+    assert marked == [True, True] + [False] * 13
+    assert gawp("check", EXAMPLE, 1, 2, "--annotate", tmp_path / "why.jpg")[0] == 2

@@ -2,11 +2,14 @@ import base64
 import json
 import re
 import shutil
+import zipfile
 from pathlib import Path
 
 import cv2
 import numpy as np
+import pytest
 
+import gawp as api
 from gawp.capture._frames import Frame
 from gawp.capture._video import open_source
 from gawp.cli._scan import EXAMPLE
@@ -40,7 +43,7 @@ def test_record_then_correct_then_evaluate(gawp, tmp_path):
 
     sidecar = (folder / "001.json").read_text().replace('"RYB"', '"red red blue"').replace("false", "true")
     (folder / "001.json").write_text(sidecar, encoding="utf-8-sig")
-    assert gawp("record", folder, EXAMPLE)[0] == 0  # numbered on, and the correction is kept
+    assert gawp("record", folder, EXAMPLE)[0] == 0  # the correction is kept
     first, *_, totals = map(json.loads, gawp("eval", folder, "--json")[1].splitlines())
     assert first["faults"] == ["card 1 is RRB, and was read as RYB"]
     assert [totals[name] for name in ("photos", "perfect", "cards", "right", "unchecked")] == [
@@ -104,3 +107,115 @@ def test_ctrl_c_keeps_the_video_so_far(tmp_path):
 
     with open_source(str(Recorder(tmp_path, None).save_video(interrupted()))) as frames:
         assert len(list(frames)) == 7
+
+
+def label(photo, **changes):
+    """Copy the example there, with a checked sidecar in which some cards have other colours."""
+    photo.parent.mkdir(parents=True, exist_ok=True)
+    shutil.copy(EXAMPLE, photo)
+    cards = [
+        {"colours": changes.get(f"card{seen.id}", seen.colours), "corners": seen.corners}
+        for seen in api.scan(EXAMPLE).cards
+    ]
+    photo.with_suffix(".json").write_text(json.dumps({"cards": cards}))
+
+
+def test_recording_a_folder_keeps_each_photo_as_it_is_and_doubles_none(gawp, tmp_path):
+    album, mine = tmp_path / "album", tmp_path / "mine"
+    (album / "day 2").mkdir(parents=True)
+    large = cv2.resize(cv2.imread(str(EXAMPLE)), (2560, 1920))
+    cv2.imwrite(str(album / "IMG_1.png"), large)
+    shutil.copy(EXAMPLE, album / "day 2" / "IMG_1.jpg")
+    for folder in (mine, mine, album, album):
+        assert gawp("record", folder, album)[0] == 0
+        sidecars = sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*.json"))
+        assert sidecars == ["IMG_1.json", "day 2/IMG_1.json"]
+    assert (mine / "IMG_1.png").read_bytes() == (album / "IMG_1.png").read_bytes()
+    assert gawp("record", mine, album / "day 2")[0] == 0  # another photo, whose sidecar's name is taken
+    totals = api.evaluate(mine)
+    assert [line["name"] for line in totals["files"]] == ["day 2/IMG_1.jpg", "IMG_1-2.jpg", "IMG_1.png"]
+    assert totals["right"] == 45
+
+
+def test_a_recorded_card_that_was_unread_counts_against_the_reader(gawp, tmp_path):
+    image, corners = cv2.imread(str(EXAMPLE)), np.array(api.scan(EXAMPLE).cards[0].corners)
+    middle = corners.mean(axis=0)
+    cv2.fillConvexPoly(image, np.int32(middle + 0.5 * (corners - middle)), (70, 140, 60))
+    cv2.imwrite(str(tmp_path / "glare.png"), image)
+    first = api.scan(image).cards[0]
+    assert (first.card, first.guess.colours[0], first.to_json()["guess"]) == (None, "R", first.guess.colours)
+    gawp("record", tmp_path / "mine", tmp_path / "glare.png")
+    assert "Cards right: 14 of 15" in gawp("eval", tmp_path / "mine")[1]
+
+
+def test_each_subfolder_has_its_figures_and_cards_left_out_are_counted(gawp, tmp_path):
+    label(tmp_path / "set" / "top.jpg")
+    label(tmp_path / "set" / "kitchen" / "a.jpg", card1="BBB")
+    label(tmp_path / "set" / "kitchen" / "night" / "b.jpg", card1=None, card2=None)
+    (tmp_path / "set" / "top.mov").write_text("the moment of video that a phone saves beside a photo")
+    status, out, _ = gawp("eval", tmp_path / "set", "--json")
+    totals = json.loads(out.splitlines()[-1])
+    folders = {
+        name: (each["cards"], each["right"], each["left_out"]) for name, each in totals["folders"].items()
+    }
+    assert (status, folders) == (0, {"kitchen": (28, 27, 2), "kitchen/night": (13, 13, 2)})
+    out = gawp("eval", tmp_path / "set")[1]
+    assert "Left out: 2 more" in out
+    assert re.search(r"kitchen/night +1 +0 +13 +13", out)
+
+
+def test_a_mistakes_zip_is_scored_and_a_damaged_one_refused(gawp, tmp_path):
+    label(tmp_path / "sent" / "a-card" / "mistake.jpg", card3="BBB")
+    sent = Path(shutil.make_archive(tmp_path / "sent", "zip", tmp_path / "sent"))
+    with zipfile.ZipFile(sent, "a") as archive:
+        archive.writestr("__MACOSX/a-card/._mistake.jpg", "")
+    status, out, err = gawp("eval", sent)
+    assert (status, err) == (0, "")
+    assert f"{sent / 'a-card' / 'mistake.jpg'}: card 3 is BBB" in out
+    sent.write_bytes(sent.read_bytes()[:5000])
+    status, _, err = gawp("eval", sent)
+    assert (status, "cannot open this zip" in err) == (2, True)
+
+
+def test_a_run_is_compared_with_a_saved_one(gawp, tmp_path):
+    folder, saved = tmp_path / "set", tmp_path / "before.jsonl"
+    for name, changes in {"mended": {"card1": "BBB"}, "spoilt": {}, "same": {}, "gone": {}}.items():
+        label(folder / f"{name}.jpg", **changes)
+    assert gawp("eval", folder, "--save", saved)[0] == 0
+    label(folder / "mended.jpg")
+    label(folder / "spoilt.jpg", card2="BBB")
+    (folder / "gone.jpg").rename(folder / "new.jpg")
+    (folder / "gone.json").rename(folder / "new.json")
+    moved = folder.rename(tmp_path / "elsewhere")
+    out = gawp("eval", moved, "--compare", saved)[1]
+    assert "1 better, 1 worse, 1 the same" in out
+    assert "Better: mended.jpg: silent 1 to 0, wrong 1 to 0" in out
+    assert "Worse: spoilt.jpg" in out
+    last = json.loads(gawp("eval", moved, "--compare", saved, "--save", saved, "--json")[1].splitlines()[-1])
+    assert (last["comparison"]["added"], last["comparison"]["removed"]) == (["new.jpg"], ["gone.jpg"])
+    assert "0 better, 0 worse, 4 the same" in gawp("eval", moved, "--compare", saved)[1]
+
+
+@pytest.mark.parametrize("option", ["--save", "--compare"])
+def test_a_file_that_is_no_saved_run_is_refused_and_kept(gawp, tmp_path, option):
+    label(tmp_path / "a.jpg")
+    before = (tmp_path / "a.json").read_bytes()
+    status, _, err = gawp("eval", tmp_path, option, tmp_path / "a.json")
+    assert (status, "not a saved run" in err, (tmp_path / "a.json").read_bytes()) == (2, True, before)
+
+
+def test_checked_labels_are_exported_to_coco(gawp, tmp_path):
+    label(tmp_path / "set" / "room" / "a.jpg", card2=None)
+    gawp("record", tmp_path / "set", EXAMPLE)
+    status, out, err = gawp("label", tmp_path / "set", "--coco", tmp_path / "coco.json")
+    assert (status, "15 cards in 1 photo" in out, "left out 1 file" in err) == (0, True, True)
+    coco = json.loads((tmp_path / "coco.json").read_text())
+    assert coco["images"] == [{"id": 1, "file_name": "room/a.jpg", "width": 1280, "height": 960}]
+    names = {category["id"]: category["name"] for category in coco["categories"]}
+    first, second, *_ = coco["annotations"]
+    assert (names[first["category_id"]], names[second["category_id"]]) == ("RYB", "unreadable")
+    x, y, width, height = first["bbox"]
+    assert np.allclose(
+        (x + width / 2, y + height / 2), np.mean(api.scan(EXAMPLE).cards[0].corners, 0), atol=3
+    )
+    assert gawp("label", tmp_path / "set", "--coco", tmp_path / "coco.json")[0] == 2

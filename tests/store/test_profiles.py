@@ -46,7 +46,9 @@ def test_the_profile_of_the_printable_deck_opens():
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"version": 2}, "newer Gawp"),
+        ({"version": 3}, "newer Gawp"),
+        ({"version": 2, "design": {"shares": "AAAA"}}, '"design" is damaged'),
+        ({"version": 2, "corrections": [{"card": "RYB"}]}, '"corrections" needs'),
         ({"version": "1"}, '"version"'),
         ({"inks": {"red": "crimson"}}, 'ink "red"'),
         ({"middle": float("nan")}, '"middle" must be a number'),
@@ -61,10 +63,10 @@ def test_a_bad_profile_is_refused_with_its_cause(tmp_path, change, cause):
         load_profile(str(file))
 
 
-@given(st.dictionaries(st.sampled_from(list(VERSION_1)), JSON_VALUES, min_size=1))
+@given(st.dictionaries(st.sampled_from([*VERSION_1, "design", "corrections"]), JSON_VALUES, min_size=1))
 def test_any_values_give_a_sound_look_or_a_value_error(change):
     with suppress(ValueError):
-        look = _parse(VERSION_1 | change)
+        look = _parse(VERSION_1 | {"version": 2} | change)
         assert 0 < look.inner < look.middle <= 1
 
 

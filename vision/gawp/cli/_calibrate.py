@@ -1,25 +1,33 @@
 """`gawp calibrate`."""
 
 import sys
+from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from gawp._errors import GawpError
 from gawp.cli._output import one_line, print_error
 
 if TYPE_CHECKING:
     from gawp._arrays import Image
+    from gawp.reading._calibration import Sample
 
 _SECONDS = 3.0  # of video: long enough for a camera's exposure to settle, and for a hand to pass
 _INTERVAL = 0.5  # seconds between the frames that are used
+_MOST_PHOTOS = 20  # of a folder: more teach no more
 _PATIENCE = 10.0  # seconds without a picture after which a live source is given up
 
 
 def command(
     source: Annotated[
-        str, typer.Argument(metavar="[PHOTO_OR_SOURCE]", help="A photo, camera number, stream URL or video.")
+        str,
+        typer.Argument(
+            metavar="[PHOTO_OR_SOURCE]",
+            help="A photo, camera number, stream URL or video; or a folder checked with `gawp label`.",
+        ),
     ] = "0",
     name: Annotated[
         str, typer.Option("--name", metavar="NAME", help="The profile called default is used without asking.")
@@ -29,12 +37,13 @@ def command(
     from rich.console import Console
     from rich.text import Text
 
-    from gawp.reading._calibration import calibrate
+    from gawp.reading._calibration import calibrate, learn_deck
     from gawp.store._profiles import DEFAULT, profile_path, save_profile
 
     profile_path(name)  # a bad name is refused before the camera is opened
-    calibration = calibrate(_pictures(source))
-    path = save_profile(name, calibration)
+    samples = _checked_samples(source)
+    calibration = learn_deck(samples) if samples else calibrate(_pictures(source))
+    path = save_profile(name, calibration.look, calibration.summary())
     print(*calibration.summary(), sep="\n")
     console = Console()
     if console.color_system:
@@ -44,6 +53,28 @@ def command(
         console.print(Text.assemble("The inks as the camera sees them: ", *swatches))
     use = "Every command now uses it." if name == DEFAULT else f'Use it with --profile "{name}".'
     print(one_line(f"Saved {path}. {use}"))
+
+
+def _checked_samples(source: str) -> "list[Sample]":
+    """Return the photos there whose labels people have checked. A folder must have some."""
+    from gawp.capture._formats import is_photo
+    from gawp.capture._photos import load_photo
+    from gawp.capture._video import is_file
+    from gawp.evaluation._fixtures import own_photos_in
+    from gawp.evaluation._labelling import sample_of
+    from gawp.evaluation._sidecars import Sidecar, load_sidecar, sidecar_of
+
+    path, samples = Path(source), list["Sample"]()
+    if not is_file(source):
+        return samples
+    for photo in own_photos_in(path) if path.is_dir() else filter(is_photo, [path]):
+        if sidecar_of(photo).exists() and len(samples) < _MOST_PHOTOS:
+            sidecar = load_sidecar(sidecar_of(photo), Sidecar)
+            if sidecar.checked and any(label.colours and label.corners for label in sidecar.cards):
+                samples.append(replace(sample_of(load_photo(photo), sidecar.cards), name=photo.name))
+    if path.is_dir() and not samples:
+        raise GawpError(f"{source}: no photo here has checked labels; `gawp label` makes them")
+    return samples
 
 
 def _pictures(source: str) -> "list[Image]":

@@ -6,13 +6,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from gawp._errors import GawpError
 from gawp._scan import guess_cards
-from gawp.capture._photos import load_photo
+from gawp.capture._photos import Photo, load_photo
 from gawp.evaluation._scoring import pair_up
 from gawp.evaluation._sidecars import Label, Sidecar, load_sidecar, sidecar_of, with_labels
+from gawp.reading._calibration import Sample
+from gawp.reading._geometry import as_corners
 from gawp.reading._look import Look
 from gawp.reading._table import Table
+from gawp.rules._cards import Card
 from gawp.store._files import write_whole
 
 
@@ -53,6 +58,18 @@ def guesses_in(table: Table) -> list[dict[str, Any]]:
         {"colours": seen.guess and seen.guess.colours, "corners": seen.corners, "doubtful": not seen.card}
         for seen in table.cards
     ]
+
+
+def sample_of(photo: Photo, labels: Sequence[Label]) -> Sample:
+    """Return the labels that have both colours and corners, placed on the photo as it is read."""
+    scale = np.divide(photo.image.shape[1::-1], (photo.width, photo.height))
+    known = [
+        (number, Card(label.colours), as_corners((np.array(label.corners) + 0.5) * scale - 0.5))
+        for number, label in enumerate(labels, 1)
+        if label.colours and label.corners
+    ]
+    numbers, cards, places = zip(*known, strict=True) if known else ((), (), ())
+    return Sample(photo.image, cards, places, numbers)
 
 
 def save_labels(photo: Path, labels: Sequence[Label], checked: bool, stamp: str) -> str:

@@ -12,7 +12,7 @@ from gawp.reading._faces import Faces
 from gawp.reading._finder import MOST_CARDS
 from gawp.reading._geometry import thickness
 from gawp.reading._inspector import Candidates
-from gawp.reading._table import COLOURED_LIGHT, NO_COLOUR, Conditions, TableWarning
+from gawp.reading._table import COLOURED_LIGHT, NO_COLOUR, UNKNOWN_DECK, Conditions, TableWarning
 from gawp.reading._vetting import Vetted
 
 
@@ -22,6 +22,10 @@ class _Advice(NamedTuple):
     of_picture: str = ""
 
 
+TEACHING = (
+    "Press Teach the deck in `gawp play`; or check a photo of a dozen cards with `gawp label`, "
+    "and give it to `gawp calibrate`."
+)
 _ADVICE = {
     "cut_off": _Advice("Move the camera back, or the cards in.", "The edge of the picture cuts off {}."),
     "glare": _Advice("Move the lamp or tilt the camera.", "Glare hides {}."),
@@ -51,7 +55,8 @@ _ADVICE = {
         "",
         "The picture has no colour, as from an infrared camera or a black-and-white photo.",
     ),
-    "unclear": _Advice("Try more even light, or run `gawp calibrate` for this deck.", "I am not sure of {}."),
+    "unclear": _Advice(f"Try more even light. If it is the deck: {TEACHING}", "I am not sure of {}."),
+    UNKNOWN_DECK: _Advice(TEACHING, "", "I see cards, but of a deck that I do not know."),
 }
 
 # Each pair is where a condition explains an unread card, and where it is bad enough to lose cards unnoticed.
@@ -108,8 +113,8 @@ def warn_of_no_cards(image: Image) -> tuple[TableWarning, ...]:
     return (TableWarning("no_cards", message), *[_whole_picture("too_dark")] * bool(dark))
 
 
-def warn_of_light(code: str) -> TableWarning:
-    """Why nothing at all is read."""
+def warn_of_refusal(code: str) -> TableWarning:
+    """Why no card at all is named."""
     return TableWarning(code, f"{_ADVICE[code].of_picture} {_ADVICE[code].cure}")
 
 

@@ -1,23 +1,47 @@
-"""Learns a profile from pictures of the user's own cards, and refuses a poor sample."""
+"""Learns a profile from the user's own cards: as people name them, or as the reader does."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import combinations
+from dataclasses import dataclass, replace
+from itertools import combinations, compress
 
 import numpy as np
 
 from gawp._arrays import Array, Image
 from gawp._errors import GawpError
+from gawp._statistics import median
+from gawp.reading._advice import name_cards
+from gawp.reading._design import PLAIN_SIZES, learn_design
+from gawp.reading._faces import FACE_INKS
+from gawp.reading._geometry import as_quads, edges, thickness
+from gawp.reading._inks import ink_medians
+from gawp.reading._inspector import Candidates, inspect
 from gawp.reading._look import Look
-from gawp.reading._reader import Reading, read_in_full
-from gawp.rules._cards import INK_NAMES, INKS
+from gawp.reading._patches import Pyramid, cut_patches
+from gawp.reading._plane import fit_plane
+from gawp.reading._reader import read_table, reread
+from gawp.reading._table import UNKNOWN_DECK, Corners, SeenCard, Table
+from gawp.rules._cards import FACES, INK_NAMES, Card
 
 FEWEST_CARDS = 6
 _LEAST_READ = 0.8  # share of the cards seen
-_FEWEST_RINGS = 2  # of each ink in a picture
+_FEWEST_RINGS = 2  # of each ink
 _LEAST_DIFFERENCE = 10  # CIEDE2000 between two inks; about where people start to confuse printed colours
 _LEAST_SEPARATION = 1.5  # that difference over the scatter within the two inks
 _SPOILING = ("too_dark", "too_steep", "too_far", "blur")
+_ROUGHLY_PLACED = 0.2  # of a card's thickness: by so much people's corners may be put right
+_THINNEST_PIXELS = 10
+_AT_EASE = 0.995  # confidence in each card of a deck whose design need not be learnt
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A picture, and the cards that lie in it."""
+
+    image: Image
+    cards: Sequence[Card]
+    places: Sequence[Corners]
+    numbers: Sequence[int]  # by which people know the cards
+    name: str = ""  # of the picture, if there are several
 
 
 @dataclass(frozen=True)
@@ -43,6 +67,7 @@ class Calibration:
     def summary(self) -> list[str]:
         look = self.look
         inks = zip(INK_NAMES.values(), self.lab, strict=True)
+        sizes = f"The middle rectangle is {look.middle:.0%} of the outer one, and the inner {look.inner:.0%}."
         return [
             f"Learnt from {self.cards} cards.",
             *(f"{name}: L* {light:.0f}, a* {a:.0f}, b* {b:.0f}" for name, (light, a, b) in inks),
@@ -50,50 +75,157 @@ class Calibration:
                 f"{gap.names}: {gap.difference:.0f} apart in CIEDE2000, {gap.separation:.0f} × their scatter"
                 for gap in self.gaps
             ),
-            f"The middle rectangle is {look.middle:.0%} of the outer one, and the inner {look.inner:.0%}.",
+            "The profile holds where each rectangle lies on the card." if look.design else sizes,
             f"A card is {look.aspect:.2f} times as long as it is wide.",
         ]
 
 
+@dataclass(frozen=True)
+class _Trial:
+    """A look, and how it read the cards that it was learnt from."""
+
+    look: Look
+    colours: Array  # card × ring × RGB
+    wrong: Array
+    confidence: Array  # 0 for a card that was not read rightly
+
+    @property
+    def merit(self) -> tuple[int, float]:
+        return -int(self.wrong.sum()), float(self.confidence.sum())
+
+
 def calibrate(images: Sequence[Image]) -> Calibration:
-    """Learn from one or more pictures of one spread. Those spoilt by a passing hand are left out."""
+    """Learn from pictures of one spread, as the reader names it. Those spoilt by a hand are left out."""
     if not images:
         raise GawpError("cannot calibrate: the source gave no picture")
-    readings = [read_in_full(image) for image in images]
-    faults = [_fault(reading) for reading in readings]
-    good = [reading for reading, fault in zip(readings, faults, strict=True) if not fault]
+    tables = [read_table(image) for image in images]
+    faults = [_fault(table) for table in tables]
+    good = [_as_read(*each[:2]) for each in zip(images, tables, faults, strict=True) if not each[2]]
     if not good:
         raise GawpError(f"cannot calibrate: {faults[len(faults) // 2]}")
-    colours, inks = map(np.concatenate, zip(*(reading.rings() for reading in good), strict=True))
-    samples = [colours[inks == ink] for ink in range(len(INKS))]
-    lab, gaps = _compare_inks(samples)
+    return learn_deck([max(good, key=lambda sample: len(sample.cards))])
+
+
+def learn_deck(samples: Sequence[Sample]) -> Calibration:
+    """Learn from cards whose faces are known. The design is learnt only if the reader needs it."""
+    inks = FACE_INKS[[FACES.index(card) for sample in samples for card in sample.cards]]
+    if lack := _lack(inks):
+        raise GawpError(f"cannot calibrate: {lack}")
+    samples, aspects = zip(*(_squared_up(sample) for sample in samples if sample.cards), strict=True)
+    blank = Look(aspect=float(np.median(aspects)))
+    seen = [inspect(Pyramid(sample.image), as_quads(sample.places)) for sample in samples]
+    cards = sum(seen[1:], seen[0])
+    middle, inner = _sizes(cards, inks)
+    best = _try(replace(blank, middle=middle, inner=inner), cards.colours, inks, samples)
+    if best.confidence.min() < _AT_EASE or not all(_finds_all(sample, best.look) for sample in samples):
+        patches = np.concatenate(
+            [cut_patches(Pyramid(each.image), as_quads(each.places)) for each in samples]
+        )
+        if design := learn_design(patches, inks):
+            look = replace(blank, middle=PLAIN_SIZES[0], inner=PLAIN_SIZES[1], design=design)
+            by_design = _try(look, design.unmix(patches)[0], inks, samples)
+            best = max(by_design, best, key=lambda trial: (trial.merit[0], (trial.confidence > 0).sum()))
+    lab, gaps = _compare_inks([best.colours[inks == ink] for ink in range(len(INK_NAMES))])
+    _accept(best, gaps, samples)
+    return Calibration(best.look, len(inks), lab, gaps)
+
+
+def _as_read(image: Image, table: Table) -> Sample:
+    read = [(seen.card, seen.corners, seen.id) for seen in table.cards if seen.card]
+    cards, places, numbers = zip(*read, strict=True)
+    return Sample(image, cards, places, numbers)
+
+
+def _fault(table: Table) -> str | None:
+    spoilt = [warning for warning in table.warnings if warning.code in _SPOILING]
+    read = sum(seen.card is not None for seen in table.cards)
+    if spoilt or not table.cards or read < _LEAST_READ * len(table.cards):
+        advised = spoilt or [each for each in table.warnings if each.code == UNKNOWN_DECK] or table.warnings
+        return " ".join(warning.message for warning in advised)
+    return None
+
+
+def _lack(inks: Array) -> str | None:
+    """Return what these cards cannot teach, if anything."""
+    if len(inks) < FEWEST_CARDS:
+        return f"too few cards ({len(inks)}). Spread out at least {FEWEST_CARDS}; a dozen is better."
+    for ink, name in enumerate(INK_NAMES.values()):
+        if np.count_nonzero(inks == ink) < _FEWEST_RINGS:
+            return f"there is too little {name}. Add cards that show it."
+    changes = np.diff(inks) != 0
+    if not changes.any(axis=0).all() or (inks == inks[0]).all(axis=0).any():
+        return "these cards are too alike to show all three rectangles. Add some that have all three colours."
+    return None
+
+
+def _squared_up(sample: Sample) -> tuple[Sample, float]:
+    """Return the sample with exact corners that begin with a short side, and the cards' aspect."""
+    given, pyramid = as_quads(sample.places), Pyramid(sample.image, any_card=True)
+    if thickness(given).min() < _THINNEST_PIXELS:
+        raise GawpError(f"cannot calibrate: card {sample.numbers[thickness(given).argmin()]} is too small.")
+    found = inspect(pyramid, given).quads
+    near = np.abs(found - given).max(axis=(1, 2)) < _ROUGHLY_PLACED * thickness(given)
+    quads, size = np.where(near[:, None, None], found, given), np.array([pyramid.width, pyramid.height])
+    plane = fit_plane(quads, size / 2, float(np.linalg.norm(size)))
+    sides = np.linalg.norm(edges(plane.flatten(quads)), axis=2)
+    quads = np.where((sides[:, 0] > sides[:, 1])[:, None, None], np.roll(quads, 1, axis=1), quads)
+    return replace(sample, places=[tuple(map(tuple, quad)) for quad in quads.tolist()]), plane.aspect
+
+
+def _sizes(cards: Candidates, inks: Array) -> tuple[float, float]:
+    """Return the sizes of the middle and inner rectangles, from where the ink first changes on each card."""
+    to_middle, to_inner = (np.diff(inks) != 0).T
+    middle = float(np.clip(median(cards.change[to_middle]), 0.2, 0.95))
+    sizes = np.sqrt(np.abs(np.prod(cards.boxes[..., 2:] - cards.boxes[..., :2], axis=2)))
+    alone = to_inner & ~to_middle
+    inner = median(cards.change[alone] if alone.any() else sizes[to_inner, 2] / sizes[to_inner, 0])
+    return middle, float(np.clip(inner, 0.05, middle - 0.05))
+
+
+def _try(look: Look, colours: Array, inks: Array, samples: Sequence[Sample]) -> _Trial:
+    """Give the look these inks, and recolouring if that reads the samples better."""
+    look, trials = look.with_inks(ink_medians(colours.reshape(-1, 3), inks.ravel())), []
+    true = [card for sample in samples for card in sample.cards]
+    for each in (look, replace(look, recolour=True)):
+        read = [seen for sample in samples for seen in reread(sample.image, sample.places, each)]
+        pairs = list(zip(read, true, strict=True))
+        wrong = np.array([bool(seen and seen.card and seen.card != card) for seen, card in pairs])
+        sureness = np.array([seen.confidence if seen and seen.card == card else 0 for seen, card in pairs])
+        trials.append(_Trial(each, colours, wrong, sureness))
+        if sureness.min() >= _AT_EASE:
+            break
+    return max(trials, key=lambda trial: trial.merit)
+
+
+def _finds_all(sample: Sample, look: Look) -> bool:
+    found: Sequence[SeenCard] = read_table(sample.image, look).cards
+    return all(
+        any(
+            seen.card == card and np.abs(np.mean(seen.corners, 0) - quad.mean(0)).max() < reach
+            for seen in found
+        )
+        for card, quad, reach in zip(
+            sample.cards, as_quads(sample.places), thickness(as_quads(sample.places)) / 2, strict=True
+        )
+    )
+
+
+def _accept(trial: _Trial, gaps: Sequence[InkGap], samples: Sequence[Sample]) -> None:
+    """Raise a GawpError if the profile would not be safe to use."""
+    if trial.wrong.any() or (trial.confidence > 0).mean() < _LEAST_READ:
+        odd = trial.wrong if trial.wrong.any() else trial.confidence == 0
+        numbered = list(compress([(sample, number) for sample in samples for number in sample.numbers], odd))
+        first = numbered[0][0]
+        cards = name_cards([number for sample, number in numbered if sample is first])
+        raise GawpError(
+            f"cannot calibrate: I cannot square {cards}{first.name and ' of ' + first.name} with the others. "
+            "Check the colours and outlines given, and that the light is even."
+        )
     for gap in gaps:
         if gap.difference < _LEAST_DIFFERENCE or gap.separation < _LEAST_SEPARATION:
             raise GawpError(
                 f"cannot calibrate: {gap.names} look too alike here. Use whiter, more even light."
             )
-    looks = [reading.table._look for reading in good if reading.table._look]
-    shapes = np.array([(look.middle, look.inner, look.aspect) for look in looks])
-    middle, inner, aspect = np.median(shapes, axis=0).tolist()
-    look = Look(middle=middle, inner=inner, aspect=aspect, recolour=any(look.recolour for look in looks))
-    inks = np.array([np.median(sample, axis=0) for sample in samples])
-    return Calibration(look.with_inks(inks), max(reading.cards_read for reading in good), lab, gaps)
-
-
-def _fault(reading: Reading) -> str | None:
-    table = reading.table
-    spoilt = [warning for warning in table.warnings if warning.code in _SPOILING]
-    if spoilt or not table.cards or reading.cards_read < _LEAST_READ * len(table.cards):
-        return " ".join(warning.message for warning in spoilt or table.warnings)
-    if reading.cards_read < FEWEST_CARDS:
-        return f"too few cards were read ({reading.cards_read}). Spread out at least {FEWEST_CARDS}."
-    printed = "".join(seen.colours or "" for seen in table.cards)
-    for ink, name in INK_NAMES.items():
-        if printed.count(ink) < _FEWEST_RINGS:
-            return f"there is too little {name}. Add cards that show it."
-    if table._look is None or table._look.middle is None:
-        return "no card shows all three rectangles apart. Add one that has all three colours."
-    return None
 
 
 def _compare_inks(samples: Sequence[Array]) -> tuple[Array, tuple[InkGap, ...]]:

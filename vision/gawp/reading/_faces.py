@@ -33,6 +33,7 @@ _EDGE = 20  # grey levels between a card and the table
 _MOSTLY_HIDDEN = 0.8  # share of a ring, past which its ink is not taken on trust
 _FOREIGN_HUE = 3.5 * INK_SPREAD  # from every ink: the ring is something else, unless glare has paled it
 _BEYOND_DOUBT = 0.995  # presence at which an odd hue is a keyline or a sheen that was sampled
+_SHARED = 0.15  # share of the cards that must have it too
 _SOME_GLARE = 0.12  # opacity
 
 
@@ -96,8 +97,10 @@ def name_faces(seen: Candidates, look: Look) -> Faces:
     same = _SAME_BUT_FOR_SIZE[best] if rings_known else np.eye(len(FACES))[best]
     signs = read_signs(seen, chances.max(axis=1), (softmax(opinion) * same).sum(axis=1), rings_known)
     # No render can say how often a reading is right when the card is of something never rendered.
-    foreign = (distances.min(axis=2) > _FOREIGN_HUE).any(axis=1) & seen.clear & (seen.glare < _SOME_GLARE)
-    unknown = (foreign & (seen.presence < _BEYOND_DOUBT)) | (seen.covered > _MOSTLY_HIDDEN) | ~seen.settled
+    foreign = (distances.min(axis=2) > _FOREIGN_HUE) & (seen.clear & (seen.glare < _SOME_GLARE))[:, None]
+    # Print and keylines are on every card. What is on one alone may be lying on it.
+    printed = (seen.presence > _BEYOND_DOUBT)[:, None] & (foreign.sum(axis=0) > _SHARED * len(seen))
+    unknown = (foreign & ~printed).any(axis=1) | (seen.covered > _MOSTLY_HIDDEN) | ~seen.settled
     return Faces(best, *confidence(signs), signs).doubting(unknown)
 
 

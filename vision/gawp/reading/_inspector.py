@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gawp._arrays import Array
+from gawp.reading._design import Design, repainted
 from gawp.reading._networks import run_network, sigmoid, softmax
 from gawp.reading._patches import UNIT_SQUARE, Pyramid, as_batch, card_to_picture, cut_patches, without_margin
 from gawp.reading._rings import ring_colours
@@ -23,6 +24,10 @@ _SETTLED = 0.06  # card sides; a corner that moves more than this is inspected a
 _MOST_DRIFT = 0.08  # card sides; a place whose corners still move this far is not understood
 _MOST_PASSES = 4
 HOPELESS = 0.03  # presence below which a place gets no further look
+_NOISE_MISFIT = 0.04  # that another camera and light add to the misfit of a design
+_FITTING, _PARTLY_FITTING = 1.6, 2.5  # times the usual misfit: a card of the design, and one under a hand
+# The presence of a card that fits closely, of one worth a warning, and of one worth following.
+_FITTED, _SUSPECTED, _FOLLOWED = 0.999, 0.45, 0.08
 
 
 @dataclass(frozen=True)
@@ -96,22 +101,20 @@ def inspect(pyramid: Pyramid, quads: Array) -> Candidates:
 
 def inspect_once(pyramid: Pyramid, quads: Array, margin: bool = True) -> Candidates:
     """One pass. Without `margin`, the inspector is shown only what lies inside these corners."""
-    patches, output = cut_patches(pyramid, quads), np.empty((0, sum(OUTPUT_SIZES)))
-    if len(quads):
-        patches = patches if margin else without_margin(patches)
-        output = run_network("inspector", as_batch(patches, pyramid.recolouring))
-    presence, moves, inks, boxes, change, faults, *_ = np.split(output, _OUTPUT_STARTS, axis=1)
+    patches = cut_patches(pyramid, quads)
+    patches = patches if margin or not len(quads) else without_margin(patches)
+    presence, moves, inks, boxes, change, faults, any_card, outlined = _outputs(pyramid, patches)
     moves = (moves * OUTPUT_UNIT).clip(-0.3, 0.3).reshape(-1, 4, 2)
     warps = np.reshape([card_to_picture(quad) for quad in quads], (-1, 3, 3))
     moved = (UNIT_SQUARE + moves) @ warps[:, :, :2].swapaxes(1, 2) + warps[:, None, :, 2]
     covered, glare, blur = sigmoid(faults).T
     boxes = 0.5 + OUTPUT_UNIT * boxes.reshape(-1, 3, 4)
-    return Candidates(
+    seen = Candidates(
         quads=moved[..., :2] / np.maximum(moved[..., 2:], 0.1),
         presence=sigmoid(presence[:, 0]),
         ink_logits=inks.reshape(-1, 3, 3),
         boxes=boxes,
-        colours=ring_colours(patches, boxes, moves),
+        colours=ring_colours(patches, boxes, moves, outlined[:, 0] > 0),
         change=OUTPUT_UNIT * change[:, 0],
         covered=covered,
         glare=glare,
@@ -119,3 +122,42 @@ def inspect_once(pyramid: Pyramid, quads: Array, margin: bool = True) -> Candida
         patches=patches,
         moves=moves,
     )
+    if not pyramid.any_card:
+        return seen
+    cards = replace(seen, presence=np.maximum(seen.presence, sigmoid(any_card[:, 0])))
+    return _read_by_design(pyramid, pyramid.design, cards, seen.presence) if pyramid.design else cards
+
+
+def _outputs(pyramid: Pyramid, patches: Array) -> list[Array]:
+    output = np.empty((0, sum(OUTPUT_SIZES)))
+    if len(patches):
+        output = run_network("inspector", as_batch(patches, pyramid.recolouring))
+    if output.shape[1] < sum(OUTPUT_SIZES):  # SHIM
+        output = np.c_[output, output[:, 0], -np.ones(len(output))]
+    return np.split(output, _OUTPUT_STARTS, axis=1)
+
+
+def _read_by_design(pyramid: Pyramid, design: Design, cards: Candidates, familiar: Array) -> Candidates:
+    """Measure each card's colours by the design, and let the inspector name them on a plain card.
+
+    A card that does not fit has no inks. It is a Gawp card only as far as it is `familiar` to the inspector.
+    """
+    likely = cards.presence > HOPELESS
+    if not likely.any():
+        return cards
+    seen = cards[likely]
+    colours, misfit = design.unmix(cut_patches(pyramid, seen.quads))
+    presence, _, inks, _, change, *_ = _outputs(pyramid, repainted(colours))
+    excess = misfit / (design.misfit + _NOISE_MISFIT)
+    inky = np.minimum(seen.presence, sigmoid(presence[:, 0]))
+    fits = (excess < _FITTING) & (inky > PRESENT)
+    doubt = np.maximum(familiar[likely], inky * np.where(excess < _PARTLY_FITTING, _SUSPECTED, _FOLLOWED))
+    seen = replace(
+        seen,
+        presence=np.where(fits, np.maximum(inky, _FITTED * (excess < 1)), doubt),
+        ink_logits=inks.reshape(-1, 3, 3) * fits[:, None, None],
+        colours=colours,
+        change=OUTPUT_UNIT * change[:, 0],
+        covered=np.where(fits, np.minimum(seen.covered, UNCOVERED / 2), np.maximum(seen.covered, _IN_VIEW)),
+    )
+    return cards.replacing(likely, seen)

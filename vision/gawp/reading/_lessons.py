@@ -16,22 +16,28 @@ from gawp.reading._patches import Pyramid
 from gawp.reading._table import Corners
 from gawp.rules._cards import FACES, Card
 
-_MOST_LESSONS = 54  # two for each face; the oldest go first
+MOST_LESSONS = 54  # two for each face; the oldest go first
 _SAME_PLACE = 0.5  # of a card's thickness
 
 
 @dataclass(frozen=True, eq=False)
 class Lesson:
     card: Card
-    hues: Array  # of each ring
+    colours: Array  # ring × RGB
     change: float  # as in `Candidates`
-    centre: Array  # pixels
+    centre: Array | None = None  # pixels; None once it is kept for good
+
+    @property
+    def for_good(self) -> bool:
+        return self.centre is None
 
     def resembles(self, seen: Candidates) -> Array:
-        apart = np.linalg.norm(hues(seen.colours) - self.hues, axis=2).max(axis=1)
+        apart = np.linalg.norm(hues(seen.colours) - hues(self.colours), axis=2).max(axis=1)
         return np.asarray((apart < INK_SPREAD) & (np.abs(seen.change - self.change) < 2 * SIZE_SPREAD))
 
     def lies_at(self, seen: Candidates) -> Array:
+        if self.centre is None:
+            return np.ones(len(seen), bool)
         apart = np.linalg.norm(seen.quads.mean(axis=1) - self.centre, axis=1)
         return np.asarray(apart < _SAME_PLACE * thickness(seen.quads))
 
@@ -39,17 +45,17 @@ class Lesson:
 def teach(look: Look | None, image: Image, corners: Corners, card: Card) -> Look:
     """The look or profile, having learnt that `card` lies at these corners, unless it is hidden."""
     look = look or Look()
-    seen = inspect(Pyramid(image, look.recolouring()), as_quads([corners]))
+    seen = inspect(Pyramid(image, look.recolouring(), look.design), as_quads([corners]))
     if seen.presence[0] <= PRESENT or not seen.in_view[0]:
         return look
     kept = [old for old in look.lessons if not (old.resembles(seen) & old.lies_at(seen))[0]]
-    lesson = Lesson(card, hues(seen.colours[0]), float(seen.change[0]), seen.quads[0].mean(axis=0))
-    return replace(look, lessons=(*kept, lesson)[-_MOST_LESSONS:])
+    lesson = Lesson(card, seen.colours[0], float(seen.change[0]), seen.quads[0].mean(axis=0))
+    return replace(look, lessons=(*kept, lesson)[-MOST_LESSONS:])
 
 
 def apply_lessons(faces: Faces, seen: Candidates, lessons: Sequence[Lesson]) -> Faces:
-    """A card like a corrected one is named as that was, if it lies in the same place or only its middle ring
-    was mistaken. Otherwise it may truly be the face that it seems, and is left unread."""
+    """A card like a corrected one is named as that was, if it lies in the same place, only its middle ring
+    was mistaken, or the lesson is for good. Otherwise it may truly be what it seems, and is left unread."""
     for lesson in lessons:
         taught = FACES.index(lesson.card)
         alike = lesson.resembles(seen)

@@ -9,6 +9,7 @@ from gawp._arrays import Array
 from gawp.reading._inks import ink_distances, recolouring
 
 if TYPE_CHECKING:
+    from gawp.reading._design import Design
     from gawp.reading._lessons import Lesson
     from gawp.reading._plane import Plane
 
@@ -24,7 +25,7 @@ class Look:
     inner: float | None = None  # the same for the inner rectangle
     aspect: float | None = None  # the card's long side over its short side, on the table
     recolour: bool = False  # the inks are so unusual that pictures are recoloured before they are read
-    # These two are never saved.
+    design: "Design | None" = None  # for a deck that the inspector cannot read by itself
     lessons: "tuple[Lesson, ...]" = ()  # cards that people have corrected
     plane: "Plane | None" = field(default=None, compare=False)  # of the table in the picture that was read
 

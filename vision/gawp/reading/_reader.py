@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gawp._arrays import Array, Image
-from gawp.reading._advice import measure_conditions, warn, warn_of_light, warn_of_no_cards
+from gawp.reading._advice import measure_conditions, warn, warn_of_no_cards, warn_of_refusal
 from gawp.reading._faces import FACE_INKS, Faces, name_faces, weigh_inks
 from gawp.reading._geometry import as_corners, as_quads, thickness
 from gawp.reading._inks import ORDINARY_INKS, PLENTY, ink_medians, nameable, recolouring
@@ -59,7 +59,19 @@ def read_in_full(image: Image, profile: Look | None = None, places: Array | None
 
     With `places`, only cards at about those corners are read.
     """
-    pyramid = Pyramid(image)
+    if profile and profile.design:
+        taught = _read_in_any_light(image, profile, places)
+        if 2 * taught.cards_read >= max(len(taught.table.cards), 1):
+            return taught
+        # Another deck, unless the inspector cannot read this one either.
+        unaided = _read_in_any_light(image, Look(lessons=profile.lessons), places)
+        return unaided if unaided.cards_read > 2 * taught.cards_read + 1 or not taught.vetted else taught
+    return _read_in_any_light(image, profile, places)
+
+
+def _read_in_any_light(image: Image, profile: Look | None, places: Array | None) -> Reading:
+    design = profile.design if profile else None
+    pyramid = Pyramid(image, design=design)
     plain = _read(pyramid, profile, places)
     if fault := colour_fault(pyramid, plain.inspected):
         return _refused(plain, fault)
@@ -68,13 +80,13 @@ def read_in_full(image: Image, profile: Look | None = None, places: Array | None
     coloured = bool((lamp < COLOURED).any())
     inks = misleading_inks(seen, profile, coloured)
     if inks is not None:
-        recoloured = _read(Pyramid(image, recolouring(inks)), profile, places, inks)
+        recoloured = _read(Pyramid(image, recolouring(inks), design), profile, places, inks)
         if recoloured.cards_read >= max(_NEARLY_AS_MANY * plain.cards_read, 1):
             return recoloured
     if not coloured:
         return plain
     inks = ORDINARY_INKS * np.maximum(lamp, ONE_COLOURED)
-    return _under_lamp(plain, _read(Pyramid(image, recolouring(inks)), profile, places, inks), lamp)
+    return _under_lamp(plain, _read(Pyramid(image, recolouring(inks), design), profile, places, inks), lamp)
 
 
 def reread(image: Image, places: Sequence[Corners], look: Look | None) -> list[SeenCard | None]:
@@ -83,7 +95,7 @@ def reread(image: Image, places: Sequence[Corners], look: Look | None) -> list[S
     Places are taken to be the size of a card. What turns out otherwise is vetted as in a whole picture.
     """
     look, quads = look or Look(), as_quads(places)
-    pyramid = Pyramid(image, look.recolouring())
+    pyramid = Pyramid(image, look.recolouring(), look.design)
     seen = inspect(pyramid, quads)
     changed = resized(quads, seen.quads)
     if look.plane and (odd := changed & (seen.presence > HOPELESS)).any():
@@ -106,7 +118,10 @@ def _read(
         return Reading(table, proposals, inspected)
     vetted = replace(vetted, cards=vetted.cards[np.array(order_on(vetted.plane, vetted.cards.quads))])
     look = replace(
-        learn_look(vetted.cards, odd_inks, profile), aspect=vetted.plane.aspect, plane=vetted.plane
+        learn_look(vetted.cards, odd_inks, profile),
+        aspect=vetted.plane.aspect,
+        plane=vetted.plane,
+        design=pyramid.design,
     )
     blank = Reading(Table(pyramid.width, pyramid.height, (), (), look), proposals, inspected)
     return _with_cards(blank, vetted, _name(vetted.cards, look), coloured_lamp=False)
@@ -135,7 +150,7 @@ def _under_lamp(plain: Reading, balanced: Reading, lamp: Array) -> Reading:
 
 
 def _refused(reading: Reading, code: str) -> Reading:
-    table = Table(reading.table.width, reading.table.height, (), (warn_of_light(code),))
+    table = Table(reading.table.width, reading.table.height, (), (warn_of_refusal(code),))
     return Reading(table, reading.proposals, reading.inspected)
 
 

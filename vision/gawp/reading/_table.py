@@ -11,6 +11,7 @@ if TYPE_CHECKING:  # `import gawp` stays free of NumPy
 
 # Codes of the warnings that the inks cannot be named in this light. With one, a table may hold no cards.
 LIGHT_FAULTS = NO_COLOUR, COLOURED_LIGHT = "no_colour", "coloured_light"
+UNKNOWN_DECK = "unknown_deck"  # the code of the warning that the deck must be taught
 
 Corners: TypeAlias = tuple[tuple[float, float], ...]  # four (x, y), clockwise round the card's edge
 

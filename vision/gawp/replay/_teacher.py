@@ -10,16 +10,14 @@ from pathlib import Path
 from gawp._arrays import Image
 from gawp._points import centre
 from gawp.capture._video import open_source
-from gawp.reading._lessons import Lesson, teach
+from gawp.reading._lessons import MOST_LESSONS, Lesson, teach
 from gawp.reading._look import Look
 from gawp.reading._table import Corners
 from gawp.replay._marks import Marks, Outline
 from gawp.replay._recorder import Recorder
 from gawp.replay._replay import Replay, clip_of, load_replay
-from gawp.rules._cards import FACES, Card
+from gawp.rules._cards import Card
 from gawp.rules._moves import Face
-
-_MOST_LESSONS = 2 * len(FACES)  # the oldest go first
 
 Example = tuple[Image, Corners, Card]
 
@@ -50,13 +48,17 @@ class Teacher:
         """The cards of the take with this replay. No cards take the correction back."""
         self._recorder.afterwards(partial(self._learn, replay, _examples(replay, cards)))
 
+    def forget(self) -> None:
+        """The lessons so far are in other hands now."""
+        self._recorder.afterwards(lambda: self._lessons.clear())
+
     def _learn(self, correction: Hashable, examples: Iterator[Example]) -> None:
         before = tuple(self._lessons.values())
         self._lessons.pop(correction, None)
         for example in examples:
             for lesson in teach(replace(self._profile() or Look(), lessons=()), *example).lessons:
                 self._lessons[correction] = lesson
-        self._lessons = dict(list(self._lessons.items())[-_MOST_LESSONS:])
+        self._lessons = dict(list(self._lessons.items())[-MOST_LESSONS:])
         if (lessons := tuple(self._lessons.values())) != before:
             self._use(lessons)
 

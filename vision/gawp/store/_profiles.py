@@ -1,27 +1,32 @@
-"""Profiles: what `gawp calibrate` learnt, as small JSON files that people can read and share."""
+"""Profiles: what Gawp was taught of a deck, as small JSON files that people can read and share."""
 
+import base64
 import json
 import re
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+import numpy as np
+
+from gawp._arrays import Array
 from gawp._errors import GawpError
+from gawp.reading._design import SIDE, Design
+from gawp.reading._lessons import Lesson
 from gawp.reading._look import Colour, Look
-from gawp.rules._cards import INK_NAMES
+from gawp.rules._cards import INK_NAMES, Card
 from gawp.store._edited_json import parse_edited_json
 from gawp.store._files import read_text, write_whole
 from gawp.store._home import data_home
 
-if TYPE_CHECKING:
-    from gawp.reading._calibration import Calibration
-
-VERSION = 1
+VERSION = 2  # version 1 has no `design` and no `corrections`, and always has inks
 DEFAULT = "default"  # the profile used when none is named
 _MOST_BYTES = 100_000
 _NAME = re.compile(r"\w([\w \-]{0,58}\w)?")
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
 _HEX_COLOUR = re.compile(r"#[0-9a-f]{6}", re.IGNORECASE)
-_RANGES = {"middle": (0.1, 1), "inner": (0.02, 1), "aspect": (1, 4)}
+_RANGES = {"middle": (0.1, 1), "inner": (0.02, 1), "aspect": (1, 4), "misfit": (0, 2), "change": (-1, 2)}
+_SHAPE = ("middle", "inner", "aspect")
 
 
 def list_profiles() -> list[str]:
@@ -47,24 +52,44 @@ def profile_path(name: str) -> Path:
     return data_home() / "profiles" / f"{name}.json"
 
 
-def save_profile(name: str, calibration: "Calibration") -> Path:
-    """Save a profile, replacing an earlier one of that name unless it is damaged or newer."""
-    path, look = profile_path(name), calibration.look
+def save_profile(name: str, look: Look, notes: Sequence[str] = ()) -> Path:
+    """Save a profile, replacing an earlier one of that name unless it is damaged or newer.
+
+    Of its lessons, only those that are kept for good are saved.
+    """
+    path = profile_path(name)
     if path.exists():
         try:
             _read(path)
         except GawpError as error:
             raise GawpError(f"{error}. It was left as it is: choose another name") from None
-    inks = ["#" + bytes(round(level) for level in ink).hex() for ink in look.inks if ink]
-    profile = {
-        "version": VERSION,
-        "inks": dict(zip(INK_NAMES.values(), inks, strict=True)),
-        **{key: round(getattr(look, key), 3) for key in _RANGES},
-        "recolour": look.recolour,
-        "notes": calibration.summary(),
-    }
+    profile: dict[str, object] = {"version": VERSION}
+    if all(look.inks):
+        profile["inks"] = dict(zip(INK_NAMES.values(), map(_as_hex, look.ink_array()), strict=True))
+        profile |= {key: round(getattr(look, key), 3) for key in _SHAPE} | {"recolour": look.recolour}
+    profile["notes"] = list(notes)
+    if lessons := [lesson for lesson in look.lessons if lesson.for_good]:
+        profile["corrections"] = [
+            {
+                "card": str(each.card),
+                "rings": list(map(_as_hex, each.colours)),
+                "change": round(each.change, 3),
+            }
+            for each in lessons
+        ]
+    if design := look.design:
+        shares, paper = _as_base64(255 * design.shares), _as_base64(design.paper)
+        profile["design"] = {"misfit": round(design.misfit, 4), "shares": shares, "paper": paper}
     write_whole(path, (json.dumps(profile, indent=2, ensure_ascii=False) + "\n").encode())
     return path
+
+
+def _as_hex(colour: Array) -> str:
+    return "#" + colour.round().astype(np.uint8).tobytes().hex()
+
+
+def _as_base64(picture: Array) -> str:
+    return base64.b64encode(picture.round().astype(np.uint8).tobytes()).decode()
 
 
 def _read(path: Path) -> Look:
@@ -81,27 +106,58 @@ def _parse(profile: Any) -> Look:
         raise ValueError('it has no "version" number')
     if profile["version"] > VERSION:
         raise ValueError(f"its format ({profile['version']}) needs a newer Gawp")
+    newer = profile if profile["version"] > 1 else {}
+    lessons = _lessons(newer.get("corrections", []))
     inks, recolour = profile.get("inks"), profile.get("recolour", False)
+    if inks is None and lessons:
+        return Look(lessons=lessons)
     if not isinstance(inks, dict):
         raise ValueError('it has no "inks"')
     if not isinstance(recolour, bool):
         raise ValueError('"recolour" must be true or false')
-    middle, inner, aspect = (_number(profile, key) for key in _RANGES)
+    middle, inner, aspect = (_number(profile, key) for key in _SHAPE)
     if inner >= middle:
         raise ValueError('"inner" must be less than "middle"')
-    return Look(tuple(_colour(inks, name) for name in INK_NAMES.values()), middle, inner, aspect, recolour)
+    colours = tuple(_colour(inks.get(name), f'the ink "{name}"') for name in INK_NAMES.values())
+    return Look(colours, middle, inner, aspect, recolour, _design(newer.get("design")), lessons)
 
 
-def _number(profile: dict[str, Any], key: str) -> float:
-    value, (low, high) = profile.get(key), _RANGES[key]
+def _design(fields: Any) -> Design | None:
+    if fields is None:
+        return None
+    try:
+        shares, paper = (
+            np.frombuffer(base64.b64decode(fields[key]), np.uint8).reshape(SIDE, SIDE, 3)
+            for key in ("shares", "paper")
+        )
+    except (ValueError, TypeError, KeyError):
+        raise ValueError('its "design" is damaged: teach the deck again') from None
+    return Design(shares / 255, paper.astype(float), _number(fields, "misfit"))
+
+
+def _lessons(corrections: Any) -> tuple[Lesson, ...]:
+    try:
+        return tuple(
+            Lesson(
+                Card.parse(each["card"]),
+                np.reshape([_colour(ring, "each ring") for ring in each["rings"]], (3, 3)).astype(float),
+                _number(each, "change"),
+            )
+            for each in corrections
+        )
+    except (ValueError, TypeError, KeyError, AttributeError):
+        raise ValueError('each of its "corrections" needs a "card", three "rings" and a "change"') from None
+
+
+def _number(fields: dict[str, Any], key: str) -> float:
+    value, (low, high) = fields.get(key), _RANGES[key]
     if not isinstance(value, int | float) or not low <= value <= high:
         raise ValueError(f'"{key}" must be a number from {low} to {high}')
     return float(value)
 
 
-def _colour(inks: dict[str, Any], name: str) -> Colour:
-    text = inks.get(name)
+def _colour(text: object, name: str) -> Colour:
     if not isinstance(text, str) or not _HEX_COLOUR.fullmatch(text):
-        raise ValueError(f'the ink "{name}" must be a colour such as "#d02828"')
+        raise ValueError(f'{name} must be a colour such as "#d02828"')
     red, green, blue = bytes.fromhex(text[1:])
     return red, green, blue

@@ -34,7 +34,10 @@ export class CardEditor {
    */
   constructor(picture, redraw, onchange = () => {}) {
     [this.#picture, this.#redraw, this.#onchange, this.#cards] = [picture, redraw, onchange, picture.cards];
-    this.#chosen = Math.max(0, this.#cards.findIndex((card) => card.doubtful));
+    this.#chosen = Math.max(
+      0,
+      this.#cards.findIndex((card) => card.doubtful),
+    );
   }
 
   /** The cards as a sidecar has them. One that lacks a colour has none. */
@@ -125,16 +128,30 @@ export class CardEditor {
 
   #nudge(x, y) {
     const { corners } = this.#cards[this.#chosen];
-    if (corners) this.#edit({ corners: moved(corners, [x, y].map((way) => way * NUDGE * sizeOf(corners))) });
+    if (corners)
+      this.#edit({
+        corners: moved(
+          corners,
+          [x, y].map((way) => way * NUDGE * sizeOf(corners)),
+        ),
+      });
   }
 
   /** The new card has the shape of the nearest. */
   #add(point) {
     const half = Math.min(this.#picture.width, this.#picture.height) / 12;
-    const plain = [[-1, -1.4], [1, -1.4], [1, 1.4], [-1, 1.4]].map((corner) => corner.map((way) => way * half));
+    const plain = [
+      [-1, -1.4],
+      [1, -1.4],
+      [1, 1.4],
+      [-1, 1.4],
+    ].map((corner) => corner.map((way) => way * half));
     const shapes = this.#cards.map((card) => card.corners).filter(Boolean);
     const [shape = plain] = shapes.sort((a, b) => distance(centre(a), point) - distance(centre(b), point));
-    const corners = moved(shape, centre(shape).map((value, axis) => point[axis] - value));
+    const corners = moved(
+      shape,
+      centre(shape).map((value, axis) => point[axis] - value),
+    );
     [this.#adding, this.#chosen, this.#ring] = [false, this.#cards.length, 0];
     this.#change([...this.#cards, { colours: null, corners, doubtful: true }]);
   }
@@ -157,9 +174,13 @@ export class CardEditor {
   #move(event) {
     const drag = this.#drag;
     if (!drag) return;
-    if (this.#cards === drag.before && distance(drag.screen, [event.clientX, event.clientY]) < LEAST_DRAG_PIXELS) return;
+    if (this.#cards === drag.before && distance(drag.screen, [event.clientX, event.clientY]) < LEAST_DRAG_PIXELS)
+      return;
     const card = drag.before[this.#chosen];
-    const shifted = moved(card.corners, this.#pointAt(event).map((value, axis) => value - drag.from[axis]));
+    const shifted = moved(
+      card.corners,
+      this.#pointAt(event).map((value, axis) => value - drag.from[axis]),
+    );
     const corners = drag.corner === undefined ? shifted : card.corners.with(drag.corner, shifted[drag.corner]);
     this.#cards = drag.before.with(this.#chosen, { ...card, corners });
     this.#redraw();

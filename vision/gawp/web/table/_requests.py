@@ -8,27 +8,23 @@ from typing import Any, Literal, TypeVar
 from pydantic import Field
 
 from gawp._errors import GawpError
-from gawp.reading._calibration import calibrate
 from gawp.rules import _moves as moves
 from gawp.rules._cards import Card
 from gawp.rules._game import Game
 from gawp.rules._settings import GameName
 from gawp.store._launchers import add_launchers
-from gawp.store._profiles import save_profile
 from gawp.web._buzzer import attach_buzzer
 from gawp.web._room import Client, Message, Name, Named
 from gawp.web.table._disputes import check, read_photo
 from gawp.web.table._feeds import BrowserFeed
 from gawp.web.table._session import Session
 from gawp.web.table._setup import Fraction, Player
+from gawp.web.table._teaching import Teaching
 from gawp.web.table._views import match_size, players_at_table
 
 MAX_PHOTO_BYTES = 60_000_000  # a 200-megapixel phone's JPEG
 MAX_FRAME_BYTES = 4_000_000
 MAX_SOUND_BYTES = 2_000_000  # five seconds at the highest rate
-PROFILE_NAME = "table"
-_CALIBRATION_FRAMES = 3
-_CALIBRATION_STEP_SECONDS = 0.5
 
 
 class Choices(Message):
@@ -105,7 +101,6 @@ def attach(session: Session) -> None:
     room.on("choose", Choices, requests.choose)
     room.on("camera", Camera, requests.choose_camera)
     room.on("forget_voice", Named, lambda _, player: session.ears.forget(player.name))
-    room.on("forget_calibration", Message, requests.forget_calibration)
     room.on("add_launcher", Message, requests.add_launcher)
     room.on("start", Start, requests.start, state=requests.screen)
     room.on("cleared", Message, lambda *_: session.look_afresh(), state=lambda: session.clearing)
@@ -124,7 +119,7 @@ def attach(session: Session) -> None:
     room.on_upload("photo", requests.photo, MAX_PHOTO_BYTES, phones=True)
     room.on_upload("sound", requests.sound, MAX_SOUND_BYTES)
     room.on_upload("voice", requests.voice, MAX_SOUND_BYTES)
-    room.on_upload("calibrate", requests.calibrate, 0)
+    Teaching(session)
 
 
 def _attach_photo(session: Session) -> None:
@@ -259,21 +254,6 @@ class _Requests:
 
     async def voice(self, _: Client, data: bytes) -> object:
         return await asyncio.to_thread(self._session.ears.enrol, data)
-
-    async def calibrate(self, *_: object) -> object:
-        session, images = self._session, []
-        for _frame in range(_CALIBRATION_FRAMES):
-            if session.eyes.image is None or session.eyes.feed.silent:
-                raise GawpError("There is no picture to learn from.")
-            images.append(session.eyes.image)
-            await asyncio.sleep(_CALIBRATION_STEP_SECONDS)
-        calibration = await asyncio.to_thread(calibrate, images)
-        save_profile(PROFILE_NAME, calibration)
-        session.use_profile(PROFILE_NAME)
-        return {"learnt": calibration.summary()}
-
-    def forget_calibration(self, *_: object) -> None:
-        self._session.use_profile(None)
 
     def _browser_feed(self) -> BrowserFeed:
         feed = self._session.eyes.feed

@@ -14,7 +14,7 @@ from gawp._errors import GawpError
 from gawp._points import centre
 from gawp.play._scorer import Scorer
 from gawp.play._scoresheet import Position, Scoresheet
-from gawp.reading._lessons import Lesson
+from gawp.reading._lessons import MOST_LESSONS, Lesson
 from gawp.reading._look import Look
 from gawp.referee._choice import make_referee
 from gawp.referee._events import Event, Notice, TableSettled
@@ -27,7 +27,7 @@ from gawp.rules._cards import Card
 from gawp.rules._game import Game
 from gawp.rules._settings import Settings, next_game
 from gawp.store._log import Log, damaged
-from gawp.store._profiles import load_profile
+from gawp.store._profiles import load_profile, save_profile
 from gawp.web._room import Client, Room
 from gawp.web.archive._archive import Archive
 from gawp.web.table._clock import Clock
@@ -158,6 +158,21 @@ class Session:
         self.profile = self.eyes.profile = load_profile(name)
         self.change(self.setup.changed(profile=name))
         self.look_afresh()
+
+    @property
+    def has_passing_lessons(self) -> bool:
+        """Whether a correction has taught the reader something that it would forget."""
+        return any(not lesson.for_good for lesson in self._lessons)
+
+    def keep_corrections(self, name: str) -> None:
+        """Save what corrections have taught, with the profile in use, under that name."""
+        if not self.has_passing_lessons:
+            raise GawpError("There is no new correction to keep.")
+        kept = tuple(replace(lesson, centre=None) for lesson in self._lessons)[-MOST_LESSONS:]
+        save_profile(name, replace(self.profile or Look(), lessons=kept))
+        self.change(self.setup.changed(profile=name))
+        self._teacher.forget()
+        self._use_lessons(kept)
 
     def rule(self, move: moves.Move) -> None:
         """A move that people make."""
@@ -317,7 +332,14 @@ class Session:
             self.eyes.order(methodcaller("correct", key, card))
             self._teacher.card_corrected(key, card)
 
+    @property
+    def _lessons(self) -> tuple[Lesson, ...]:
+        return self.profile.lessons if self.profile else ()
+
     def _learn(self, lessons: tuple[Lesson, ...]) -> None:
+        self._use_lessons((*(lesson for lesson in self._lessons if lesson.for_good), *lessons))
+
+    def _use_lessons(self, lessons: tuple[Lesson, ...]) -> None:
         self.profile = self.eyes.profile = replace(self.profile or Look(), lessons=lessons)
         self.eyes.order(methodcaller("use_profile", self.profile))
 

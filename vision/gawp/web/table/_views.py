@@ -7,7 +7,7 @@ from typing import Any
 from gawp._errors import GawpError
 from gawp._invocation import program
 from gawp.play._scoresheet import Scoresheet
-from gawp.reading._table import LIGHT_FAULTS
+from gawp.reading._table import LIGHT_FAULTS, UNKNOWN_DECK
 from gawp.referee._view import View
 from gawp.rules._calls import Instruction, count_cards
 from gawp.rules._settings import GAMES, describe
@@ -57,6 +57,7 @@ def page_view(session: Session, client: Client, demo: bool = False) -> dict[str,
         "voices": session.ears.enrolled,
         "trouble": trouble(session),
         "notices": session.advice,
+        "can_keep_corrections": session.has_passing_lessons,
     }
 
 
@@ -146,12 +147,15 @@ def _advice(seen: View) -> dict[str, Any]:
     cures = [for_page(warning.message) for warning in seen.warnings if warning.code != "no_cards"]
     if not seen.cards and any(warning.code in LIGHT_FAULTS for warning in seen.warnings):
         return {"good": False, "text": "I can’t tell the colours apart.", "cures": cures}
+    if any(warning.code == UNKNOWN_DECK for warning in seen.warnings):
+        return {"good": False, "text": "I don’t know this deck yet.", "cures": [], "teach": True}
     if not seen.cards:
         return {"good": False, "text": "Lay some cards face up where I can see them.", "cures": cures}
     if unread:
         return {
             "good": False,
             "text": f"I can’t read {count_cards(unread)} of {len(seen.cards)}.",
+            "teach": any(warning.code == "unclear" for warning in seen.warnings),
             "cures": cures,
         }
     return {

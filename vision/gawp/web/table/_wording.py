@@ -5,10 +5,12 @@ import re
 from pydantic import ValidationError
 
 from gawp._invocation import respell
+from gawp.reading._advice import TEACHING
 
 _FOR_THE_PAGE = {
     "; try `gawp watch`": "",
-    "run `gawp calibrate` for this deck": "press Calibrate",
+    TEACHING: "Press Teach the deck.",
+    "cannot calibrate: ": "I cannot learn from this: ",
     ", or set GAWP_HOME to another folder": "",
 }
 _PHOTO = re.compile(r"the photo: (.)(.*?)\.?", re.DOTALL)

@@ -103,9 +103,11 @@ const ACTIONS = {
   PageUp: () => previous() !== undefined && move(() => show(previous())),
 };
 
+// A button that was tapped gives up the focus, or Enter would press it again.
+document.addEventListener("click", (event) => event.detail > 0 && document.activeElement.blur());
+
 document.addEventListener("keydown", (event) => {
-  // Enter on a button presses that button, unless it is only a card that was tapped.
-  const onButton = event.key === "Enter" && event.target.matches("button:focus-visible, summary");
+  const onButton = event.key === "Enter" && event.target.matches("button, summary");
   if (ACTIONS[event.key] && !onButton) {
     event.preventDefault();
     if (!event.repeat) ACTIONS[event.key]();

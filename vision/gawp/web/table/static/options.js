@@ -1,4 +1,4 @@
-// The set-up's optional sheets: house rules, phones and calibration.
+// The set-up's optional sheets: house rules, phones and camera help.
 
 import { h } from "../core/dom.js";
 import { CAMERA_WARNING, phonesSwitch, qrFigure } from "../core/join.js";
@@ -93,41 +93,4 @@ export function cameraHelp() {
 
 export function launcherButton() {
   return button("Add a desktop icon", () => send("add_launcher"));
-}
-
-export function calibration() {
-  let [busy, status, learnt] = [false, "", null];
-  async function learn() {
-    [busy, status, learnt] = [true, "Learning. Keep your hands away…", null];
-    app.redraw();
-    try {
-      ({ learnt } = await app.link.upload("calibrate", ""));
-      status = "Done. I know this deck now.";
-    } catch (error) {
-      status = error.message;
-    }
-    busy = false;
-    app.redraw();
-  }
-  return ({ setup }) => ({
-    title: "Calibrate",
-    body: [
-      h(
-        "p.prose",
-        "Only needed if cards stay unread in good light. Spread a dozen of your cards face up, with every colour among them.",
-      ),
-      h("p.prose.aside", { role: "status" }, status),
-      learnt &&
-        h(
-          "details.prose.muted",
-          h("summary", "What I learnt"),
-          learnt.map((line) => h("p", line)),
-        ),
-      h(
-        ".row",
-        button("Learn this deck", learn, { class: "primary", disabled: busy }),
-        setup.profile && button("Stop using what was learnt", () => send("forget_calibration"), { class: "quiet" }),
-      ),
-    ],
-  });
 }

@@ -5,10 +5,11 @@ import { face, mark } from "../core/faces.js";
 import { app, prefer, preferences, send } from "./app.js";
 import { cameraChoice } from "./camera.js";
 import { DECK_LIMITS } from "./fixes.js";
-import { calibration, cameraHelp, houseRules, numberField, phones, toggle } from "./options.js";
+import { cameraHelp, houseRules, numberField, phones, toggle } from "./options.js";
 import { button, playerStyle } from "./parts.js";
 import { openSheet } from "./sheet.js";
 import { setStage, stage, unseated } from "./stage.js";
+import { teachButton } from "./teaching.js";
 import { voices } from "./voices.js";
 
 const MOST_PLAYERS = 8;
@@ -45,7 +46,7 @@ export function cameraPanel(view) {
     cameraChoice(view.picture, () => openSheet(phones)),
     button("Camera help", () => openSheet(cameraHelp), { class: "quiet" }),
     button("Play area", () => setStage({ framing: true }), { class: "quiet" }),
-    button("Calibrate", () => openSheet(calibration()), { class: "quiet" }),
+    teachButton(advice.teach ? "primary" : "quiet"),
     view.game && button("Back to the game", () => setStage({ arranging: false, seating: null }), { class: "primary" }),
   ];
   return h(".camera-panel.panel.row", stage.framing ? framing : tools);

@@ -58,13 +58,14 @@ export function side(view) {
 }
 
 /** What comes before the last verdict, if anything does. */
-function cover({ game, picture, demo, held_up: held }, call) {
+function cover({ game, picture, demo, held_up: held, can_keep_corrections: canKeep }, call) {
   const chosen = tapped.among(picture.cards);
   if (chosen.length) {
     const correct = ({ key }, colours) => send("correct", { key, colours });
     const done = button("Done", () => tapped.clear(), { class: "primary", shortcut: "Escape" });
     const mistake = !demo && chosen.length === 1 && chosen[0].corrected && saveMistakeButton();
-    return h(".slate", { key: "tapped" }, inspector(chosen, correct), h(".fixes", h(".row", mistake, done)));
+    const keep = mistake && canKeep && button("Keep for good", () => send("keep_corrections"), { class: "quiet" });
+    return h(".slate", { key: "tapped" }, inspector(chosen, correct), h(".fixes", h(".row", keep, mistake, done)));
   }
   if (held) return heldUp(held);
   if (game.phase === "paused") return paused();
