@@ -111,11 +111,11 @@ class Referee:
         if (lying := [(card.key, card.id) for card in cards]) != self._order[0]:
             self._order = lying, reading_order([card.corners for card in cards])
         ordered = tuple(cards[index] for index in self._order[1])
-        middle = self._shared.trails.middle
+        trails, at_cards = self._shared.trails, self._shared.reaching(seen, self.game.places, self.game.busy)
         hands = tuple(
-            HandView(hand.key, seen.in_picture((hand.position,))[0], bearing(hand.owner, middle))
+            HandView(hand.key, seen.in_picture((hand.position,))[0], bearing(hand.owner, trails.middle))
             for hand in seen.hands
-            if hand.position
+            if hand.position and (hand in at_cards or not trails.is_resting(hand))
         )
         area = self._shared.area or self._round_places(seen)
         return View(*seen.size, ordered, area, self.game.busy, self.game.warnings(seen, ordered), hands)

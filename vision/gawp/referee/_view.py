@@ -24,7 +24,7 @@ class CardView:
 
 @dataclass(frozen=True, slots=True)
 class HandView:
-    """A hand in the picture. `key` stays with it until it has withdrawn."""
+    """A hand that is moving, or at the cards. `key` stays with it until it has withdrawn."""
 
     key: int
     position: tuple[float, float]  # pixels
