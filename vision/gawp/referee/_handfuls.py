@@ -31,6 +31,7 @@ class Departure:
     overlaid: bool = False  # its place was never seen bare, and one hand at most was there
     unseen: bool = False  # it went while the camera could not see
     doubtful: bool = False  # the same face lies there, laid by another hand
+    carried_off: bool = False  # the hands have gone home with it, and with enough others for a take
 
 
 def is_match(taken: Sequence[Departure], size: int) -> bool:

@@ -42,8 +42,7 @@ class Ledger:
         self.assignment: Assignment | None = None  # of those, once they are enough for a take
         self.last_taker: Visit | None = None
         self._swept_at = -math.inf
-        self._carried_off = False  # the hands have gone home with cards that are yet to be called
-        self._put_back = False  # and one of those cards has come back
+        self._put_back = False  # a card has come back that was carried off, and is yet to be called
         self._laid: deque[tuple[float, Card | None, Visit | None]] = deque(maxlen=4)  # new cards, lately
         self._reached: dict[int, tuple[float, Hand]] = {}  # when each hand was last at the layout
 
@@ -68,7 +67,7 @@ class Ledger:
         self._swept_at = -math.inf if layer or not self._reached else self._swept_at
         for gone in reversed(self.gone):
             if gone.place.card == place.card and not gone.doubtful:
-                if self._carried_off and self._has_moved(gone, layer):
+                if gone.carried_off and self._has_moved(gone, layer):
                     self._put_back = True  # too late to be no take, so its verdict can wait no longer
                     return None
                 if self._has_moved(gone, layer):
@@ -90,7 +89,7 @@ class Ledger:
         self._reached |= {hand.key: (t, hand) for hand in now.reaching}
         latest, self.assignment = self.last_departure or -math.inf, None
         overdue = self._put_back or t - latest >= ONE_BY_ONE_SECONDS
-        self._carried_off = self._put_back = False
+        self._put_back = False
         # These leave the table as full as it was, so they matter only as part of a take.
         self.gone = [
             gone
@@ -155,7 +154,9 @@ class Ledger:
         waited = t - max(gone.t for gone in handful.taken)
         theirs = [at for at, hand in self._reached.values() if self._is_theirs(hand, handful)]
         away = t - max(theirs, default=-math.inf)
-        self._carried_off = carried_off = min(away, waited) >= AT_ONCE_SECONDS / 2
+        carried_off = min(away, waited) >= AT_ONCE_SECONDS / 2
+        for gone in handful.taken:
+            gone.carried_off |= carried_off
         over = carried_off or (away >= gone_for and not now.pending) or (match and waited >= patience)
         sweeping = len(handful.taken) > self._size and bool(now.reaching)
         return (settled and over and not sweeping) or waited >= 2 * patience

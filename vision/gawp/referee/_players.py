@@ -28,6 +28,7 @@ _NEVER_TOGETHER = 20.0  # odds for one player, if two hands were never in sight 
 _ONE_OUTING_SECONDS = 3.0  # within which two visits of one hand are not separate evidence
 _SEAT_DEGREES = 9.0  # by which a seat that people give may be out
 _SHOULDERS_DEGREES = 5.0  # by which a player's two arms and their leaning spread the directions
+_BIAS_DEGREES = 11.0  # by which all the arms of one player may err together
 _ANSWER_WEIGHT = 4.0  # arms that one answer from people is worth
 _STRANGER_ODDS = 0.3  # of a new player, against each known one
 _ONE_SEAT_DEGREES = 40.0  # within which two found players who look alike are one
@@ -95,8 +96,8 @@ class Players:
     def chances(self, arm: Arm) -> dict[int, float]:
         """Return the chance that the arm is each player's."""
         if arm not in self._chances:
-            odds = np.exp(self._log_odds([arm], self._likeness_to_known([arm]))[0]).tolist()
-            chances = dict(zip(self._players, odds, strict=True))
+            odds = np.exp(self._log_odds([arm], self._likeness_to_known([arm]))[0])
+            chances = dict(zip(self._players, (odds @ self._swaps).tolist(), strict=True))
             if not self._given:
                 chances |= dict.fromkeys(STRANGERS, _STRANGER_ODDS / 360 / len(STRANGERS))
             total = sum(chances.values())
@@ -146,6 +147,7 @@ class Players:
         self._directions = given = np.array(list(seats.values()), float)
         self._doubts = np.full(len(seats), _SEAT_DEGREES)
         self._shares = np.zeros((len(arms), len(seats)))
+        self._swaps = np.eye(len(seats))
         if not arms or not seats:
             return
         said = np.array([self._answers.get(arm, math.nan) for arm in arms])[:, None] == self._players
@@ -160,6 +162,8 @@ class Players:
             total = weights.sum(axis=0) + _SEAT_DEGREES**-2
             shifts = (weights * offsets).sum(axis=0) / total
             self._directions, self._doubts = given + shifts.clip(-_SEAT_DEGREES, _SEAT_DEGREES), total**-0.5
+        if self._given:
+            self._swaps = _swaps(given, weights, offsets, said.any(axis=0))
 
     def _likeness_to_known(self, arms: Sequence[Arm]) -> tuple[Array, Array]:
         """Return each arm's likeness to each remembered one, part by part, and which of those count."""
@@ -199,6 +203,23 @@ def mean_direction(weighted: Iterable[tuple[float, float]]) -> float:
     """Return the mean of directions, each given with its weight."""
     total = sum(weight * np.exp(1j * math.radians(direction)) for direction, weight in weighted)
     return float(np.angle(total, deg=True) % 360)
+
+
+def _swaps(seats: Array, weights: Array, offsets: Array, vouched: Array) -> Array:
+    """Return the chance that the arms put down to each player (rows) are truly each other player's.
+
+    Arms that look alike are rightly grouped, but they all err the same way, so two neighbours' groups may
+    have changed places. `weights` and `offsets` are arm × player; people have `vouched` for some players.
+    """
+    precision = weights.sum(axis=0) + 1e-6
+    groups = seats + (weights * offsets).sum(axis=0) / precision
+    spread = np.sqrt(1 / precision + _BIAS_DEGREES**2)[:, None]
+    fit = -((_turn(groups[:, None] - seats) / spread) ** 2) / 2
+    odds = np.exp(np.minimum(fit + fit.T - np.diag(fit) - np.diag(fit)[:, None], 9))
+    free = ~vouched & ~vouched[:, None] & (np.abs(_turn(seats - seats[:, None])) < 2 * _ONE_SEAT_DEGREES)
+    counts = precision * _BIAS_DEGREES**2
+    odds = np.where(np.eye(len(seats)), 1, odds * free * np.minimum(counts, 1)[:, None])
+    return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
 
 def _one_outing(first: Arm, second: Arm) -> bool:

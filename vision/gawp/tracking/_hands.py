@@ -166,10 +166,11 @@ def _hand(frame: Frame, arm: dict[int, complex]) -> Hand:
     palm = arm.get(_HAND[-1], arm.get(_HAND[-2], tip))
     row, column = _cell(frame.cells, tip)
     held = frame.cells.kinds[max(0, row - 3) : row + 4, max(0, column - 3) : column + 4, HELD]
-    position, at_palm, at_owner = _on_table(frame, [tip, palm, owner])
-    return Hand(
-        0, position, at_owner, error, at_palm, float(held.sum()) / CARD_CELLS**2, _colours(frame, arm)
-    )
+    points = list(arm.values())
+    beyond = [3 * points[-1] - 2 * points[-4]] if len(points) > _FOREARM.start else []
+    position, at_palm, at_owner, *shoulder = _on_table(frame, [tip, palm, owner, *beyond])
+    holding = float(held.sum()) / CARD_CELLS**2
+    return Hand(0, position, at_owner, error, at_palm, holding, _colours(frame, arm), *shoulder)
 
 
 def _cell(cells: Segmentation, point: complex) -> tuple[int, int]:

@@ -55,6 +55,7 @@ class Hand:
     palm: Point | None = None
     holding: float = 0.0  # card areas that it carries in plain sight
     colours: tuple[Colour | None, ...] = (None, None, None)  # of the hand, the forearm and the sleeve
+    shoulder: Point | None = None  # where the arm leads, if enough of it shows
 
 
 @dataclass(frozen=True, slots=True)
