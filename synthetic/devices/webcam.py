@@ -4,6 +4,7 @@ from pathlib import Path
 
 import cv2
 
+from synthetic.photos.decks import Deck
 from synthetic.videos.games import Game, Room
 
 LAYOUT = (
@@ -16,9 +17,9 @@ _CHROMIUM_FPS = 30  # at which it plays any MJPEG file
 _FPS = 15
 
 
-def looping_game(size: tuple[int, int]) -> Game:
+def looping_game(size: tuple[int, int], deck: Deck | None = None) -> Game:
     """The player on the left takes a pair, and the player on the right takes two cards that are not one."""
-    game = Game(seed=9, room=Room(size=size, fps=_FPS))
+    game = Game(seed=9, room=Room(size=size, fps=_FPS), deck=deck or Deck())
     game.lay(LAYOUT)
     game.wait(1)
     game.take(PAIR, "left")

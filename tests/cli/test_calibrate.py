@@ -6,6 +6,8 @@ import pytest
 
 from gawp.cli._app import run
 from gawp.store._profiles import list_profiles, load_profile, profile_path
+from synthetic.photos.decks import Deck
+from synthetic.photos.tables import Scene, render
 
 PHOTOS = Path(__file__).parents[2] / "fixtures" / "photos"
 SPREAD = str(PHOTOS / "plain.jpg")
@@ -43,3 +45,18 @@ def test_a_damaged_or_newer_profile_is_never_overwritten(capsys, text):
     assert run(["calibrate", SPREAD, "--name", "kitchen"]) == 2
     assert "left as it is" in capsys.readouterr().err
     assert path.read_text() == text
+
+
+def test_a_deck_that_cannot_be_read_is_taught_from_checked_sidecars(gawp, tmp_path):
+    folder = tmp_path / "deck"
+    folder.mkdir()
+    for seed in range(2):
+        picture = render(Scene(Deck(shape="bars"), size=(960, 600), gap=0.3), seed)
+        (folder / f"{seed}.jpg").write_bytes(picture.jpeg)
+        (folder / f"{seed}.json").write_text(json.dumps(picture.sidecar() | {"checked": seed == 0}))
+    assert "gawp label" in gawp("doctor", folder / "0.jpg")[1]
+    status, _, err = gawp("calibrate", folder / "1.jpg")
+    assert (status, "a deck that I do not know" in err, list_profiles()) == (2, True, [])
+    for source in (folder / "0.jpg", folder):
+        assert "Learnt from 15 cards" in gawp("calibrate", source)[1]
+        assert "Cards right: 15 of 15" in gawp("eval", folder / "1.jpg")[1]

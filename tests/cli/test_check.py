@@ -102,6 +102,8 @@ def test_the_annotated_photo_shows_the_disputed_cards_and_gives_no_other_away(ga
     assert (tmp_path / "why.jpg").read_bytes() == (tmp_path / "folder" / "example.jpg").read_bytes()
     drawn = cv2.absdiff(cv2.imread(str(tmp_path / "why.jpg")), cv2.imread(str(EXAMPLE))).max(axis=2) > 80
     outlines = (np.int32(seen.corners) for seen in scan(EXAMPLE).cards)
-    marked = [drawn[cv2.fillConvexPoly(np.zeros(drawn.shape), each, 1) > 0].mean() > 0.02 for each in outlines]
+    marked = [
+        drawn[cv2.fillConvexPoly(np.zeros(drawn.shape), each, 1) > 0].mean() > 0.02 for each in outlines
+    ]
     assert marked == [True, True] + [False] * 13
     assert gawp("check", EXAMPLE, 1, 2, "--annotate", tmp_path / "why.jpg")[0] == 2

@@ -6,7 +6,7 @@ from pathlib import Path
 from gawp.capture._photos import Photo, encode_jpeg
 from gawp.reading._debug import stage_pictures
 from gawp.reading._look import Look
-from gawp.reading._reader import read_in_full
+from gawp.reading._reader import read_in_full, read_or_guess
 from gawp.reading._table import Corners, Table
 from gawp.store._files import write_whole
 
@@ -22,7 +22,7 @@ def scan_photo(photo: Photo, profile: Look | None = None, debug: Path | None = N
 
 def guess_cards(photo: Photo, profile: Look | None = None) -> Table:
     """Return every card for people to check, each with a guess."""
-    return _at_full_size(read_in_full(photo.image, profile).table, photo)
+    return _at_full_size(read_or_guess(photo.image, profile), photo)
 
 
 def _at_full_size(table: Table, photo: Photo) -> Table:

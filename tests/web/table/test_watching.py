@@ -136,3 +136,22 @@ def test_a_corrected_card_teaches_the_referee_that_is_watching(evening, monkeypa
     watch(evening)
     correct(evening, 2, "RBY")
     assert [lesson.card.colours for look in taught for lesson in look.lessons] == ["RBY"]
+
+
+@pytest.mark.parametrize(("kept", "second"), [(True, "RBY"), (False, LAYOUT[1])])
+def test_a_correction_holds_on_another_evening_only_if_it_is_kept(evening, monkeypatch, kept, second):
+    monkeypatch.setattr(evening.session.eyes.recorder, "afterwards", lambda work: work())
+    watch(evening)
+    assert "no new correction" in evening.send("keep_corrections")
+    correct(evening, 2, "RBY")
+    assert evening.view()["can_keep_corrections"]
+    if kept:
+        evening.send("keep_corrections")
+        assert not evening.view()["can_keep_corrections"]
+    evening.restart()
+    watch(evening, LAYOUT[::-1])
+    assert evening.view()["picture"]["cards"][-2]["colours"] == second
+    evening.send("forget_calibration")
+    watch(evening, LAYOUT[::-1])
+    watch(evening, LAYOUT[::-1])
+    assert evening.view()["picture"]["cards"][-2]["colours"] == LAYOUT[1]

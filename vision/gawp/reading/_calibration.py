@@ -10,14 +10,14 @@ from gawp._arrays import Array, Image
 from gawp._errors import GawpError
 from gawp._statistics import median
 from gawp.reading._advice import name_cards
-from gawp.reading._design import PLAIN_SIZES, learn_design
+from gawp.reading._design import learn_design
 from gawp.reading._faces import FACE_INKS
-from gawp.reading._geometry import as_quads, edges, thickness
+from gawp.reading._geometry import as_quads, thickness
 from gawp.reading._inks import ink_medians
 from gawp.reading._inspector import Candidates, inspect
 from gawp.reading._look import Look
-from gawp.reading._patches import Pyramid, cut_patches
-from gawp.reading._plane import fit_plane
+from gawp.reading._patches import Pyramid
+from gawp.reading._plane import plane_of
 from gawp.reading._reader import read_table, reread
 from gawp.reading._table import UNKNOWN_DECK, Corners, SeenCard, Table
 from gawp.rules._cards import FACES, INK_NAMES, Card
@@ -28,7 +28,6 @@ _FEWEST_RINGS = 2  # of each ink
 _LEAST_DIFFERENCE = 10  # CIEDE2000 between two inks; about where people start to confuse printed colours
 _LEAST_SEPARATION = 1.5  # that difference over the scatter within the two inks
 _SPOILING = ("too_dark", "too_steep", "too_far", "blur")
-_ROUGHLY_PLACED = 0.2  # of a card's thickness: by so much people's corners may be put right
 _THINNEST_PIXELS = 10
 _AT_EASE = 0.995  # confidence in each card of a deck whose design need not be learnt
 
@@ -91,7 +90,7 @@ class _Trial:
 
     @property
     def merit(self) -> tuple[int, float]:
-        return -int(self.wrong.sum()), float(self.confidence.sum())
+        return int(np.count_nonzero(self.confidence) - self.wrong.sum()), float(self.confidence.sum())
 
 
 def calibrate(images: Sequence[Image]) -> Calibration:
@@ -107,24 +106,23 @@ def calibrate(images: Sequence[Image]) -> Calibration:
 
 
 def learn_deck(samples: Sequence[Sample]) -> Calibration:
-    """Learn from cards whose faces are known. The design is learnt only if the reader needs it."""
+    """Learn from named cards. The design is only a spare if the inspector is at ease with them."""
     inks = FACE_INKS[[FACES.index(card) for sample in samples for card in sample.cards]]
     if lack := _lack(inks):
         raise GawpError(f"cannot calibrate: {lack}")
-    samples, aspects = zip(*(_squared_up(sample) for sample in samples if sample.cards), strict=True)
+    samples, aspects = zip(*(_upright(sample) for sample in samples if sample.cards), strict=True)
     blank = Look(aspect=float(np.median(aspects)))
     seen = [inspect(Pyramid(sample.image), as_quads(sample.places)) for sample in samples]
     cards = sum(seen[1:], seen[0])
     middle, inner = _sizes(cards, inks)
     best = _try(replace(blank, middle=middle, inner=inner), cards.colours, inks, samples)
-    if best.confidence.min() < _AT_EASE or not all(_finds_all(sample, best.look) for sample in samples):
-        patches = np.concatenate(
-            [cut_patches(Pyramid(each.image), as_quads(each.places)) for each in samples]
-        )
-        if design := learn_design(patches, inks):
-            look = replace(blank, middle=PLAIN_SIZES[0], inner=PLAIN_SIZES[1], design=design)
-            by_design = _try(look, design.unmix(patches)[0], inks, samples)
-            best = max(by_design, best, key=lambda trial: (trial.merit[0], (trial.confidence > 0).sum()))
+    at_ease = best.confidence.min() >= _AT_EASE and all(_finds_all(sample, best.look) for sample in samples)
+    if learnt := learn_design([(Pyramid(each.image), as_quads(each.places)) for each in samples], inks):
+        by_design = _try(blank.by_design(learnt[0]), learnt[1], inks, samples)
+        if not at_ease:
+            best = max(by_design, best, key=lambda trial: trial.merit[0])
+        elif by_design.confidence.all():
+            best = replace(best, look=replace(best.look, spare_design=learnt[0]))
     lab, gaps = _compare_inks([best.colours[inks == ink] for ink in range(len(INK_NAMES))])
     _accept(best, gaps, samples)
     return Calibration(best.look, len(inks), lab, gaps)
@@ -153,23 +151,19 @@ def _lack(inks: Array) -> str | None:
         if np.count_nonzero(inks == ink) < _FEWEST_RINGS:
             return f"there is too little {name}. Add cards that show it."
     changes = np.diff(inks) != 0
-    if not changes.any(axis=0).all() or (inks == inks[0]).all(axis=0).any():
+    if not changes.all(axis=1).any() or (inks == inks[0]).all(axis=0).any():
         return "these cards are too alike to show all three rectangles. Add some that have all three colours."
     return None
 
 
-def _squared_up(sample: Sample) -> tuple[Sample, float]:
-    """Return the sample with exact corners that begin with a short side, and the cards' aspect."""
-    given, pyramid = as_quads(sample.places), Pyramid(sample.image, any_card=True)
-    if thickness(given).min() < _THINNEST_PIXELS:
-        raise GawpError(f"cannot calibrate: card {sample.numbers[thickness(given).argmin()]} is too small.")
-    found = inspect(pyramid, given).quads
-    near = np.abs(found - given).max(axis=(1, 2)) < _ROUGHLY_PLACED * thickness(given)
-    quads, size = np.where(near[:, None, None], found, given), np.array([pyramid.width, pyramid.height])
-    plane = fit_plane(quads, size / 2, float(np.linalg.norm(size)))
-    sides = np.linalg.norm(edges(plane.flatten(quads)), axis=2)
-    quads = np.where((sides[:, 0] > sides[:, 1])[:, None, None], np.roll(quads, 1, axis=1), quads)
-    return replace(sample, places=[tuple(map(tuple, quad)) for quad in quads.tolist()]), plane.aspect
+def _upright(sample: Sample) -> tuple[Sample, float]:
+    """Return the sample with corners that begin with a short side, and the cards' aspect."""
+    quads = as_quads(sample.places)
+    if thickness(quads).min() < _THINNEST_PIXELS:
+        raise GawpError(f"cannot calibrate: card {sample.numbers[thickness(quads).argmin()]} is too small.")
+    plane = plane_of(Pyramid(sample.image), quads)
+    places = [tuple(map(tuple, quad)) for quad in plane.upright(quads).tolist()]
+    return replace(sample, places=places), plane.aspect
 
 
 def _sizes(cards: Candidates, inks: Array) -> tuple[float, float]:

@@ -4,6 +4,7 @@ Every pixel of a card is taken to be a mixture of three inks and bare paper, in 
 all cards. Least squares then gives the three colours of any card, however its rectangles are drawn.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,13 +12,17 @@ import cv2
 import numpy as np
 
 from gawp._arrays import Array
+from gawp.reading._geometry import project
 from gawp.reading._inks import ORDINARY_INKS
-from gawp.reading._patches import CARD, MARGIN, PATCH
+from gawp.reading._patches import CARD, MARGIN, PATCH, UNIT_SQUARE, Pyramid, card_to_picture, cut_patches
 
 SIDE = CARD - 2  # pixels across a design: the outermost are partly table
 PLAIN_SIZES = 0.66, 0.33  # of the middle and inner rectangles of a repainted card
 
 _ROUNDS = 6
+_ALIGNING_STEPS, _LONGEST_STEP = 3, 0.05  # the second in card sides
+_STIFFNESS = 0.3  # against moving a card that has few edges to go by
+_TABLE_LEVEL = 0.3  # of the brightest ink, round a repainted card
 _TRACE = 0.2  # of a ring's fullest share, below which its ink is a chance likeness among a few cards
 _FULL = 0.6  # and above which a pixel shows the ink itself
 _LEAST_RING = 0.15  # the fullest share of any ring, for the thinnest line that a camera resolves
@@ -34,12 +39,28 @@ class Design:
 
     def unmix(self, patches: Array) -> tuple[Array, Array]:
         """Return each card's colours (ring × RGB), and how unlike the design it is, from 0 up."""
+        faces, fitted, amounts, _ = self._fit(patches)
+        return amounts[:, :, :3, 0].transpose(0, 2, 1).clip(0, 255).astype(float), _misfit(faces, fitted)
+
+    def aligned(self, pyramid: Pyramid, quads: Array) -> Array:
+        """Return the quads moved, stretched and turned to where the design fits best, if that is near."""
+        for _ in range(_ALIGNING_STEPS):
+            faces, fitted, _, turns = self._fit(cut_patches(pyramid, quads))
+            corners = UNIT_SQUARE + _corner_moves(faces, fitted)
+            quads = np.array([
+                np.roll(project(card_to_picture(np.roll(quad, -turn, axis=0)), moved), turn, axis=0)
+                for quad, moved, turn in zip(quads, corners, turns, strict=True)
+            ])  # fmt: skip
+        return quads
+
+    def _fit(self, patches: Array) -> tuple[Array, Array, Array, Array]:
+        """Return each face turned the way that fits best, the fit, its amounts, and the quarter turns."""
         faces = _turns(_faces(patches))  # card × turn × pixel × channel
         amounts = self._inverse @ faces.transpose(0, 1, 3, 2)[..., None]
         fitted = (self._basis @ amounts)[..., 0].transpose(0, 1, 3, 2)
-        best = np.arange(len(faces)), np.square(faces - fitted).sum(axis=(2, 3)).argmin(axis=1)
-        colours = amounts[best][:, :, :3, 0].transpose(0, 2, 1)
-        return colours.clip(0, 255).astype(float), _misfit(faces[best], fitted[best])
+        turns = np.square(faces - fitted).sum(axis=(2, 3)).argmin(axis=1)
+        best = np.arange(len(faces)), turns
+        return faces[best], fitted[best], amounts[best], turns
 
     @cached_property
     def _basis(self) -> Array:
@@ -55,11 +76,22 @@ class Design:
         return np.linalg.solve(normal, transposed).astype(np.float32)
 
 
-def learn_design(patches: Array, inks: Array) -> Design | None:
-    """Fit a design to cards cut with their long sides upright. `inks` is card × ring, of indexes.
+def learn_design(spreads: Sequence[tuple[Pyramid, Array]], inks: Array) -> tuple[Design, Array] | None:
+    """Fit a design to the quads in some pictures, each beginning with a short side. `inks` is card × ring.
 
-    Returns None if some rectangle cannot be found.
+    Returns it with each card's colours, or None if some ring cannot be found.
     """
+    rough = _fit_design(np.concatenate([cut_patches(*spread) for spread in spreads]), inks)
+    if rough is None:
+        return None
+    patches = np.concatenate([cut_patches(spread[0], rough.aligned(*spread)) for spread in spreads])
+    design = _fit_design(patches, inks)
+    return design and (design, design.unmix(patches)[0])
+
+
+def _fit_design(patches: Array, inks: Array) -> Design | None:
+    if len(np.unique(inks)) < len(ORDINARY_INKS):
+        return None
     turned, colours = _turns(_faces(patches)), ORDINARY_INKS.copy()
     faces, gains = turned[:, 0], np.ones((len(patches), 1, 1))
     for _ in range(_ROUNDS):
@@ -82,16 +114,13 @@ def learn_design(patches: Array, inks: Array) -> Design | None:
 
 
 def repainted(colours: Array) -> Array:
-    """Return patches of plain cards with rings of those colours, and black keylines, on a dark table."""
-    return np.asarray(np.einsum("yxr,nrc->nyxc", _plain_card(), colours[..., ::-1]).clip(0, 255), np.uint8)
-
-
-def _plain_card() -> Array:
-    """PATCH × PATCH × ring."""
+    """Return patches of plain cards with rings of those colours, and black keylines, on a grey table."""
     reach = np.abs(np.arange(PATCH) + 0.5 - PATCH / 2) / (CARD / 2)
     reach = np.maximum(reach, reach[:, None])[..., None]
     outside, inside = np.array([1, *PLAIN_SIZES]), np.array([*PLAIN_SIZES, -1])
-    return np.asarray(np.clip(CARD / 2 * np.minimum(outside - reach, reach - inside), 0, 1) + 0.04)
+    rings = np.clip(CARD / 2 * np.minimum(outside - reach, reach - inside), 0, 1)
+    table = _TABLE_LEVEL * colours.max(axis=(1, 2))[:, None, None, None] * (reach > 1)
+    return np.asarray(rings @ colours[:, None, :, ::-1] + table, np.uint8)
 
 
 def _faces(patches: Array) -> Array:
@@ -123,9 +152,24 @@ def _inks_at(faces: Array, shares: Array, inks: Array) -> Array:
     if bare.mean() < _MOSTLY_BARE:
         return colours
     paper = np.median(faces[:, bare], axis=(0, 1))
-    paleness = (colours / (paper + 1)).min(axis=1).min()
-    paleness = np.clip((paleness - _LEAST_CHANNEL) / (1 - _LEAST_CHANNEL), 0, 0.8) * (paleness < 1)
+    if paper.sum() < colours.sum(axis=1).min():
+        return colours  # dark paper only dims a line
+    darkest = (colours / (paper + 1)).min()
+    paleness = np.clip((darkest - _LEAST_CHANNEL) / (1 - _LEAST_CHANNEL), 0, 0.8)
     return np.asarray((colours - paleness * paper) / (1 - paleness))
+
+
+def _corner_moves(faces: Array, fitted: Array) -> Array:
+    """Return card × corner × 2, in card sides: one Gauss-Newton step of an affine fit."""
+    down, across = np.gradient(((faces + fitted) / 2).reshape(-1, SIDE, SIDE, 3), axis=(1, 2))
+    y, x = (np.indices((SIDE, SIDE, 1), np.float32)[:2] + 0.5 - SIDE / 2) / CARD
+    slopes = np.stack([each * factor for each in (across, down) for factor in (x, y, 1)], axis=1)
+    slopes = CARD * slopes.reshape(len(faces), 6, -1)
+    stiffness = _STIFFNESS * np.square(faces).sum(axis=(1, 2))[:, None, None] + 1
+    errors = (fitted - faces).reshape(len(faces), -1, 1)
+    step = np.linalg.solve(slopes @ slopes.swapaxes(1, 2) + stiffness * np.eye(6), slopes @ errors)
+    moves = np.c_[UNIT_SQUARE - 0.5, np.ones(4)] @ step.reshape(-1, 2, 3).swapaxes(1, 2)
+    return np.asarray(moves.clip(-_LONGEST_STEP, _LONGEST_STEP))
 
 
 def _misfit(faces: Array, fitted: Array) -> Array:

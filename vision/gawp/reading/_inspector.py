@@ -146,7 +146,8 @@ def _read_by_design(pyramid: Pyramid, design: Design, cards: Candidates, familia
     if not likely.any():
         return cards
     seen = cards[likely]
-    colours, misfit = design.unmix(cut_patches(pyramid, seen.quads))
+    quads = design.aligned(pyramid, seen.quads)
+    colours, misfit = design.unmix(cut_patches(pyramid, quads))
     presence, _, inks, _, change, *_ = _outputs(pyramid, repainted(colours))
     excess = misfit / (design.misfit + _NOISE_MISFIT)
     inky = np.minimum(seen.presence, sigmoid(presence[:, 0]))
@@ -154,6 +155,8 @@ def _read_by_design(pyramid: Pyramid, design: Design, cards: Candidates, familia
     doubt = np.maximum(familiar[likely], inky * np.where(excess < _PARTLY_FITTING, _SUSPECTED, _FOLLOWED))
     seen = replace(
         seen,
+        quads=np.where(fits[:, None, None], quads, seen.quads),
+        moves=seen.moves * ~(fits & (excess < 1))[:, None, None],  # it needs no second look
         presence=np.where(fits, np.maximum(inky, _FITTED * (excess < 1)), doubt),
         ink_logits=inks.reshape(-1, 3, 3) * fits[:, None, None],
         colours=colours,

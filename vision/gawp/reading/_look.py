@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, TypeAlias
 import numpy as np
 
 from gawp._arrays import Array
+from gawp.reading._design import PLAIN_SIZES, Design
 from gawp.reading._inks import ink_distances, recolouring
 
 if TYPE_CHECKING:
-    from gawp.reading._design import Design
     from gawp.reading._lessons import Lesson
     from gawp.reading._plane import Plane
 
@@ -25,7 +25,8 @@ class Look:
     inner: float | None = None  # the same for the inner rectangle
     aspect: float | None = None  # the card's long side over its short side, on the table
     recolour: bool = False  # the inks are so unusual that pictures are recoloured before they are read
-    design: "Design | None" = None  # for a deck that the inspector cannot read by itself
+    design: Design | None = None  # for a deck that the inspector cannot read by itself
+    spare_design: Design | None = None  # for one that it can, to settle a doubt
     lessons: "tuple[Lesson, ...]" = ()  # cards that people have corrected
     plane: "Plane | None" = field(default=None, compare=False)  # of the table in the picture that was read
 
@@ -42,6 +43,10 @@ class Look:
         if matrix is not None:  # as the camera gave them, such inks are too close together to compare
             colours, inks = (colours @ matrix.T).clip(0), (inks @ matrix.T).clip(0)
         return ink_distances(colours, inks)
+
+    def by_design(self, design: Design) -> "Look":
+        """Return the look with which to read by that design, which repaints every card to one pattern."""
+        return replace(self, middle=PLAIN_SIZES[0], inner=PLAIN_SIZES[1], design=design, spare_design=None)
 
     def with_inks(self, inks: Array) -> "Look":
         return replace(self, inks=tuple(None if np.isnan(r) else (r, g, b) for r, g, b in inks.tolist()))

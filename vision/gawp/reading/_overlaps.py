@@ -49,6 +49,12 @@ def _loser(pair: Candidates, merit: Array) -> list[int]:
     return [int(merit.argmin())] if shared > (_STACKED if stacked else _SAME_PLACE) * whole else []
 
 
+def containing(places: Array, cards: Array) -> Array:
+    """Return place × card: whether the card's centre lies within the place."""
+    within = [project(np.linalg.inv(card_to_picture(place)), cards.mean(axis=1)) for place in places]
+    return np.asarray(np.abs(np.reshape(within, (len(places), len(cards), 2)) - 0.5).max(axis=2) < 0.5)
+
+
 def in_the_open(places: Array, cards: Array) -> Array:
     """Whether less than a third of each place lies on the cards."""
     low, high = (bound(places, axis=1)[:, None] for bound in (np.min, np.max))

@@ -7,6 +7,7 @@ import numpy as np
 from gawp._arrays import Array
 from gawp._statistics import median
 from gawp.reading._geometry import areas, edges, project
+from gawp.reading._patches import Pyramid
 
 _USUAL_FOCAL_LENGTH = 0.8  # picture diagonals: between a webcam's and a phone's
 _TOO_SQUARE = 1.15  # aspect; no playing card is
@@ -54,6 +55,11 @@ class Plane:
         """The log error of each quad's size alone, which is right even if the camera's lean is not."""
         return np.asarray(np.abs(np.log(areas(self.flatten(quads)) / self.aspect + 1e-9)) / 2)
 
+    def upright(self, quads: Array) -> Array:
+        """Return the same quads, each beginning with a side that is short on the table."""
+        lengths = np.abs(_axes(self.flatten(quads)))
+        return np.where((lengths[:, 0] > lengths[:, 1])[:, None, None], np.roll(quads, 1, axis=1), quads)
+
     def card_at(self, quads: Array) -> Array:
         """The corners of a true card with each quad's centre and direction."""
         flat = self.flatten(quads)
@@ -69,6 +75,11 @@ def _axes(quads: Array) -> Array:
     """Each quad's two mean sides, as complex numbers."""
     sides = edges(quads) @ np.array([1, 1j])
     return np.asarray((sides[:, :2] - sides[:, 2:]) / 2)
+
+
+def plane_of(pyramid: Pyramid, quads: Array) -> Plane:
+    size = np.array([pyramid.width, pyramid.height])
+    return fit_plane(quads, size / 2, float(np.linalg.norm(size)))
 
 
 def fit_plane(quads: Array, centre: Array, diagonal: float) -> Plane:

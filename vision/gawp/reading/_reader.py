@@ -1,5 +1,6 @@
 """One picture in, one Table out. Nothing is kept from one picture to the next."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -8,21 +9,26 @@ import numpy as np
 from gawp._arrays import Array, Image
 from gawp.reading._advice import measure_conditions, warn, warn_of_no_cards, warn_of_refusal
 from gawp.reading._faces import FACE_INKS, Faces, name_faces, weigh_inks
-from gawp.reading._geometry import as_corners, as_quads, thickness
+from gawp.reading._geometry import areas, as_corners, as_quads, thickness
 from gawp.reading._inks import ORDINARY_INKS, PLENTY, ink_medians, nameable, recolouring
 from gawp.reading._inspector import HOPELESS, PRESENT, Candidates, inspect
-from gawp.reading._layout import order_on
+from gawp.reading._layout import order_on, reading_order
 from gawp.reading._learning import learn_look, misleading_inks
 from gawp.reading._lessons import apply_lessons
 from gawp.reading._light import COLOURED, ONE_COLOURED, colour_fault, lamp_colour
 from gawp.reading._look import Look
+from gawp.reading._overlaps import containing
 from gawp.reading._patches import Pyramid
 from gawp.reading._search import search
-from gawp.reading._table import COLOURED_LIGHT, Corners, SeenCard, Table
+from gawp.reading._table import COLOURED_LIGHT, LIGHT_FAULTS, UNKNOWN_DECK, Corners, SeenCard, Table
+from gawp.reading._unfamiliar import FEWEST_FOR_A_DESIGN, any_cards, are_faces, doubt, own_design
 from gawp.reading._vetting import TRUE_SHAPE_ODDS, Vetted, held_to_size, resized, vet_all
 from gawp.rules._cards import FACES
 
 _NEARLY_AS_MANY = 0.7  # share of the cards read that recolouring must still read, since those may be wrong
+_MUCH_DOUBT = 0.3  # share of the cards, beyond which it is the deck that is to blame
+_NEARLY_ALL = 0.85  # share of the cards read that their own design must still read
+_PART_OF = 1.4  # ratio of areas, beyond which what was taken for a card is only part of one
 _RAREST_INK = 0.08  # share of a table's rings
 _SAME_PLACE = 0.3  # of a card's thickness
 
@@ -55,21 +61,76 @@ def read_table(image: Image, profile: Look | None = None) -> Table:
 
 
 def read_in_full(image: Image, profile: Look | None = None, places: Array | None = None) -> Reading:
-    """Read the picture as it is, and again recoloured if the deck or the lamp gives it unusual inks.
+    """Read the picture by the profile's design if its cards have that, and otherwise unaided.
 
     With `places`, only cards at about those corners are read.
     """
-    if profile and profile.design:
-        taught = _read_in_any_light(image, profile, places)
-        if 2 * taught.cards_read >= max(len(taught.table.cards), 1):
-            return taught
-        # Another deck, unless the inspector cannot read this one either.
-        unaided = _read_in_any_light(image, Look(lessons=profile.lessons), places)
-        return unaided if unaided.cards_read > 2 * taught.cards_read + 1 or not taught.vetted else taught
-    return _read_in_any_light(image, profile, places)
+    if not (profile and profile.design):
+        reading = _read_unaided(image, profile, places)
+        if profile and profile.spare_design and reading.cards_read < len(reading.table.cards):
+            second = _read_in_any_light(image, profile.by_design(profile.spare_design), places)
+            return max(reading, second, key=lambda each: each.cards_read)
+        return reading
+    taught = _read_in_any_light(image, profile, places)
+    if 2 * taught.cards_read >= max(len(taught.table.cards), 1):
+        return taught
+    unaided = _read_unaided(image, Look(lessons=profile.lessons), places)
+    return unaided if unaided.cards_read > 2 * taught.cards_read + 1 or not taught.vetted else taught
+
+
+def read_or_guess(image: Image, profile: Look | None = None) -> Table:
+    """Return every card for people to check. Those of an unknown deck are all unread, each with a guess."""
+    table = read_table(image, profile)
+    if all(warning.code != UNKNOWN_DECK for warning in table.warnings):
+        return table
+    cards = any_cards(Pyramid(image, any_card=True))
+    cards = cards[np.array(reading_order(list(map(as_corners, cards.quads))), int)]
+    guesses = name_faces(cards, Look()).doubting(np.ones(len(cards), bool))
+    return replace(table, cards=_seen_cards(cards, guesses))
+
+
+def _read_unaided(image: Image, profile: Look | None, places: Array | None) -> Reading:
+    """Let the inspector read it. If that leaves doubts, learn the cards' design from the picture itself."""
+    reading = _read_in_any_light(image, profile, places)
+    vetted, faces = reading.vetted, reading.faces
+    if places is not None or any(warning.code in LIGHT_FAULTS for warning in reading.table.warnings):
+        return reading
+    doubted = doubt(vetted.cards, faces) if vetted and faces else 1.0
+    if not doubted:
+        return reading
+    pyramid = Pyramid(image, any_card=True)
+    cards = any_cards(pyramid)
+    if not reading.cards_read and len(cards) > len(reading.table.cards) and are_faces(cards):
+        return _of_unknown_deck(reading)
+    if not vetted or not faces:
+        return reading
+    holds = containing(cards.quads, vetted.cards.quads)
+    outlines, found = cards.quads[holds.any(axis=1)], holds[holds.any(axis=1)].argmax(axis=1)
+    enough = len(outlines) >= FEWEST_FOR_A_DESIGN
+    if enough and (design := own_design(pyramid, outlines, FACE_INKS[faces.best[found]])):
+        look = Look(lessons=profile.lessons if profile else ()).by_design(design)
+        return _better(reading, _read_in_any_light(image, look, None))
+    parts = areas(outlines) > _PART_OF * areas(vetted.cards.quads[found])
+    unknown = parts.sum() > _MUCH_DOUBT * len(vetted.cards) or (enough and doubted >= _MUCH_DOUBT)
+    return _of_unknown_deck(reading) if unknown else reading
+
+
+def _better(unaided: Reading, by_design: Reading) -> Reading:
+    """The design has the last word, if it has anything new to say."""
+    before, after = (
+        Counter(seen.card for seen in each.table.cards if seen.card) for each in (unaided, by_design)
+    )
+    return by_design if after - before and after.total() >= _NEARLY_ALL * before.total() else unaided
+
+
+def _of_unknown_deck(reading: Reading) -> Reading:
+    cards = tuple(replace(seen, card=None, confidence=0.0) for seen in reading.table.cards)
+    warnings = warn_of_refusal(UNKNOWN_DECK), *(() if cards else reading.table.warnings)
+    return replace(reading, table=replace(reading.table, cards=cards, warnings=warnings))
 
 
 def _read_in_any_light(image: Image, profile: Look | None, places: Array | None) -> Reading:
+    """Read the picture as it is, and again recoloured if the deck or the lamp gives it unusual inks."""
     design = profile.design if profile else None
     pyramid = Pyramid(image, design=design)
     plain = _read(pyramid, profile, places)

@@ -30,7 +30,7 @@ from gawp.reading._learning import learn_look
 from gawp.reading._look import Look
 from gawp.reading._overlaps import distinct, in_the_open
 from gawp.reading._patches import Pyramid
-from gawp.reading._plane import Plane, fit_plane
+from gawp.reading._plane import Plane, plane_of
 
 _TOLERANCE = 0.2  # log of the size or shape on the table; a middle rectangle is smaller than this allows
 _CLOSE_FIT = 0.08  # the same measure: a card whose edges were rightly found is within this
@@ -76,7 +76,7 @@ def vet_all(pyramid: Pyramid, seen: Candidates, votes: Votes | None, odd_inks: A
         if solids or not models:
             return solids
     models = models[models.covered < UNCOVERED] or models
-    plane = _plane_of(pyramid, models)
+    plane = plane_of(pyramid, models.quads)
     if not plane.firm and _specks(pyramid, models):
         return None
     look = learn_look(models, odd_inks)
@@ -158,7 +158,7 @@ def _solids_alone(pyramid: Pyramid, solids: Candidates) -> Vetted | None:
     """With no patterned card to vouch for them, solid ones count only as a close-up of a dispute."""
     if not 2 <= len(solids) <= _MOST_DISPUTED:
         return None
-    plane = _plane_of(pyramid, solids)
+    plane = plane_of(pyramid, solids.quads)
     if (
         _CARD_ASPECTS[0] < plane.aspect < _CARD_ASPECTS[1]
         and plane.tilt < _HAND_HELD_TILT
@@ -174,8 +174,3 @@ def _solids_alone(pyramid: Pyramid, solids: Candidates) -> Vetted | None:
 
 def _specks(pyramid: Pyramid, seen: Candidates) -> bool:
     return bool(median(areas(seen.quads)) < _SPECK**2 * pyramid.width * pyramid.height)
-
-
-def _plane_of(pyramid: Pyramid, cards: Candidates) -> Plane:
-    size = np.array([pyramid.width, pyramid.height])
-    return fit_plane(cards.quads, size / 2, float(np.linalg.norm(size)))

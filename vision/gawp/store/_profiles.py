@@ -4,6 +4,7 @@ import base64
 import json
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -77,9 +78,14 @@ def save_profile(name: str, look: Look, notes: Sequence[str] = ()) -> Path:
             }
             for each in lessons
         ]
-    if design := look.design:
+    if design := look.design or look.spare_design:
         shares, paper = _as_base64(255 * design.shares), _as_base64(design.paper)
-        profile["design"] = {"misfit": round(design.misfit, 4), "shares": shares, "paper": paper}
+        profile["design"] = {
+            "needed": bool(look.design),
+            "misfit": round(design.misfit, 4),
+            "shares": shares,
+            "paper": paper,
+        }
     write_whole(path, (json.dumps(profile, indent=2, ensure_ascii=False) + "\n").encode())
     return path
 
@@ -119,7 +125,12 @@ def _parse(profile: Any) -> Look:
     if inner >= middle:
         raise ValueError('"inner" must be less than "middle"')
     colours = tuple(_colour(inks.get(name), f'the ink "{name}"') for name in INK_NAMES.values())
-    return Look(colours, middle, inner, aspect, recolour, _design(newer.get("design")), lessons)
+    look = Look(colours, middle, inner, aspect, recolour, lessons=lessons)
+    if (design := _design(newer.get("design"))) is None:
+        return look
+    return (
+        look.by_design(design) if newer["design"].get("needed", True) else replace(look, spare_design=design)
+    )
 
 
 def _design(fields: Any) -> Design | None:

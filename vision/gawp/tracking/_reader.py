@@ -9,7 +9,7 @@ import numpy as np
 from gawp._arrays import Image
 from gawp.reading._look import Look
 from gawp.reading._reader import read_table, reread
-from gawp.reading._table import LIGHT_FAULTS, Corners, SeenCard, Table
+from gawp.reading._table import LIGHT_FAULTS, UNKNOWN_DECK, Corners, SeenCard, Table
 from gawp.tracking._frame import Frame
 
 _CARDS_FOR_A_PLANE = 6  # the plane of fewer misjudges the size of the next
@@ -30,8 +30,9 @@ class Reader:
 
     @property
     def refused(self) -> bool:
-        """Whether the last survey found that the inks cannot be named in this light."""
-        return any(warning.code in LIGHT_FAULTS for warning in self.table.warnings)
+        """Whether the last survey found that the inks cannot be named in this light, or on this deck."""
+        causes = (*LIGHT_FAULTS, UNKNOWN_DECK) if self.table.cards else LIGHT_FAULTS
+        return any(warning.code in causes for warning in self.table.warnings)
 
     def survey(self, t: float, image: Image) -> None:
         self.surveyed_at, self.table = t, read_table(image, self._profile)
