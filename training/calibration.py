@@ -49,7 +49,7 @@ def fit_confidence(folder: Path, recipe: Recipe) -> dict[str, object]:
 def measure(folder: Path, recipe: Recipe) -> dict[str, object]:
     """The figures of `gawp eval` for each kind of trial, and how often each band of confidence was right."""
     kinds, chances, right = {kind: Counter() for kind in trials.KINDS}, [], []
-    for kind, reading, scored in _read_trials(folder / "work" / "trials", recipe.trials, series=2):
+    for kind, reading, scored in _read_trials(folder / "work" / "trials", recipe.trials, series=4):
         kinds[kind] += scored.figures
         chances += [seen.confidence for seen in reading.table.cards]
         right += [is_right for _, is_right in _outcomes(reading, scored)]

@@ -15,7 +15,7 @@ from numpy.random import Generator, default_rng
 
 from gawp.store._files import write_whole
 from synthetic.photos.camera import random_lamp, random_light
-from synthetic.photos.decks import random_deck
+from synthetic.photos.decks import any_deck, random_deck
 from synthetic.photos.tables import Scene, render
 
 Kind = Callable[[Scene, Generator], Scene]
@@ -77,13 +77,15 @@ KINDS: dict[str, Kind] = {
     "lamp": _lamp,
     "lamp-dispute": lambda scene, rng: KINDS["dispute"](_lamp(scene, rng), rng),
     "inky-cloth": lambda scene, rng: replace(scene, cloth_ink=int(rng.integers(3))),
+    "any-deck": lambda scene, rng: replace(scene, deck=any_deck(rng)),
+    "any-deck-dispute": lambda scene, rng: KINDS["dispute"](replace(scene, deck=any_deck(rng)), rng),
     "lookalikes": lambda scene, rng: replace(
         scene, strangers=1, lookalikes=3, rows=2, columns=3, faces=("",) * 6
     ),
 }
 
 
-def write(folder: Path, kind: str, count: int, series: int = 2) -> None:
+def write(folder: Path, kind: str, count: int, series: int = 4) -> None:
     """Training's seeds are of series 1, and those that calibrate the reader's confidence of series 3."""
     for index in range(count):
         photo = folder / kind / f"{index:03}.jpg"

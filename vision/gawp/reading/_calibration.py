@@ -160,7 +160,8 @@ def _upright(sample: Sample) -> tuple[Sample, float]:
     """Return the sample with corners that begin with a short side, and the cards' aspect."""
     quads = as_quads(sample.places)
     if thickness(quads).min() < _THINNEST_PIXELS:
-        raise GawpError(f"cannot calibrate: card {sample.numbers[thickness(quads).argmin()]} is too small.")
+        number = sample.numbers[int(thickness(quads).argmin())]
+        raise GawpError(f"cannot calibrate: card {number} is too small.")
     plane = plane_of(Pyramid(sample.image), quads)
     places = [tuple(map(tuple, quad)) for quad in plane.upright(quads).tolist()]
     return replace(sample, places=places), plane.aspect

@@ -86,7 +86,7 @@ def learn_design(spreads: Sequence[tuple[Pyramid, Array]], inks: Array) -> tuple
         return None
     patches = np.concatenate([cut_patches(spread[0], rough.aligned(*spread)) for spread in spreads])
     design = _fit_design(patches, inks)
-    return design and (design, design.unmix(patches)[0])
+    return (design, design.unmix(patches)[0]) if design else None
 
 
 def _fit_design(patches: Array, inks: Array) -> Design | None:

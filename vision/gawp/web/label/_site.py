@@ -91,11 +91,13 @@ class Labelling:
         try:
             draft = await asyncio.to_thread(draft_of, photo.path, self._profile)
         except GawpError as error:
-            draft, photo.fault = None, str(error)
+            photo.fault = str(error)
+            return None
         else:
             photo.checked, photo.certainty = draft.checked, draft.certainty
-        self._room.refresh()
-        return draft
+            return draft
+        finally:
+            self._room.refresh()
 
     async def _queue(self, _: Request) -> Response:
         """List the photos that have been read: unchecked before checked, and the least certain first."""
