@@ -77,7 +77,7 @@ class Ledger:
                 break
         self._laid.append((t, place.card, layer))
         if layer:
-            self._trails.note_deal(layer)
+            self._trails.note_deal(layer, place.corners)
         return None
 
     def _has_moved(self, gone: Departure, layer: Visit | None) -> bool:

@@ -86,8 +86,12 @@ class Trails:
         arms = list({visit.arm.hand: visit.arm for visit in visits if visit.grip >= FIRM}.values())
         self._takers[t] = [] if shared or t in self._takers else arms
 
-    def note_deal(self, visit: Visit) -> None:
-        self._deals.append((visit.left, visit.arm.hand))
+    def note_deal(self, visit: Visit, corners: Corners) -> None:
+        """Remember that this hand is dealing, unless another player's was at that place too."""
+        if all(
+            self.same_player(visit, grip) for grip in self.grips(corners, visit.arrived - AT_ONCE_SECONDS)
+        ):
+            self._deals.append((visit.left, visit.arm.hand))
 
     def answer(self, takers: Mapping[float, int]) -> None:
         """Take people's word for who made the takes that were called at those times."""
