@@ -1,6 +1,7 @@
 """Fail if accuracy has fallen below fixtures/baseline.json. With --update, write that file instead.
 
-The fixtures are always scored. So is the larger set in ../shared/bench (or $GAWP_BENCH), when it is there.
+The fixtures are always scored. So is the larger set in ../shared/bench (or $GAWP_BENCH), when it is there;
+its long videos only with --all.
 """
 
 import argparse
@@ -39,6 +40,8 @@ MUST_NOT_RISE = (
     "bad_matches",
     "false_calls",
     "misjudged",
+    "missed",
+    "interruptions",
 )
 # Processors round differently, which can tip one borderline case among the bench's thousands.
 BENCH_SLACK = 1
@@ -66,15 +69,19 @@ def score_fixtures() -> dict[str, Figures]:
     }
 
 
-def score_bench() -> dict[str, Figures]:
+def score_bench(everything: bool) -> dict[str, Figures]:
     if not BENCH.is_dir():
         print(f"{BENCH} is not there, so only the fixtures are scored.")
         return {}
     photos = [*sorted((BENCH / "rendered").iterdir()), BENCH / "refaced", BENCH / "negatives"]
     photos += sorted((BENCH / "awkward").iterdir())
-    games = [BENCH / name for name in (*TIDY, "lively")]
-    scores = {"bench/sudden-death": evaluate(BENCH / "sudden-death", videos=True)}
-    for kind, folders in {"photos": photos, "games": games, "shouts": [BENCH / "shouts"]}.items():
+    sets = {"photos": photos, "games": [BENCH / name for name in TIDY], "shouts": [BENCH / "shouts"]}
+    scores = {"bench/decks": evaluate(BENCH / "decks", videos=False)}
+    if everything:
+        sets["games"] += [BENCH / name for name in ("lively", "handled", "conditions")]
+        sets["whole"] = [BENCH / "whole"]
+        scores["bench/sudden-death"] = evaluate(BENCH / "sudden-death", videos=True)
+    for kind, folders in sets.items():
         for folder, *figures in map(str.split, output(BENCH / "score.py", kind, *folders)):
             scores[f"bench/{folder}"] = {
                 name: int(count) for name, count in (each.split("=") for each in figures)
@@ -95,12 +102,13 @@ def falls(now: Figures, baseline: Figures, slack: int) -> list[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--update", action="store_true", help="take today's figures as the baseline")
-    update = parser.parse_args().update
+    parser.add_argument("--all", action="store_true", help="also the long videos, for about 15 minutes more")
+    options = parser.parse_args()
     baseline = json.loads(BASELINE.read_text())
-    scores = score_fixtures() | score_bench()
+    scores = score_fixtures() | score_bench(options.all)
     for folder, figures in scores.items():
         print(folder, *(f"{name}={count}" for name, count in figures.items()))
-    if update:
+    if options.update:
         lines = (
             f"  {json.dumps(folder)}: {json.dumps(figures)}"
             for folder, figures in (baseline | scores).items()

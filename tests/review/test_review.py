@@ -2,12 +2,13 @@ import csv
 import json
 import os
 import shutil
+from dataclasses import replace
 from datetime import datetime
 
 import pytest
 from playwright.sync_api import expect
 
-from gawp import GawpError
+from gawp import GawpError, Table
 from gawp.capture._video import open_source
 from gawp.cli._app import run
 from gawp.cli._scan import EXAMPLE
@@ -18,7 +19,7 @@ from gawp.review._lettering import Lettering
 from gawp.store._log import games_folder
 from gawp.store._standings import all_games
 from gawp.web.table._demo import VIDEO
-from tests.review.scripted import GAME, ScriptedReferee, film, take, time_of
+from tests.review.scripted import GAME, HEIGHT, WIDTH, ScriptedReferee, contested, film, layout, take, time_of
 
 PLAYERS = ("--player", "Ann=left", "--player", "Ben=90")
 FILMED = datetime(2024, 5, 17, 19, 30)
@@ -189,3 +190,16 @@ def test_the_report_opens_offline_keeps_names_as_text_and_plays_each_clip(video,
 def test_a_name_that_no_font_can_spell_is_not_drawn_as_boxes():
     lettering = Lettering(["Zoë", "\U00012000"], 20)
     assert lettering.spelt("Zoë beats \U00012000") == "Zoë beats Player 2"
+
+
+def test_a_question_that_is_put_back_stays_a_question_at_the_time_it_was_asked(
+    video, script, capsys, monkeypatch
+):
+    script[:] = [contested(5, "RYB", "YBR")]
+    referee = ScriptedReferee(script)
+    referee._owed += [replace(layout(6), table=Table(WIDTH, HEIGHT, layout(6).table.cards[2:])), layout(9)]
+    monkeypatch.setattr("gawp.review._terms.make_referee", lambda *_: referee)
+    run(["review", str(video), *PLAYERS, "--json", "--no-save"])
+    call, result = map(json.loads, capsys.readouterr().out.splitlines())
+    assert (call["verdict"], call["t"], call["change"]) == ("question", 5, 0)
+    assert (result["scores"], result["questions"]) == ({"Ann": 0, "Ben": 0}, 0)
