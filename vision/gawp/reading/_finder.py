@@ -72,7 +72,7 @@ def find(pyramid: Pyramid, window: Array, scale: float) -> Votes:
         cv2.resize(part, (width, height)), 0, -height % _GRAIN, 0, -width % _GRAIN, cv2.BORDER_CONSTANT
     )
     output = run_network("finder", as_batch(small[None], pyramid.recolouring))[0]
-    if pyramid.any_card and len(output) > ANY_CARD:  # SHIM
+    if pyramid.any_card:
         output[GAWP_CARD] = output[[GAWP_CARD, ANY_CARD]].max(axis=0)
     return Votes(output, size / (width, height) * 2**halvings, np.array([left, top]) * 2**halvings)
 

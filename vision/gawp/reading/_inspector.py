@@ -132,8 +132,6 @@ def _outputs(pyramid: Pyramid, patches: Array) -> list[Array]:
     output = np.empty((0, sum(OUTPUT_SIZES)))
     if len(patches):
         output = run_network("inspector", as_batch(patches, pyramid.recolouring))
-    if output.shape[1] < sum(OUTPUT_SIZES):  # SHIM
-        output = np.c_[output, output[:, 0], -np.ones(len(output))]
     return np.split(output, _OUTPUT_STARTS, axis=1)
 
 
