@@ -98,9 +98,12 @@ def name_faces(seen: Candidates, look: Look) -> Faces:
     signs = read_signs(seen, chances.max(axis=1), (softmax(opinion) * same).sum(axis=1), rings_known)
     # No render can say how often a reading is right when the card is of something never rendered.
     foreign = (distances.min(axis=2) > _FOREIGN_HUE) & (seen.clear & (seen.glare < _SOME_GLARE))[:, None]
-    # Print and keylines are on every card. What is on one alone may be lying on it.
-    printed = (seen.presence > _BEYOND_DOUBT)[:, None] & (foreign.sum(axis=0) > _SHARED * len(seen))
-    unknown = (foreign & ~printed).any(axis=1) | (seen.covered > _MOSTLY_HIDDEN) | ~seen.settled
+    # Print is on every card, and a sheen on every ring. Anything else may be lying on the card.
+    veiled = (distances.min(axis=2) > _FOREIGN_HUE / 2).all(axis=1, keepdims=True)
+    excused = (seen.presence > _BEYOND_DOUBT)[:, None] & (
+        veiled | (foreign.sum(axis=0) > _SHARED * len(seen))
+    )
+    unknown = (foreign & ~excused).any(axis=1) | (seen.covered > _MOSTLY_HIDDEN) | ~seen.settled
     return Faces(best, *confidence(signs), signs).doubting(unknown)
 
 

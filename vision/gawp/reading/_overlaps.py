@@ -1,5 +1,7 @@
 """Settles which of several overlapping places are cards."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from gawp._arrays import Array
@@ -14,6 +16,10 @@ _THIRD_HIDDEN = 0.35  # up to which an outline is no worse for being covered: a 
 _OFF_MIDDLE = (
     0.2  # of a card's side, from its inner rectangle; what lies further off is none of its rectangles
 )
+_TOUCHING = 1.07  # times their size, at which the outlines of cards in one hand meet
+_BURIED = 0.9  # share of a place that lies within other cards, when it is only their edges
+_PART = 0.78  # ratio of areas, below which two cards in one hand cannot both be whole
+_NEIGHBOURS, _TRACE_HIDDEN = 0.02, 0.05  # shares of a card
 _LARGER = 1.5  # ratio of areas; a card is at least this much larger than its middle rectangle
 
 
@@ -47,6 +53,27 @@ def _loser(pair: Candidates, merit: Array) -> list[int]:
     whole = sizes[small] if (~pair.settled & ~hidden).any() else sizes.sum() - shared
     stacked = hidden.any() and pair.covered.min() < UNCOVERED
     return [int(merit.argmin())] if shared > (_STACKED if stacked else _SAME_PLACE) * whole else []
+
+
+def as_fan(cards: Candidates) -> tuple[Candidates, Array]:
+    """Settle a few cards that may be fanned. Returns them, and places between them that may hold another.
+
+    Cards that touch are equally far off, so a narrower outline is only the part of its card that shows.
+    """
+    quads = cards.quads
+    middles = quads.mean(axis=1, keepdims=True)
+    shared, touching = (
+        np.array([[shared_area(a, b) for b in each] for a in each]) * (1 - np.eye(len(each)))
+        for each in (quads, middles + _TOUCHING * (quads - middles))
+    )
+    buried = (cards.covered > HALF_HIDDEN) & (shared.sum(axis=1) > _BURIED * areas(quads))
+    partial = ((touching > 0) & ~buried & (areas(quads)[:, None] < _PART * areas(quads))).any(axis=1)
+    cards = replace(cards, covered=np.where(partial & cards.in_view, 1, cards.covered))[~buried]
+    if len(cards) != 2 or not touching.any():
+        return cards, quads[:0]
+    # Two cards of one fan overlap. If they hardly do, and yet one is covered, a third lies between them.
+    apart = shared.max() < _NEIGHBOURS * areas(quads).min() and cards.covered.max() > _TRACE_HIDDEN
+    return cards, cards.quads.mean(axis=0, keepdims=True)[: int(apart)]
 
 
 def containing(places: Array, cards: Array) -> Array:

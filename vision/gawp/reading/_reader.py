@@ -106,13 +106,15 @@ def _read_unaided(image: Image, profile: Look | None, places: Array | None) -> R
         return reading
     holds = containing(cards.quads, vetted.cards.quads)
     outlines, found = cards.quads[holds.any(axis=1)], holds[holds.any(axis=1)].argmax(axis=1)
-    enough = len(outlines) >= FEWEST_FOR_A_DESIGN
-    if enough and (design := own_design(pyramid, outlines, FACE_INKS[faces.best[found]])):
+    parts = areas(outlines) > _PART_OF * areas(vetted.cards.quads[found])
+    if parts.sum() > max(1, _MUCH_DOUBT * len(vetted.cards)):
+        return _of_unknown_deck(reading)
+    if len(outlines) < FEWEST_FOR_A_DESIGN:
+        return reading
+    if design := own_design(pyramid, outlines, FACE_INKS[faces.best[found]]):
         look = Look(lessons=profile.lessons if profile else ()).by_design(design)
         return _better(reading, _read_in_any_light(image, look, None))
-    parts = areas(outlines) > _PART_OF * areas(vetted.cards.quads[found])
-    unknown = parts.sum() > _MUCH_DOUBT * len(vetted.cards) or (enough and doubted >= _MUCH_DOUBT)
-    return _of_unknown_deck(reading) if unknown else reading
+    return _of_unknown_deck(reading) if doubted >= _MUCH_DOUBT else reading
 
 
 def _better(unaided: Reading, by_design: Reading) -> Reading:

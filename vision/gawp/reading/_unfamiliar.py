@@ -23,7 +23,7 @@ _OTHER_SIZE = 0.35  # log of the ratio to a card's size, beyond which a thing is
 _SURE = 0.9  # the inspector's chance for an ink
 _SOME_GLARE = 0.2  # opacity
 _VARIED = 0.06  # mean distance of the cards' hues from their mean: backs are all alike
-_RELABELLINGS = 3
+_RELABELLINGS = 5
 _RING = 0.5  # of a ring's fullest share, above which a pixel belongs to it
 
 

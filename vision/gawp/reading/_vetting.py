@@ -28,7 +28,7 @@ from gawp.reading._inspector import (
 from gawp.reading._layout import grid_holes
 from gawp.reading._learning import learn_look
 from gawp.reading._look import Look
-from gawp.reading._overlaps import distinct, in_the_open
+from gawp.reading._overlaps import as_fan, distinct, in_the_open
 from gawp.reading._patches import Pyramid
 from gawp.reading._plane import Plane, plane_of
 
@@ -37,12 +37,14 @@ _CLOSE_FIT = 0.08  # the same measure: a card whose edges were rightly found is 
 _ROUGH_FIT = 0.3  # and this, when the plane is only roughly known
 _WORTH_RESIZING = 0.5  # a card's middle rectangle, or the card with a ring of table, is within this
 TRUE_SHAPE_ODDS = 1.5  # nats in favour of a place being a card when it has exactly a card's shape
+_TWIN_ODDS = 3.0  # the same among a few cards, where little else can vouch for a solid one
 _IN_GRID_ODDS = 2.0  # and when it completes a grid, or a dispute of solid cards
 _ALONE_ODDS = -3.0  # and when nothing else in the picture is one
 _ANY_DISTANCE = 0.6  # log of the size; nothing so much smaller or larger is held up with the others
 _SUSPECT = 0.3  # chance of being a card at which a rejected place is worth a warning
 _MISSHAPEN = 0.4  # the chance left to a patterned card of the wrong shape
 _FAINT_SCORE, _MOST_FAINT = 0.02, 6  # the finder's score for a place worth trying, and how many are
+_CONVINCING = 0.99  # presence that some patterned card reaches in any true picture
 _PRINTED = 0.995  # presence that a solid card reaches only by its border or keylines
 _MOST_DISPUTED = 3  # cards
 _CARD_ASPECTS = (1.17, 2.0)  # tiles are square; cards, from 1.3 to 1.7, are measured roughly
@@ -86,8 +88,13 @@ def vet_all(pyramid: Pyramid, seen: Candidates, votes: Votes | None, odd_inks: A
 
     seen = vetted(seen[seen.presence > HOPELESS])
     cards = distinct(seen) or models
-    if len(cards) == 1:
+    if len(cards) == 1 or models.presence.max() < _CONVINCING:
         cards = cards.weighed(_ALONE_ODDS)
+    doubted = seen.quads[(seen.presence > _SUSPECT) & (seen.presence <= PRESENT)]
+    suspects = doubted[in_the_open(doubted, cards.quads)]
+    if len(cards) <= _MOST_DISPUTED + 1 and not plane.firm:
+        cards, between = as_fan(cards)
+        return Vetted(cards, plane, suspects[:0], np.concatenate([suspects, between]))
     holes = grid_holes(plane, cards.quads)
     if holes is None:
         if votes and plane.firm:
@@ -98,7 +105,6 @@ def vet_all(pyramid: Pyramid, seen: Candidates, votes: Votes | None, odd_inks: A
         holes = grid_holes(plane, cards.quads)
     else:
         cards = cards.weighed(_IN_GRID_ODDS)
-    doubted = seen.quads[(seen.presence > _SUSPECT) & (seen.presence <= PRESENT)]
     return Vetted(
         cards, plane, doubted[:0] if holes is None else holes, doubted[in_the_open(doubted, cards.quads)]
     )
@@ -124,7 +130,7 @@ def held_to_size(pyramid: Pyramid, plane: Plane, seen: Candidates) -> Candidates
     if not plane.firm:  # held up, cards are each at their own distance and lean
         alike = plane.size_misfit(seen.quads) < np.where(patterned(seen), _ANY_DISTANCE, _ROUGH_FIT)
         seen = _rejecting(seen, ~(alike & (patterned(seen) | near)), near)
-        return seen.weighed(TRUE_SHAPE_ODDS * (misfit < _CLOSE_FIT) * (seen.presence > PRESENT))
+        return seen.weighed(_TWIN_ODDS * (misfit < _CLOSE_FIT) * (seen.presence > PRESENT))
     if (odd := near & (misfit > _CLOSE_FIT)).any():
         again = inspect(pyramid, plane.card_at(seen.quads[odd]))
         fits = (plane.misfit(again.quads) < misfit[odd]) & (again.presence > PRESENT)
