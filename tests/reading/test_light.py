@@ -57,11 +57,13 @@ def test_a_lamp_under_which_yellow_is_red_is_blamed(lamp, scene):
 
 @pytest.mark.parametrize("scene", [TABLE, replace(DISPUTE, faces=("RYB", "YBR"))], ids=["table", "dispute"])
 @pytest.mark.parametrize(
-    "tint", [(1, 1, 1), (0.65, 0.85, 1), (1, 0.8, 0.95)], ids=["grey", "sepia", "infrared"]
+    "tint",
+    [(1, 1, 1), (0.65, 0.85, 1), (0.8, 1, 1.2), (1, 0.8, 0.95)],
+    ids=["grey", "sepia", "burnt sepia", "infrared"],
 )
 def test_a_picture_with_no_colour_is_not_read(tint, scene):
     grey = cv2.cvtColor(render(scene, 1).image, cv2.COLOR_BGR2GRAY)
-    assert said(read_table(np.uint8(grey[..., None] * tint))) == ((), ["no_colour"])
+    assert said(read_table(np.uint8((grey[..., None] * tint).clip(0, 255)))) == ((), ["no_colour"])
 
 
 @pytest.mark.parametrize("surface", ["wood", "white", "inky"])

@@ -17,7 +17,7 @@ ONE_COLOURED = 0.15  # below this a channel is lost in noise
 _TINT = 0.4  # above this, a picture of one hue is sepia or night vision, not lit by a lamp of that hue
 
 _THUMBNAIL = 240  # pixels, as the root of the area; the finder has made this size already
-_SAME_HUE = 9  # grey levels from the line on which one hue's shades lie; noise and JPEG give up to 6
+_SAME_HUE = 11  # grey levels from the line on which one hue's shades lie; clipped highlights give up to 10
 _GREY = 2  # grey levels between channels; a colour camera's picture of a grey wall has more
 _LIT = 40  # grey level; a darker picture shows no colour from any camera
 _NEARLY_ALL = 0.998  # of the pixels; two far-off cards are more than the rest
