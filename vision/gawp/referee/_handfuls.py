@@ -16,7 +16,7 @@ from gawp.tracking._observation import Place
 # How usual it is for one player to come away with these.
 _A_MATCH, _NO_MATCH, _TOO_FEW, _TOO_MANY = 1.0, 0.4, 0.3, 0.1
 # And for two players to have part of a match each: in a race, and seconds apart.
-_SPLIT, _SLOW_SPLIT = 0.15, 0.01
+_SPLIT, _SLOW_SPLIT = 0.4, 0.01
 
 
 @dataclass(eq=False, slots=True)

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from gawp._points import Point, bearing
+from gawp._points import Point, angle_between, bearing
 from gawp.reading._table import Corners
 from gawp.referee._players import Arm, Players, mean_direction
 from gawp.tracking._observation import Hand, Observation, typical_colour
@@ -26,6 +26,7 @@ _SAME_SKIN = 0.08  # difference of hue between two views of one hand
 _NEAR_HOME = 3.5  # card sizes from the middle, beyond which a hand is on its way to its owner's place
 _HOME_ERROR = 1.5  # card sizes by which hands and winnings lie to one side of their owner
 _DEGREES_A_CARD = 7.0  # the angle that a card's size makes at the distance of the table's edge
+_LINE_WEIGHT = 2.0  # of the arm's own line, against the network's guess at its owner
 _RESTING = 0.3  # card sizes within which a resting hand stays
 
 
@@ -153,6 +154,11 @@ class Trails:
         ]
         error = math.sqrt(len(votes) / sum(weight for _, weight in votes))
         direction = mean_direction(votes)
+        # The network's guess and the line of the arm err in different ways, and are in doubt if they differ.
+        if lines := [(bearing(hand.shoulder, self.middle), 1.0) for hand in hands if hand.shoulder]:
+            line = mean_direction(lines)
+            error = math.hypot(error, angle_between(direction, line) / 2)
+            direction = mean_direction([(direction, 1), (line, _LINE_WEIGHT)])
         away = [
             (math.dist(hand.position, self.middle) / self.card, hand.position)
             for hand in hands
