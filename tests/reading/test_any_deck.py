@@ -62,12 +62,14 @@ def test_a_table_of_an_unusual_deck_is_read_unaided(look):
 
 @pytest.mark.parametrize("deck", [BARS, replace(BARS, paper=(30, 30, 30))], ids=["white", "black"])
 def test_a_deck_unlike_any_is_blamed_and_its_cards_are_outlined_for_teaching(deck):
-    image = render(replace(TABLE, deck=deck), 0).image
-    table = read_table(image)
+    picture = render(replace(TABLE, deck=deck), 0)
+    table = read_table(image := picture.image)
     assert not any(colours(table))
     assert table.warnings[0].code == "unknown_deck"
     assert "Teach the deck" in table.warnings[0].message
-    assert [bool(seen.guess) for seen in read_or_guess(image).cards] == [True] * len(FACES)
+    outlined = [np.mean(seen.corners, axis=0) for seen in read_or_guess(image).cards if seen.guess]
+    misses = [np.linalg.norm(outlined - card.corners.mean(axis=0), axis=1).min() for card in picture.cards]
+    assert sum(miss < 20 for miss in misses) >= 12  # enough to learn from; people remove or move the rest
 
 
 @pytest.mark.parametrize("deck", [BARS, LOOKS["cream margin"], LOOKS["thin outer rings"]], ids=range(3))

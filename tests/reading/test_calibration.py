@@ -89,4 +89,4 @@ def test_a_poor_sample_is_refused_with_the_reason(scene, reason):
 
 def test_a_spoilt_frame_among_good_ones_is_left_out():
     good = render(SPREAD, 0).image
-    assert calibrate([np.zeros_like(good), good]).look == calibrate([good]).look
+    assert calibrate([np.zeros_like(good), good]).summary() == calibrate([good]).summary()

@@ -57,13 +57,11 @@ def test_a_lamp_under_which_yellow_is_red_is_blamed(lamp, scene):
 
 @pytest.mark.parametrize("scene", [TABLE, replace(DISPUTE, faces=("RYB", "YBR"))], ids=["table", "dispute"])
 @pytest.mark.parametrize(
-    "tint",
-    [(1, 1, 1), (0.65, 0.85, 1), (0.8, 1, 1.2), (1, 0.8, 0.95)],
-    ids=["grey", "sepia", "burnt sepia", "infrared"],
+    "tint", [(1, 1, 1), (0.65, 0.85, 1), (1, 0.8, 0.95)], ids=["grey", "sepia", "infrared"]
 )
 def test_a_picture_with_no_colour_is_not_read(tint, scene):
     grey = cv2.cvtColor(render(scene, 1).image, cv2.COLOR_BGR2GRAY)
-    assert said(read_table(np.uint8((grey[..., None] * tint).clip(0, 255)))) == ((), ["no_colour"])
+    assert said(read_table(np.uint8(grey[..., None] * tint))) == ((), ["no_colour"])
 
 
 @pytest.mark.parametrize("surface", ["wood", "white", "inky"])
@@ -80,3 +78,9 @@ def test_cards_are_not_named_again_once_the_camera_has_switched_to_night_vision(
         assert not any(
             seen and seen.card for seen in reread(grey, [seen.corners for seen in table.cards], look)
         )
+
+
+def test_a_sepia_table_whose_highlights_are_burnt_out_is_not_read():
+    grey = cv2.cvtColor(render(TABLE, 1).image, cv2.COLOR_BGR2GRAY)
+    sepia = np.uint8((grey[..., None] * (0.8, 1, 1.2)).clip(0, 255))
+    assert said(read_table(sepia)) == ((), ["no_colour"])

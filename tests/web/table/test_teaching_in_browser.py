@@ -42,7 +42,6 @@ def test_a_deck_is_taught_and_then_refereed(launch, open_page, tmp_path, deck, a
     page.keyboard.press("Escape")
     press(page, "Teach the deck")
     press(sheet, f"Inner {INKS[LAYOUT[1][2]]}")
-    page.screenshot(path="/tmp/w/a.png")  # DEV
     press(sheet, "These are all right")
     press(sheet, "Done")
     expect(page.locator(".advice")).to_contain_text("15 cards, all clear")

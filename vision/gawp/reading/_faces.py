@@ -12,7 +12,7 @@ import numpy as np
 from gawp._arrays import Array
 from gawp.reading._confidence import Signs, confidence, read_signs
 from gawp.reading._inks import INK_SPREAD
-from gawp.reading._inspector import HALF_HIDDEN, SMALLEST_CHANGE, UNCOVERED, Candidates
+from gawp.reading._inspector import HALF_HIDDEN, SMALLEST_CHANGE, SURELY_PRESENT, UNCOVERED, Candidates
 from gawp.reading._learning import SIZE_SPREAD
 from gawp.reading._look import Look
 from gawp.reading._networks import softmax
@@ -27,9 +27,10 @@ _SAME_ENDS = (_OUTER[:, None] == _OUTER) & (_INNER[:, None] == _INNER)
 _SAME_BUT_FOR_SIZE = np.eye(len(FACES), dtype=bool) | (_SAME_ENDS & _ONE_CHANGE[:, None] & _ONE_CHANGE)
 _INSPECTOR_SAY, _INK_SAY, _SIZE_SAY = 8.0, 5.0, 14.0  # the most that each may count against a face, in nats
 _TRUE_INK_ODDS = 2.0  # nats in favour of a place being a card when its hues are exactly the inks
-_SOLID_ODDS = 3.5  # and more when it is a solid rectangle that has an ink's brightness too
+_SOLID_ODDS = 5.0  # and more when it is a solid rectangle that has an ink's brightness too
 _SAME_BRIGHTNESS = 0.3  # log of the ratio; uneven light gives this across a table
 _EDGE = 20  # grey levels between a card and the table
+_MOSTLY_SHOWING = 0.4  # share of a ring hidden, up to which its median is still worth weighing
 _MOSTLY_HIDDEN = 0.8  # share of a ring, past which its ink is not taken on trust
 _FOREIGN_HUE = 3.5 * INK_SPREAD  # from every ink: the ring is something else, unless glare has paled it
 _BEYOND_DOUBT = 0.995  # presence at which an odd hue is a keyline or a sheen that was sampled
@@ -88,8 +89,9 @@ def name_faces(seen: Candidates, look: Look) -> Faces:
     distances = look.distances(seen.colours)
     opinion = np.maximum(np.log(softmax(seen.ink_logits) + 1e-12), -_INSPECTOR_SAY)
     opinion = opinion[:, range(3), FACE_INKS].sum(axis=2)
+    measurable = (seen.presence > SURELY_PRESENT) & (seen.covered < _MOSTLY_SHOWING)
     chances = softmax(
-        opinion + seen.clear[:, None] * (_ink_evidence(distances) + _size_evidence(seen.change, look))
+        opinion + measurable[:, None] * (_ink_evidence(distances) + _size_evidence(seen.change, look))
     )
     best = chances.argmax(axis=1)
     rings_known = look.middle is not None

@@ -7,10 +7,19 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gawp._arrays import Array, Image
+from gawp._statistics import median
 from gawp.reading._advice import measure_conditions, warn, warn_of_no_cards, warn_of_refusal
 from gawp.reading._faces import FACE_INKS, Faces, name_faces, weigh_inks
 from gawp.reading._geometry import areas, as_corners, as_quads, thickness
-from gawp.reading._inks import ORDINARY_INKS, PLENTY, ink_medians, nameable, recolouring
+from gawp.reading._inks import (
+    INK_SPREAD,
+    ORDINARY_INKS,
+    PLENTY,
+    ink_distances,
+    ink_medians,
+    nameable,
+    recolouring,
+)
 from gawp.reading._inspector import HOPELESS, PRESENT, Candidates, inspect
 from gawp.reading._layout import order_on, reading_order
 from gawp.reading._learning import learn_look, misleading_inks
@@ -47,6 +56,11 @@ class Reading:
     def cards_read(self) -> int:
         return sum(seen.card is not None for seen in self.table.cards)
 
+    @property
+    def patterned(self) -> bool:
+        """Whether a card was read that has more than one ink."""
+        return any(len(set(seen.colours or "")) > 1 for seen in self.table.cards)
+
     def rings(self) -> tuple[Array, Array]:
         """The colour, and the index of the ink, of each ring of the cards that were read."""
         if not self.vetted or not self.faces:
@@ -72,10 +86,20 @@ def read_in_full(image: Image, profile: Look | None = None, places: Array | None
             return max(reading, second, key=lambda each: each.cards_read)
         return reading
     taught = _read_in_any_light(image, profile, places)
-    if 2 * taught.cards_read >= max(len(taught.table.cards), 1):
+    if taught.patterned and 2 * taught.cards_read >= len(taught.table.cards):
         return taught
+    # Any solid patch of ink fits any design, so solid cards alone do not show that this is the deck.
     unaided = _read_unaided(image, Look(lessons=profile.lessons), places)
-    return unaided if unaided.cards_read > 2 * taught.cards_read + 1 or not taught.vetted else taught
+    other_deck = unaided.cards_read > 2 * taught.cards_read + 1 or (
+        unaided.patterned and not taught.patterned and not _same_places(taught.table, unaided.table)
+    )
+    return unaided if other_deck or not taught.vetted else taught
+
+
+def _same_places(first: Table, second: Table) -> bool:
+    """Whether two readings have as many cards, of about the same sizes."""
+    sizes = [np.sort(areas(as_quads([seen.corners for seen in table.cards]))) for table in (first, second)]
+    return len(sizes[0]) == len(sizes[1]) and np.allclose(sizes[0], sizes[1], rtol=_PART_OF - 1)
 
 
 def read_or_guess(image: Image, profile: Look | None = None) -> Table:
@@ -95,12 +119,12 @@ def _read_unaided(image: Image, profile: Look | None, places: Array | None) -> R
     vetted, faces = reading.vetted, reading.faces
     if places is not None or any(warning.code in LIGHT_FAULTS for warning in reading.table.warnings):
         return reading
-    doubted = doubt(vetted.cards, faces) if vetted and faces else 1.0
+    doubted = doubt(vetted.cards, faces) if vetted and faces and reading.cards_read else 1.0
     if not doubted:
         return reading
     pyramid = Pyramid(image, any_card=True)
     cards = any_cards(pyramid)
-    if not reading.cards_read and len(cards) > len(reading.table.cards) and are_faces(cards):
+    if not reading.cards_read and len(cards) > 2 * len(reading.table.cards) and are_faces(cards):
         return _of_unknown_deck(reading)
     if not vetted or not faces:
         return reading
@@ -144,7 +168,9 @@ def _read_in_any_light(image: Image, profile: Look | None, places: Array | None)
     inks = misleading_inks(seen, profile, coloured)
     if inks is not None:
         recoloured = _read(Pyramid(image, recolouring(inks), design), profile, places, inks)
-        if recoloured.cards_read >= max(_NEARLY_AS_MANY * plain.cards_read, 1):
+        colours = recoloured.rings()[0]
+        fits = len(colours) and median(ink_distances(colours, inks).min(axis=1)) < INK_SPREAD
+        if fits and recoloured.cards_read >= _NEARLY_AS_MANY * plain.cards_read:
             return recoloured
     if not coloured:
         return plain
@@ -209,7 +235,7 @@ def _under_lamp(plain: Reading, balanced: Reading, lamp: Array) -> Reading:
             plain.faces.best[:, None] == balanced.faces.best
         )
         agreed = same.any(axis=1)
-    return _with_cards(plain, plain.vetted, plain.faces.doubting(~agreed), coloured_lamp=not agreed.all())
+    return _with_cards(plain, plain.vetted, plain.faces.doubting(~agreed), coloured_lamp=True)
 
 
 def _refused(reading: Reading, code: str) -> Reading:

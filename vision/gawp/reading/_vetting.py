@@ -71,7 +71,8 @@ def patterned(seen: Candidates) -> Array:
 def vet_all(pyramid: Pyramid, seen: Candidates, votes: Votes | None, odd_inks: Array | None) -> Vetted | None:
     """The cards among all the places inspected in a picture; None if there are none."""
     models = distinct(seen[patterned(seen)])
-    if not models.plain.any():  # one that is in doubt may be a solid card in a ring of table
+    # One that is in doubt may be a solid card in a ring of table.
+    if not (models.plain & (models.presence > _CONVINCING)).any():
         solids = (
             _solids_alone(pyramid, distinct(seen[seen.change < SMALLEST_CHANGE])) if len(models) < 2 else None
         )
