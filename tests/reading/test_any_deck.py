@@ -67,9 +67,13 @@ def test_a_deck_unlike_any_is_blamed_and_its_cards_are_outlined_for_teaching(dec
     assert not any(colours(table))
     assert table.warnings[0].code == "unknown_deck"
     assert "Teach the deck" in table.warnings[0].message
-    outlined = [np.mean(seen.corners, axis=0) for seen in read_or_guess(image).cards if seen.guess]
-    misses = [np.linalg.norm(outlined - card.corners.mean(axis=0), axis=1).min() for card in picture.cards]
-    assert sum(miss < 20 for miss in misses) >= 12  # enough to learn from; people remove or move the rest
+    outlines = np.array([seen.corners for seen in read_or_guess(image).cards if seen.guess])
+    assert len(outlines) <= len(FACES) + 1
+    misses = [
+        max(np.linalg.norm(outlines - corner, axis=2).min() for corner in card.corners)
+        for card in picture.cards
+    ]
+    assert sum(miss > 5 for miss in misses) <= 2  # black paper on dark wood leaves a corner or two to move
 
 
 @pytest.mark.parametrize("deck", [BARS, LOOKS["cream margin"], LOOKS["thin outer rings"]], ids=range(3))

@@ -42,7 +42,7 @@ def test_a_run_that_is_interrupted_ends_as_one_that_is_not(tmp_path, monkeypatch
     monkeypatch.setattr(stages, "_round", lambda *given: (next(rounds), one_round(*given))[1])
     with pytest.raises(StopIteration):  # in the inspector's second round
         run(tmp_path / "broken", QUICK)
-    rounds = iter(range(QUICK.inspector.rounds - 1 + QUICK.correction.rounds))
+    rounds = iter(range(QUICK.inspector.rounds - 1 + QUICK.correction.rounds + QUICK.segmenter.rounds))
     run(tmp_path / "broken", QUICK)
     made = tmp_path / "broken" / "weights"
     assert record_in(made)["sha256"] == hashes(made) == hashes(tmp_path / "whole" / "weights")

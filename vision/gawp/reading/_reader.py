@@ -20,12 +20,13 @@ from gawp.reading._inks import (
     nameable,
     recolouring,
 )
-from gawp.reading._inspector import HOPELESS, PRESENT, Candidates, inspect
+from gawp.reading._inspector import HOPELESS, PRESENT, Candidates, inspect, inspect_once
 from gawp.reading._layout import order_on, reading_order
 from gawp.reading._learning import learn_look, misleading_inks
 from gawp.reading._lessons import apply_lessons
 from gawp.reading._light import COLOURED, ONE_COLOURED, colour_fault, lamp_colour
 from gawp.reading._look import Look
+from gawp.reading._outlines import whole_outlines
 from gawp.reading._overlaps import containing
 from gawp.reading._patches import Pyramid
 from gawp.reading._search import search
@@ -38,6 +39,7 @@ _NEARLY_AS_MANY = 0.7  # share of the cards read that recolouring must still rea
 _MUCH_DOUBT = 0.3  # share of the cards, beyond which it is the deck that is to blame
 _NEARLY_ALL = 0.85  # share of the cards read that their own design must still read
 _PART_OF = 1.4  # ratio of areas, beyond which what was taken for a card is only part of one
+_OTHER_INKS = 3 * INK_SPREAD  # further than another room's light moves a deck's inks
 _RAREST_INK = 0.08  # share of a table's rings
 _SAME_PLACE = 0.3  # of a card's thickness
 
@@ -57,9 +59,18 @@ class Reading:
         return sum(seen.card is not None for seen in self.table.cards)
 
     @property
+    def area_read(self) -> float:
+        return float(areas(as_quads([seen.corners for seen in self.table.cards if seen.card])).sum())
+
+    @property
     def patterned(self) -> bool:
         """Whether a card was read that has more than one ink."""
         return any(len(set(seen.colours or "")) > 1 for seen in self.table.cards)
+
+    def ink_misfit(self, inks: Array) -> float:
+        """Return how far the hue of a usual ring that was read lies from the nearest of those inks."""
+        colours = self.rings()[0]
+        return float(median(ink_distances(colours, inks).min(axis=1))) if len(colours) else np.inf
 
     def rings(self) -> tuple[Array, Array]:
         """The colour, and the index of the ink, of each ring of the cards that were read."""
@@ -86,20 +97,13 @@ def read_in_full(image: Image, profile: Look | None = None, places: Array | None
             return max(reading, second, key=lambda each: each.cards_read)
         return reading
     taught = _read_in_any_light(image, profile, places)
-    if taught.patterned and 2 * taught.cards_read >= len(taught.table.cards):
+    ink_misfit = taught.ink_misfit(profile.ink_array())
+    if taught.patterned and ink_misfit < INK_SPREAD and 2 * taught.cards_read >= len(taught.table.cards):
         return taught
-    # Any solid patch of ink fits any design, so solid cards alone do not show that this is the deck.
+    # A design also fits some cards of another deck, and any solid patch of ink within them.
     unaided = _read_unaided(image, Look(lessons=profile.lessons), places)
-    other_deck = unaided.cards_read > 2 * taught.cards_read + 1 or (
-        unaided.patterned and not taught.patterned and not _same_places(taught.table, unaided.table)
-    )
-    return unaided if other_deck or not taught.vetted else taught
-
-
-def _same_places(first: Table, second: Table) -> bool:
-    """Whether two readings have as many cards, of about the same sizes."""
-    sizes = [np.sort(areas(as_quads([seen.corners for seen in table.cards]))) for table in (first, second)]
-    return len(sizes[0]) == len(sizes[1]) and np.allclose(sizes[0], sizes[1], rtol=_PART_OF - 1)
+    trusted_area = taught.area_read if ink_misfit < _OTHER_INKS else 0
+    return unaided if unaided.area_read > _PART_OF * trusted_area or not taught.vetted else taught
 
 
 def read_or_guess(image: Image, profile: Look | None = None) -> Table:
@@ -107,8 +111,10 @@ def read_or_guess(image: Image, profile: Look | None = None) -> Table:
     table = read_table(image, profile)
     if all(warning.code != UNKNOWN_DECK for warning in table.warnings):
         return table
-    cards = any_cards(Pyramid(image, any_card=True))
-    cards = cards[np.array(reading_order(list(map(as_corners, cards.quads))), int)]
+    pyramid = Pyramid(image, any_card=True)
+    quads = whole_outlines(image, any_cards(pyramid).quads)
+    quads = quads[np.array(reading_order(list(map(as_corners, quads))), int)]
+    cards = replace(inspect_once(pyramid, quads), quads=quads)
     guesses = name_faces(cards, Look()).doubting(np.ones(len(cards), bool))
     return replace(table, cards=_seen_cards(cards, guesses))
 
@@ -168,9 +174,10 @@ def _read_in_any_light(image: Image, profile: Look | None, places: Array | None)
     inks = misleading_inks(seen, profile, coloured)
     if inks is not None:
         recoloured = _read(Pyramid(image, recolouring(inks), design), profile, places, inks)
-        colours = recoloured.rings()[0]
-        fits = len(colours) and median(ink_distances(colours, inks).min(axis=1)) < INK_SPREAD
-        if fits and recoloured.cards_read >= _NEARLY_AS_MANY * plain.cards_read:
+        if (
+            recoloured.ink_misfit(inks) < INK_SPREAD
+            and recoloured.cards_read >= _NEARLY_AS_MANY * plain.cards_read
+        ):
             return recoloured
     if not coloured:
         return plain

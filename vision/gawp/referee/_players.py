@@ -31,6 +31,7 @@ _SHOULDERS_DEGREES = 8.0  # by which a player's two arms and their leaning sprea
 _BIAS_DEGREES = 11.0  # by which all the arms of one player may err together
 _ANSWER_WEIGHT = 4.0  # arms that one answer from people is worth
 _STRANGER_ODDS = 0.3  # of a new player, against each known one
+_LOOK_ALIKE = 0.6  # the same for a new player who looks like a known one, as relatives do
 _ONE_SEAT_DEGREES = 40.0  # within which two found players who look alike are one
 
 
@@ -96,10 +97,12 @@ class Players:
     def chances(self, arm: Arm) -> dict[int, float]:
         """Return the chance that the arm is each player's."""
         if arm not in self._chances:
-            odds = np.exp(self._log_odds([arm], self._likeness_to_known([arm]))[0])
+            likeness = self._likeness_to_known([arm])
+            odds = np.exp(self._log_odds([arm], likeness)[0])
             chances = dict(zip(self._players, (odds @ self._swaps).tolist(), strict=True))
             if not self._given:
-                chances |= dict.fromkeys(STRANGERS, _STRANGER_ODDS / 360 / len(STRANGERS))
+                looks = 1 + _LOOK_ALIKE * np.exp(self._looks(likeness)).sum()
+                chances |= dict.fromkeys(STRANGERS, looks * _STRANGER_ODDS / 360 / len(STRANGERS))
             total = sum(chances.values())
             self._chances[arm] = {player: odds / total for player, odds in chances.items()}
         return self._chances[arm]
@@ -177,9 +180,13 @@ class Players:
         """Return the log likelihood of each arm for each player, against a density of one a degree."""
         directions, errors = np.array([(arm.direction, arm.error) for arm in arms]).T
         spread = np.sqrt(errors[:, None] ** 2 + self._doubts**2 + _SHOULDERS_DEGREES**2)
+        density = _density(directions[:, None] - self._directions, spread)
+        return np.asarray(np.log(density) + self._looks(likeness))
+
+    def _looks(self, likeness: tuple[Array, Array]) -> Array:
+        """Return arm × player: the log odds that its looks give."""
         alike, counted = likeness
-        looks = (alike @ self._shares / (counted @ self._shares + 0.5)).sum(axis=0)
-        return np.asarray(np.log(_density(directions[:, None] - self._directions, spread)) + looks)
+        return np.asarray((alike @ self._shares / (counted @ self._shares + 0.5)).sum(axis=0))
 
     def _tidy_found(self) -> None:
         """Move found players to their arms, and drop any who has none or has been found twice."""

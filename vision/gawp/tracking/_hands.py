@@ -6,7 +6,7 @@ Points are complex numbers in the network's cells until they go into a `Hand`.
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import compress, count
 
 import cv2
 import numpy as np
@@ -57,6 +57,7 @@ class Hands:
         self._tracks = [track for track in self._tracks if not track.is_lost(t)]
         followed = [track.hand.position for track in self._tracks if track.hand.position and track.velocity]
         tips = _fingertips(frame.cells, project(frame.to_cells, np.reshape(followed, (-1, 2))) @ (1, 1j))
+        tips = _foremost(frame.cells, tips)
         arms: list[dict[int, complex]] = []
         for tip, position in zip(tips, _on_table(frame, tips), strict=True):
             # Most hands in the picture are at rest, and what was measured of them still holds.
@@ -140,6 +141,18 @@ def _fingertips(cells: Segmentation, followed: Array) -> list[complex]:
     return tips
 
 
+def _foremost(cells: Segmentation, tips: Sequence[complex]) -> list[complex]:
+    """Move each peak that lies on a cuff or a wrist to the end of its hand, unless one is there already."""
+    ahead = [_trace(cells, tip, towards_shoulder=False) for tip in tips]
+    is_tip = [not all(step in hand for step in _HAND) for hand in ahead]
+    found = list(compress(tips, is_tip))
+    for hand in compress(ahead, np.logical_not(is_tip)):
+        points = [point for step, point in hand.items() if all(each in hand for each in range(1, step))]
+        if all(abs(point - tip) > CARD_CELLS for point in points[2:] for tip in found):
+            found.append(points[-1])
+    return found
+
+
 def _is_repeated(index: int, arms: Sequence[dict[int, complex]]) -> bool:
     """Whether that arm is another finger, or the wrist, of one that is clearer or reaches further."""
     wrist = [point for step, point in arms[index].items() if 2 < step < 7]
@@ -180,7 +193,7 @@ def _cell(cells: Segmentation, point: complex) -> tuple[int, int]:
     return row - (row >= height), column - (column >= width)
 
 
-def _trace(cells: Segmentation, tip: complex) -> dict[int, complex]:
+def _trace(cells: Segmentation, tip: complex, towards_shoulder: bool = True) -> dict[int, complex]:
     """Return the points at which this arm shows, by their number of steps from the fingertips."""
     (height, width), point, heading, arm = cells.fingertips.shape, tip, 0j, {}
     last_seen = 0
@@ -189,7 +202,7 @@ def _trace(cells: Segmentation, tip: complex) -> dict[int, complex]:
             break
         cell = _cell(cells, point)
         way = complex(*cells.along_arm[cell].tolist())
-        way /= abs(way) or 1
+        way /= (abs(way) or 1) * (1 if towards_shoulder else -1)
         person = cells.kinds.item(*cell, PERSON) > 0.5
         if step < 2 or (person and (way / (heading or 1)).real > _SHARPEST_BEND):
             heading = way

@@ -16,7 +16,7 @@ from gawp.tracking._observation import Hand
 from gawp.tracking._places import PART, TRACE, PlaceTrack, kinds_on, observe_places
 from gawp.tracking._reader import Reader
 from gawp.tracking._segmenter import CARD, HELD, PERSON, TABLE
-from gawp.tracking._shapes import SAME_PLACE, apart, overlap, reach, shift
+from gawp.tracking._shapes import SAME_PLACE, among, apart, overlap, reach, shift
 from gawp.tracking._strays import Stray, find_strays
 
 # Four degrees of stillness. The weaker the evidence, the longer it must last.
@@ -253,7 +253,10 @@ class Inventory:
         elif seen.card and kinds[PERSON] < 0.5:
             free = seen._covered < TRACE  # the network may take a new card for one in a hand
         at_rest |= still > REST_SECONDS
-        if not (free or at_rest or (seen.card and seen._covered < PART and self._has_lain(frame.t, seen))):
+        # The reader may take a deck's print for a finger. Where the dealer lays cards, the network decides.
+        dealt = kinds[CARD] > 0.5 and among(seen.corners, self._vacant)
+        shows = dealt or (seen.card and seen._covered < PART)
+        if not (free or at_rest or (shows and self._has_lain(frame.t, seen))):
             return
         if same:
             same.confirm(frame, seen)

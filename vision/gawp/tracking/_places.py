@@ -23,6 +23,7 @@ PART = 0.35  # share of a card that is enough to know what is there
 
 # Differences of a `Colour` that count as another one. A shadow changes brightness, and little else.
 _OTHER_COLOUR = np.array([0.6, 0.25, 0.25], np.float32)
+_TABLE_COLOUR = np.zeros(3, np.float32)  # from which every `Colour` is measured
 _ADAPTING = 0.2  # share of the difference by which an undisturbed card's colours are updated in a frame
 
 # A place is sampled in a grid on its card, from the outer ring to the inner, and in a circle round about it.
@@ -127,8 +128,10 @@ class PlaceTrack:
 
     def _update(self, t: float, moving: bool) -> None:
         self.moved_at = t if moving else self.moved_at
-        # A sleeve cannot turn into the table without a change of colour, whatever the network says.
-        self.veiled = (self.reached and self.kinds[PERSON] > 1 - TRACE) or (self.veiled and not moving)
+        # A sleeve of another colour than the table's cannot turn into it unmoved, whatever the network says.
+        covered = self.reached and self.kinds[PERSON] > 1 - TRACE
+        stands_out = covered and (np.abs(self.colours.mean(axis=0)) > _OTHER_COLOUR / 2).any()
+        self.veiled = bool(stands_out) or (self.veiled and not moving)
         drift = max(abs(now - known) for now, known in zip(self.kinds, self.known_kinds, strict=True))
         if not self.hidden and (self.outside or drift > TRACE or self.changed > TRACE):
             self.disturbed_at = t
@@ -152,20 +155,25 @@ def observe_places(frame: Frame, places: Sequence[PlaceTrack]) -> None:
         return
     samples = np.array([place.samples for place in places])
     colours, kinds = frame.colours_at(samples[:, _ON]), frame.kinds_at(samples)
-    changed = _differing(colours, [place.known_colours for place in places])
-    moving = _differing(colours, [place.colours for place in places])
-    reached = (kinds[:, _ROUND, PERSON].max(axis=1) > 0.5).tolist()
+    altered = _differ(colours, [place.known_colours for place in places])
+    changed = altered.mean(axis=1).tolist()
+    moving = _differ(colours, [place.colours for place in places]).mean(axis=1).tolist()
+    reached = kinds[:, _ROUND, PERSON].max(axis=1) > 0.5
+    # Beside an arm, the network may take what shows of a plain card for the table.
+    still_inked = ~altered & _differ(colours, [_TABLE_COLOUR]) & reached[:, None]
+    mistaken = kinds[:, _ON, TABLE] * still_inked
+    kinds[:, _ON, TABLE] -= mistaken
+    kinds[:, _ON, CARD] += mistaken
     shares = kinds[:, _ON].mean(axis=1).tolist()
     height, width = frame.image.shape[:2]
     middles = project(frame.pose, samples.mean(axis=1)).tolist()
     for index, (place, (x, y)) in enumerate(zip(places, middles, strict=True)):
         place.colours, place.kinds, place.changed = colours[index], shares[index], changed[index]
-        place.reached = reached[index]
+        place.reached = bool(reached[index])
         place.outside = not (0 <= x < width and 0 <= y < height)
         place._update(frame.t, moving[index] > TRACE / 2)
 
 
-def _differing(colours: Array, others: Sequence[Array]) -> list[float]:
-    """Return, for each place, the share of its samples that have another colour."""
-    shares: list[float] = (np.abs(colours - others) > _OTHER_COLOUR).any(axis=2).mean(axis=1).tolist()
-    return shares
+def _differ(colours: Array, others: Sequence[Array]) -> Array:
+    """Return place × sample: whether it has another colour."""
+    return np.asarray((np.abs(colours - others) > _OTHER_COLOUR).any(axis=2))
