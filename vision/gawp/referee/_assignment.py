@@ -8,11 +8,11 @@ from itertools import combinations, product
 from typing import NamedTuple, TypeAlias
 
 from gawp._points import angle_between
-from gawp.referee._players import Players
+from gawp.referee._players import SAME_SEAT_DEGREES, Players
 from gawp.referee._visits import FIRM, GRIP_SECONDS, Trails, Visit
 from gawp.tracking._observation import Place
 
-SURE = math.log(6)  # the margin below which people are asked: the logarithm of the odds over the next best
+SURE = math.log(10)  # the margin below which people are asked: the logarithm of the odds over the next best
 
 _FIRST_TAKES = 0.92  # chance that the first hand to grip a card is the one that lifts it
 _IDLE = 0.15  # odds of a hand that was lying there already, or dealing
@@ -21,7 +21,6 @@ _CARRIED = 0.3  # card areas that show a card in a hand, which doubles that hand
 _TWO_AT_ONCE = 0.1  # odds of one hand lifting two cards without moving from one to the other
 _BYSTANDER = 0.04  # odds that a rival who reached the cards just as soon got none of them
 _UNSEEN = 0.004  # odds of a hand that was never seen, against one with a firm grip
-_SAME_SEAT = 25.0  # degrees within which no two people sit, unless they are said to
 _MOST_WAYS = 30  # of giving each card a hand
 
 Odds: TypeAlias = list[tuple[Visit | None, float]]  # of each hand for one card, likeliest first
@@ -129,7 +128,9 @@ def _share(players: Players, cards: list[int], ways: list[_Way]) -> Share:
         direction = players.direction(player, arms) if arms and player is not None else None
         if direction is not None and not players.seated:
             known = (
-                each for each in odds if each is not None and angle_between(each, direction) < _SAME_SEAT
+                each
+                for each in odds
+                if each is not None and angle_between(each, direction) < SAME_SEAT_DEGREES
             )
             direction = next(known, direction)
         odds[direction] += way.odds

@@ -12,7 +12,7 @@ from gawp.referee._handfuls import Departure
 from gawp.referee._ledger import Ledger, Unsettled
 from gawp.referee._play_area import PlayArea
 from gawp.referee._view import CardView
-from gawp.referee._visits import AT_ONCE_SECONDS, GRIP_SECONDS, MEMORY_SECONDS, Visit
+from gawp.referee._visits import AT_ONCE_SECONDS, FIRM, GRIP_SECONDS, MEMORY_SECONDS, Visit
 from gawp.tracking._observation import Observation, Place
 from gawp.tracking._shapes import SAME_PLACE, apart, shift
 
@@ -132,8 +132,9 @@ class Grid(Game):
         )
 
     def _layer(self, t: float, place: Place) -> Visit | None:
-        """The hand that laid a card."""
-        return next(reversed(self._shared.trails.grips(place.corners, t - AT_ONCE_SECONDS)), None)
+        """Return the hand that laid a card: the last to grip it, or else the one that came nearest."""
+        visits = self._shared.trails.visits(place.corners, t - AT_ONCE_SECONDS)
+        return max(visits, key=lambda visit: (min(visit.grip, FIRM), visit.arrived), default=None)
 
     def _dealt(self, t: float, place: Place) -> bool:
         """Whether a card was plainly laid by another player than the last taker."""

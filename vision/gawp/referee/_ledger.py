@@ -108,8 +108,10 @@ class Ledger:
         handfuls = [Handful(pool, [s], ()) for s in assignment.shares if sure and len(s.cards) >= self._size]
         for handful in handfuls or [Handful(pool, assignment.shares, () if sure else assignment.rivals)]:
             # Odd cards that different people lifted at different times may well be put back.
-            odd = (
-                handful.split and not went_together(handful.taken) and not is_match(handful.taken, self._size)
+            # And a card that another replaced unseen may have been misread as it was dealt.
+            apart = handful.split and not went_together(handful.taken)
+            odd = (apart or any(gone.overlaid for gone in handful.taken)) and not is_match(
+                handful.taken, self._size
             )
             settled = self._settled(t, handful, now)
             if final or overdue or (not odd and self._ready(t, handful, settled, now)):
@@ -122,6 +124,8 @@ class Ledger:
     def _pool(self) -> list[Departure]:
         """Return the cards to account for. A doubtful or an old one only makes up the number."""
         sure = [gone for gone in self.gone if not gone.doubtful]
+        bared = [gone for gone in sure if not gone.overlaid]
+        sure = bared if len(bared) == self._size else sure
         recent = [gone for gone in sure if sure[-1].t - gone.t < AT_ONCE_SECONDS]
         if len(recent) == self._size or not sure:
             return recent

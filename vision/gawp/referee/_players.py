@@ -17,14 +17,20 @@ from gawp.tracking._observation import Colour
 
 STRANGERS = -1, -2  # stand for two players who have not been seen before, where no seats are given
 
+SAME_SEAT_DEGREES = 25.0  # within which no two people sit, unless they are said to
+
 _REMEMBERED = 150  # arms
 # The difference of `Colour` at which a hand or a sleeve is as likely another's as the same one.
 _COLOUR_SPREAD = np.array([0.25, 0.08, 0.08])
 # The most log odds that the hand, forearm and sleeve give for one player or against.
 _TELLING = np.array([2.0, 1.5, 3.0])
+_FORGIVING = (
+    0.3  # power of the odds that are averaged, so that a few stray arms do not spoil a player's looks
+)
+_UNSEEN_ARMS = 0.5  # of no particular look, that each player is given to begin with
 _MOST_WAYS = 12  # of naming some arms that are kept
 _SLIPPED = 0.02  # chance that the tracker goes from one hand to another between two cards
-_NEVER_TOGETHER = 20.0  # odds for one player, if two hands were never in sight at once
+_NEVER_TOGETHER = 20.0  # odds for one player, if two hands from one side were never in sight at once
 _ONE_OUTING_SECONDS = 3.0  # within which two visits of one hand are not separate evidence
 _SEAT_DEGREES = 9.0  # by which a seat that people give may be out
 _SHOULDERS_DEGREES = 8.0  # by which a player's two arms and their leaning spread the directions
@@ -102,7 +108,10 @@ class Players:
             chances = dict(zip(self._players, (odds @ self._swaps).tolist(), strict=True))
             if not self._given:
                 looks = 1 + _LOOK_ALIKE * np.exp(self._looks(likeness)).sum()
-                chances |= dict.fromkeys(STRANGERS, looks * _STRANGER_ODDS / 360 / len(STRANGERS))
+                nearest = np.abs(_turn(self._directions - arm.direction)).min(initial=180)
+                room = min(1, 0.01 + (nearest / (2 * SAME_SEAT_DEGREES)) ** 2)
+                stranger = float(looks * room * _STRANGER_ODDS / 360 / len(STRANGERS))
+                chances |= dict.fromkeys(STRANGERS, stranger)
             total = sum(chances.values())
             self._chances[arm] = {player: odds / total for player, odds in chances.items()}
         return self._chances[arm]
@@ -136,7 +145,8 @@ class Players:
     def _together(self, first: Arm, second: Arm) -> tuple[float, float]:
         """Return the factors for both arms being one known player's, and for both being one stranger's."""
         alike = math.exp(np.nansum(_likeness([first], [second])))
-        if first.in_sight[1] < second.in_sight[0] or second.in_sight[1] < first.in_sight[0]:
+        in_turn = first.in_sight[1] < second.in_sight[0] or second.in_sight[1] < first.in_sight[0]
+        if in_turn and angle_between(first.direction, second.direction) < 1.5 * _ONE_SEAT_DEGREES:
             alike *= _NEVER_TOGETHER
         spread = math.hypot(first.error, second.error, 2 * _SHOULDERS_DEGREES)
         near = 360 * float(_density(np.array(first.direction - second.direction), np.array(spread)))
@@ -174,7 +184,7 @@ class Players:
         separate = [(hands != arm.hand) | (np.abs(times - arm.t) > _ONE_OUTING_SECONDS) for arm in arms]
         alike = _likeness(arms, self._known)
         counted = np.array(separate, float) * np.isfinite(alike)
-        return np.nan_to_num(alike) * counted, counted
+        return np.exp(_FORGIVING * np.nan_to_num(alike)) * counted, counted
 
     def _log_odds(self, arms: Sequence[Arm], likeness: tuple[Array, Array]) -> Array:
         """Return the log likelihood of each arm for each player, against a density of one a degree."""
@@ -186,7 +196,8 @@ class Players:
     def _looks(self, likeness: tuple[Array, Array]) -> Array:
         """Return arm × player: the log odds that its looks give."""
         alike, counted = likeness
-        return np.asarray((alike @ self._shares / (counted @ self._shares + 0.5)).sum(axis=0))
+        odds = (alike @ self._shares + _UNSEEN_ARMS) / (counted @ self._shares + _UNSEEN_ARMS)
+        return np.asarray(np.log(odds).sum(axis=0) / _FORGIVING)
 
     def _tidy_found(self) -> None:
         """Move found players to their arms, and drop any who has none or has been found twice."""
@@ -195,8 +206,8 @@ class Players:
         kept: list[int] = []
         for index in np.argsort(-counts, kind="stable").tolist():
             twins = (
-                angle_between(self._directions[index], self._directions[other]) < _ONE_SEAT_DEGREES
-                and alike[index, other] > 0
+                angle_between(self._directions[index], self._directions[other])
+                < (_ONE_SEAT_DEGREES if alike[index, other] > 0 else SAME_SEAT_DEGREES)
                 for other in kept
             )
             if counts[index] > 0.5 and not any(twins):

@@ -27,6 +27,8 @@ _NEAR_HOME = 3.5  # card sizes from the middle, beyond which a hand is on its wa
 _HOME_ERROR = 1.5  # card sizes by which hands and winnings lie to one side of their owner
 _DEGREES_A_CARD = 7.0  # the angle that a card's size makes at the distance of the table's edge
 _LINE_WEIGHT = 2.0  # of the arm's own line, against the network's guess at its owner
+_HAND_ALONE = 2.0  # times the network's stated error, when too little of the arm shows to give a line
+_HAND_LENGTH = 1.5  # card sizes from a cuff to the fingertips
 _RESTING = 0.3  # card sizes within which a resting hand stays
 
 
@@ -47,17 +49,16 @@ class Trails:
         self.players = Players()
         self.middle: Point = (0.0, 0.0)  # of the cards in play, from which directions are taken
         self.card = 1.0  # a card's size
-        self._outings: dict[
-            int, list[float]
-        ] = {}  # when each hand has been seen over the middle of the table
+        self._outings: dict[int, list[float]] = {}  # when each hand has been seen at the cards
         self._deals: deque[tuple[float, int]] = deque(maxlen=8)  # when a hand laid a new card, and its key
         self._takers: dict[float, list[Arm]] = {}  # by the time of each take
         self._trails: dict[int, deque[tuple[float, Hand]]] = {}
 
     def record(self, seen: Observation) -> None:
+        hidden = [place.corners for place in seen.places if place.hidden]
         for hand in seen.hands:
             self._trails.setdefault(hand.key, deque()).append((seen.t, hand))
-            if self._is_out(hand):
+            if self._is_out(hand, hidden):
                 self._outings.setdefault(hand.key, []).append(seen.t)
         # Each outing teaches how its arm looks, also one that takes nothing.
         for key, times in list(self._outings.items()):
@@ -112,11 +113,12 @@ class Trails:
             hand.position and at and math.dist(at, hand.position) < _RESTING * self.card for at in lately
         )
 
-    def _is_out(self, hand: Hand) -> bool:
-        """Whether it is over the middle of the table, with its forearm in sight."""
+    def _is_out(self, hand: Hand, hidden: Sequence[Corners]) -> bool:
+        """Whether it is at one of the `hidden` cards in the middle of the table, with its forearm in sight."""
         if not hand.position or not hand.colours[1]:
             return False
-        return math.dist(hand.position, self.middle) < _NEAR_HOME * self.card
+        in_the_middle = math.dist(hand.position, self.middle) < _NEAR_HOME * self.card
+        return in_the_middle and any(reach(hand.position, corners) < 1 for corners in hidden)
 
     def _visit(
         self, trail: Sequence[tuple[float, Hand]], corners: Corners, since: float, until: float
@@ -159,6 +161,8 @@ class Trails:
             line = mean_direction(lines)
             error = math.hypot(error, angle_between(direction, line) / 2)
             direction = mean_direction([(direction, 1), (line, _LINE_WEIGHT)])
+        else:
+            error *= _HAND_ALONE
         away = [
             (math.dist(hand.position, self.middle) / self.card, hand.position)
             for hand in hands
@@ -180,4 +184,12 @@ def _closeness(hand: Hand, corners: Corners) -> float:
     distance = reach(hand.position, corners)
     if hand.palm:
         distance = min(distance, math.hypot(math.dist(hand.palm, middle(corners)) / size(corners), _AT_CARD))
+    # Where skin and table are alike, only the cuff is seen.
+    tip = complex(*hand.position)
+    heading = tip - complex(*(hand.shoulder or hand.owner))
+    ahead = tip + heading / (abs(heading) or 1) * _HAND_LENGTH * size(corners)
+    return max(_nearness(distance), _PASSING * _nearness(reach((ahead.real, ahead.imag), corners)))
+
+
+def _nearness(distance: float) -> float:
     return 1 / (1 + (distance / _AT_CARD) ** 6)

@@ -31,6 +31,7 @@ _NEAR = 2.5  # card sizes from a known place, within which a stray is worth a su
 _UNMOVED = 0.06  # card sizes by which two readings of an untouched card's corners may differ
 _UPHEAVAL = 0.6  # share of the cards that change at once when the camera is knocked
 _DEALT_SECONDS = 2.5  # of rest after a card has come or gone: the dealer has finished
+_VACANT_SECONDS = 0.7  # between readings of the empty places
 _FEW_CARDS = 5
 _VACANCIES = 32  # places remembered, where the dealer will lay the next cards
 
@@ -41,6 +42,7 @@ class Inventory:
         self._reader, self._keys = reader, keys
         self._vacancies: deque[Corners] = deque(maxlen=_VACANCIES)
         self._fingered_at: dict[Corners, float] = {}  # vacancies where a card may have been laid, and when
+        self._vacant_read_at = -math.inf
         self._strays: list[Stray] = []
         self._hands: Sequence[Hand] = ()
         self._changed_at = -math.inf  # when a card last came or went
@@ -95,7 +97,10 @@ class Inventory:
                 due.append(place)
         strays = [stray for stray in self._strays if _is_due(t - stray.since, t - stray.read_at)]
         looked_at: list[PlaceTrack | Stray] = [*due, *strays]
-        vacant = self._vacant if counting else self._uncovered(frame)
+        vacant = self._uncovered(frame)
+        # The network may overlook a card that is laid just in front of the dealer.
+        if counting or t - self._vacant_read_at > _VACANT_SECONDS:
+            vacant, self._vacant_read_at = self._vacant, t
         again = [seen.corners for since, seen in self._sightings if t - since >= CALM_SECONDS]
         readings = self._reader.read(frame, [*(each.corners for each in looked_at), *vacant, *again])
         for each in looked_at:
