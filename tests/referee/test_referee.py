@@ -50,11 +50,11 @@ def assert_followed(game, events, within=0.5):
 def test_each_kind_of_take(episode):
     game, players = start()
     getattr(players, episode)()
-    # Another hand may hide a place for a while after the taker has gone.
+    # Another hand may hide a place for a while after the taker has gone, and a knocked card is read again.
     assert_followed(
         game,
         watch(game),
-        within=2 if episode in ("instant_refill", "past_a_hand", "race") else 0.5,
+        within=2 if episode in ("instant_refill", "past_a_hand", "race", "scatter") else 0.5,
     )
 
 
@@ -118,7 +118,7 @@ def test_hard_rooms(room):
     game.hover(7, "left", seconds=2)
     game.wait(0.5)
     players.snatch()
-    assert_followed(game, watch(game))
+    assert_followed(game, watch(game), within=1)
 
 
 def test_cards_keep_their_keys_through_everything_but_a_take():

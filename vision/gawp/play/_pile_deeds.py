@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 
 from gawp.play._pile_hypotheses import Change, Deed, board_after, explain
-from gawp.referee._assignment import SURE
 from gawp.referee._pile_events import Chances, TopsSettled
 from gawp.referee._seating import Seating
 from gawp.rules._moves import NO_PILE, Gather, Move, Take, Turn
@@ -13,6 +12,7 @@ from gawp.rules._piles import Piles
 _PATIENCE_SECONDS = 2.0  # after the last change, for a hand to come back for the rest of a take
 _LONGEST_SECONDS = 5.0  # for which a change is held, however busy the table
 _MOST_HELD = 6  # changes: the time taken to explain them grows fast
+_CLEAR_ODDS = 6.0  # over any other deed, at which one is believed
 _MISTAKEN = 0.02  # the chance that a hand is somebody's whom the referee ruled out
 
 
@@ -55,7 +55,7 @@ class PileDeeds:
         open_ended = (
             each for each in others if each.incomplete or {each.kind, hoped.kind} == {"turn", "nothing"}
         )
-        rivalled = any(each.odds * math.exp(SURE) > hoped.odds for each in open_ended)
+        rivalled = any(each.odds * _CLEAR_ODDS > hoped.odds for each in open_ended)
         under_way = best.kind != "turn" and busy and self.held[-1] in best.used
         return hoped.is_like(best) and not (hoped.incomplete or rivalled or under_way)
 
@@ -83,7 +83,7 @@ def chances_of(chances: Chances, seating: Seating, players: Sequence[int]) -> di
 def _take(t: float, deeds: Sequence[Deed], alone: bool) -> Take:
     """Return the move for the first of the deeds, with whatever doubt the others cast on it."""
     best = deeds[0]
-    rivals = [deed for deed in deeds if deed.odds * math.exp(SURE) > best.odds]
+    rivals = [deed for deed in deeds if deed.odds * _CLEAR_ODDS > best.odds]
     takers = tuple(dict.fromkeys(deed.player for deed in rivals if deed.kind == "take"))
     lifts = [change.seen for change in best.used if change.pile in best.piles]
     # Cards that were seen badly seldom pair by chance.

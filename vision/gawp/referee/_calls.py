@@ -41,7 +41,8 @@ class Calls:
     def note(self, seen: Observation, faces: dict[int, Card | None], busy: bool) -> bool:
         """Returns whether the layout has settled. `busy`: a hand is at it."""
         if faces != self._faces or self._changed_at == -math.inf:
-            self._faces, self._faces_at, self._most = faces, seen.t, max(self._most, len(faces))
+            self._faces_at = seen.t if faces != self._faces else self._faces_at
+            self._faces, self._most = faces, max(self._most, len(faces))
             self.restart(seen.t)
         if busy or seen.pending or self._stirred_at == -math.inf:
             self._stirred_at = seen.t

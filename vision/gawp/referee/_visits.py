@@ -27,7 +27,6 @@ _NEAR_HOME = 3.5  # card sizes from the middle, beyond which a hand is on its wa
 _HOME_ERROR = 1.5  # card sizes by which hands and winnings lie to one side of their owner
 _DEGREES_A_CARD = 7.0  # the angle that a card's size makes at the distance of the table's edge
 _LINE_WEIGHT = 2.0  # of the arm's own line, against the network's guess at its owner
-_HAND_ALONE = 2.0  # times the network's stated error, when too little of the arm shows to give a line
 _HAND_LENGTH = 1.5  # card sizes from a cuff to the fingertips
 _RESTING = 0.3  # card sizes within which a resting hand stays
 
@@ -114,7 +113,7 @@ class Trails:
         )
 
     def _is_out(self, hand: Hand, hidden: Sequence[Corners]) -> bool:
-        """Whether it is at one of the `hidden` cards in the middle of the table, with its forearm in sight."""
+        """Whether it is at a `hidden` card in the middle of the table, with its forearm in sight."""
         if not hand.position or not hand.colours[1]:
             return False
         in_the_middle = math.dist(hand.position, self.middle) < _NEAR_HOME * self.card
@@ -161,8 +160,9 @@ class Trails:
             line = mean_direction(lines)
             error = math.hypot(error, angle_between(direction, line) / 2)
             direction = mean_direction([(direction, 1), (line, _LINE_WEIGHT)])
-        else:
-            error *= _HAND_ALONE
+        elif palms := [(bearing(hand.palm, self.middle), 1.0) for hand in hands if hand.palm]:
+            # So little shows of an arm at the picture's edge, and its owner sits about there.
+            error = math.hypot(error, angle_between(direction, mean_direction(palms)) / 2)
         away = [
             (math.dist(hand.position, self.middle) / self.card, hand.position)
             for hand in hands
