@@ -19,12 +19,11 @@ from gawp.rules._solitaire import Solitaire
 # How usual each thing is, against a card that is turned in its turn or a pair that is taken.
 _ANY_FACE = 1 / 27  # of a card that could have had any
 _OUT_OF_TURN = 0.1
-_TOUCHED, _NUDGED = 0.1, 0.015  # a top that lies just as it did, and one that has shifted
+_TOUCHED, _NUDGED = 0.1, 0.033  # a top that lies just as it did, and one that has shifted
 _WRONG_TAKE = 0.03
 _RARE = 0.004  # a card that is lifted alone, a pile that vanishes, or any such slip of the camera's
 _NOT_YET = 0.5  # the rest of a take, for as long as it may still come
 _UNSEEN_PART = 0.15  # the same, once it is too late: it left no trace on the tops
-_CARRIED = 0.15  # card areas that show whether a hand brought a card or took one
 _ONE_REACH_SECONDS = 1.2  # from the first card of a pair to the second
 _BRANCHES = 4  # deeds that are followed up, of those that could explain a change
 
@@ -72,7 +71,7 @@ def explain(board: Piles, changes: Sequence[Change], patient: bool, hidden: froz
         *(d for d in takes(board, changes, patient, hidden) if first in d.used),
     ]
     if first.seen.new == NO_PILE and (bare or patient):
-        rest = prod(1 if change.seen.new == NO_PILE else _ANY_FACE for change in changes)
+        rest = prod(_while_gathering(change.seen.new, board) for change in changes)
         odds = rest * (_WRONG_TAKE if board.cards_left else _NOT_YET)
         deeds.append(Deed("gather", odds, tuple(changes), incomplete=not bare))
     accounts = []
@@ -81,6 +80,11 @@ def explain(board: Piles, changes: Sequence[Change], patient: bool, hidden: froz
         after = explain(board_after(board, deed), left, patient, hidden)[0].odds if left else 1
         accounts.append(replace(deed, odds=deed.odds * after))
     return sorted(accounts, key=lambda deed: -deed.odds)
+
+
+def _while_gathering(top: Face, board: Piles) -> float:
+    """Return the odds that a pile shows that: it is bare, or has another pile on it, and hardly a new card."""
+    return 1 if top == NO_PILE else _ANY_FACE if top in (None, *board.showing) else _ANY_FACE * _RARE
 
 
 def _is_bare(board: Piles, changes: Sequence[Change]) -> bool:
@@ -103,12 +107,6 @@ def _pair_odds(faces: Sequence[Face]) -> float:
     return 1 if len(faces) == 2 and has_match(filter(None, as_cards(faces)), 2) else _WRONG_TAKE
 
 
-def _carrying(change: Change, lifted: bool) -> float:
-    """A hand that is seen to leave with a card has lifted one, and one that is seen to bring it has not."""
-    gained = change.seen.gained if lifted else -change.seen.gained
-    return 1.0 if gained > -_CARRIED else _NOT_YET / 2
-
-
 def _single_deeds(board: Piles, changes: Sequence[Change]) -> Iterator[Deed]:
     """The first change by itself: a turn, a card put back, or nothing that counts."""
     change, seen = changes[0], changes[0].seen
@@ -117,7 +115,7 @@ def _single_deeds(board: Piles, changes: Sequence[Change]) -> Iterator[Deed]:
     elif seen.new != NO_PILE:
         owner = 0 if isinstance(board, Solitaire) else change.pile
         due = board.instruction.pile in (change.pile, None) and board.cards_left
-        odds = _ANY_FACE * change.layer.get(owner, _RARE) * _carrying(change, lifted=False)
+        odds = _ANY_FACE * change.layer.get(owner, _RARE)
         odds *= 1 if seen.layers else _UNSEEN_PART
         yield Deed("turn", odds * (1 if due else _OUT_OF_TURN) * (1 if seen.shifted else _NOT_YET), (change,))
     if seen.new == seen.old:
@@ -156,7 +154,7 @@ def _solitaire_takes(
                 fits = (
                     _ANY_FACE * 3 if unknown else 1 if change.seen.new == beneath else _RARE * _ANY_FACE * 10
                 )
-                odds *= fits * _carrying(change, lifted=True)
+                odds *= fits
             else:  # it may lie on its own double
                 incomplete = patient and (pair > _WRONG_TAKE or pile in hidden or changes[0].seen.shifted)
                 odds *= _NOT_YET if incomplete else _UNSEEN_PART * (beneath == board.showing[pile])

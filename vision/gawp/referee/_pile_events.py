@@ -25,7 +25,6 @@ class TopChange:
     lifters: Chances = ()  # who lifted the old top, if anybody did
     layers: Chances = ()  # who laid the new one, if anybody did
     hands: int = 0  # that had a firm grip
-    gained: float = 0.0  # card areas that the last of them left with, over what it came with
     shifted: bool = True  # the top does not lie just as it did
     unseen: bool = False  # it happened while the camera could not see
 

@@ -20,7 +20,7 @@ from gawp.tracking._observation import Observation, Place
 from gawp.tracking._shapes import apart, shift
 
 _SAME_PILE = 0.7  # card sizes from the last top card; the next pile, even if it touches, is 0.85 away
-_RELAID = 0.03  # card sizes: more than the corners of an untouched card ever jitter
+_RELAID = 0.04  # card sizes: more than the corners of an untouched card jitter on an untidy pile
 
 
 @dataclass(eq=False, slots=True)
@@ -145,7 +145,6 @@ class Piles(Game):
             lifters=self._chances(lifting_odds(trails, old, pile.shown, t)) if old else (),
             layers=self._chances([(visit, visit.grip) for visit in grips[-1:] or visits]),
             hands=len(grips),
-            gained=grips[-1].gained if grips else 0.0,
             shifted=faces[0] != faces[1] or shift(pile.corners, (top or pile).corners) > _RELAID,
             unseen=self._shared.unseen_at > since,
         )
