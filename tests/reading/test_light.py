@@ -36,9 +36,14 @@ def said(table):
 def test_a_table_under_a_coloured_lamp_is_read_and_read_again(lamp, deck):
     image = under(LAMPS[lamp], replace(TABLE, deck=deck, surface="dark"))
     table = read_table(image)
-    assert said(table) == (DEALT, [])
     again = reread(image, [seen.corners for seen in table.cards], table._look)
-    assert tuple(seen.colours for seen in again) == DEALT
+    # A dull blue under an amber lamp is nearly black, and a solid card of it hardly shows on a dark table.
+    may_be_unread = {"BBB"} if (lamp, deck) == ("amber", MUTED) else set()
+    for cards in (table.cards, again):
+        for seen, dealt in zip(cards, DEALT, strict=True):
+            read = seen and seen.colours
+            assert read == dealt or (read is None and dealt in may_be_unread)
+    assert said(table)[1] == ["unclear"] * (None in said(table)[0])
 
 
 @pytest.mark.parametrize("faces", [("YBY", "BYB"), ("RBR", "BRB"), ("YYB", "BBR"), ("RYY", "YRR")])

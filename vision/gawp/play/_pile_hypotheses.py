@@ -83,7 +83,7 @@ def explain(board: Piles, changes: Sequence[Change], patient: bool, hidden: froz
 
 
 def _while_gathering(top: Face, board: Piles) -> float:
-    """Return the odds that a pile shows that: it is bare, or has another pile on it, and hardly a new card."""
+    """Return the odds of that top: a pile is bare, or has another on it, and hardly a new card."""
     return 1 if top == NO_PILE else _ANY_FACE if top in (None, *board.showing) else _ANY_FACE * _RARE
 
 

@@ -15,7 +15,7 @@ from gawp.reading._inspector import Candidates
 from gawp.reading._networks import sigmoid, weights_file
 
 # Chances below which a card is left unread. A plain solid card can never be so sure of its place.
-_SURE_OF_FACE, _SURE_OF_PLACE = 0.98, 0.75
+_SURE_OF_FACE, _SURE_OF_PLACE = 0.97, 0.75
 FILE = "confidence.json"
 LAPSE = "lapse"  # in that file, the share of readings that are wrong with no sign of it
 _LONGEST_ODDS = 1e-5  # the networks' chances mean no more beyond this
