@@ -102,3 +102,10 @@ def test_a_players_two_hands_are_not_two_neighbours():
     play.withdraw(86, 0)
     play.withdraw(118)
     assert (play.said(Take)[-1].valid, play.said(Take)[-1].direction) == (True, 105)
+
+
+def test_two_people_who_look_alike_are_found_as_two_if_they_sit_apart():
+    evening = Evening({})
+    evening.learn(*[(270, ANN)] * 4, *[(0, ANN)] * 2)
+    assert None not in (found := {evening.likeliest(direction, ANN) for direction in (270, 0)})
+    assert len(found) == 2

@@ -483,3 +483,14 @@ def test_every_card_that_leaves_for_good_is_in_one_call_or_question(lifts):
     play.wait(12)
     said = sorted(str(card) for take in play.said(Take) for card in take.cards)
     assert said == sorted(LAYOUT[index] for index, _, _ in lifts)
+
+
+def test_a_twin_that_the_dealer_drops_from_afar_is_not_the_card_that_was_taken():
+    play = Rehearsal(LAYOUT)
+    play.touch(0, "left")
+    play.touch(place(5, 0.2), "right", seconds=0.2)
+    play.put(place(5, 1), "RYB")
+    play.withdraw("right", seconds=0.1)
+    play.remove(0)
+    play.lift([6], "left")
+    assert verdicts(play) == [(["RYB", "YBR"], True, "left")]

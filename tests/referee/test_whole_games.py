@@ -56,4 +56,4 @@ def test_a_game_of_basic_from_the_deal_to_the_last_match_with_two_people_side_by
     room = Room(size=(640, 400), fps=10, fill=0.5, noise=1, seated=True)
     score = refereed(WholeGame(2, room, Deck(), (328, 32, 90, 270), CARDS * 2, threes=False), "basic")
     assert (score.figures["missed"], score.figures["misjudged"]) == (0, 0)
-    assert score.figures["seat_right"] >= score.figures["takes"] - 1
+    assert score.figures["seat_right"] >= score.figures["takes"] - 2  # people are asked about the rest

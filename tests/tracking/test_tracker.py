@@ -152,3 +152,17 @@ def test_whatever_has_passed_the_lens_the_table_is_known_again(seed):
         seen = tracker.observe(t := t + 0.2, clean)
     assert sorted(keys(seen).values()) == sorted(FACES)
     assert not any(place.hidden for place in seen.places)
+
+
+def test_a_card_that_the_segmenter_overlooks_is_found_by_reading_its_empty_place(monkeypatch):
+    game = table()
+    game.take([6], "left")
+    game.wait(1)
+    dealt_at = game.now
+    game.deal({6: "YYY"})
+    monkeypatch.setattr("gawp.tracking._inventory.find_strays", lambda *_: [])
+    monkeypatch.setattr("gawp.tracking._inventory._LAYING", 0)
+    monkeypatch.setattr("gawp.tracking._inventory.Inventory.survey_due", lambda *_: False)
+    seen = observed(game)
+    assert len(next(each for each in seen if each.t > dealt_at).places) == len(FACES) - 1
+    assert "YYY" in keys(seen[-1]).values()

@@ -48,12 +48,11 @@ def test_a_contested_take_is_replayed_answered_saved_as_a_mistake_and_scored(
     page.wait_for_function("video => video.ended && video.playbackRate < 1", arg=video)
     frames = int(slider.input_value())
     hands = set()
-    while hands != {"Ann", "Ben"} and frames:
+    while frames and (hands != {"Ann", "Ben"} or video.evaluate("video => video.currentTime") > 3.2):
         press(sheet, "Previous frame")
         expect(slider).to_have_value(str(frames := frames - 1))
-        hands |= set(sheet.locator(".hand text").all_text_contents()) - {""}
-    assert hands == {"Ann", "Ben"}
-    assert video.evaluate("video => video.currentTime") < 3.5
+        hands = set(sheet.locator(".hand text").all_text_contents()) - {""}
+    assert hands == {"Ann", "Ben"}  # while they are at the cards
     press(sheet, "Give it to Ann")
     expect(page.get_by_text("Ann wins with 2 cards.").first).to_be_visible()
 
