@@ -92,7 +92,8 @@ def read_in_full(image: Image, profile: Look | None = None, places: Array | None
     """
     if not (profile and profile.design):
         reading = _read_unaided(image, profile, places)
-        if profile and profile.spare_design and reading.cards_read < len(reading.table.cards):
+        expected = max(len(reading.table.cards), 2) if places is None else len(reading.table.cards)
+        if profile and profile.spare_design and reading.cards_read < expected:
             second = _read_in_any_light(image, profile.by_design(profile.spare_design), places)
             return max(reading, second, key=lambda each: each.cards_read)
         return reading
