@@ -494,3 +494,12 @@ def test_a_twin_that_the_dealer_drops_from_afar_is_not_the_card_that_was_taken()
     play.remove(0)
     play.lift([6], "left")
     assert verdicts(play) == [(["RYB", "YBR"], True, "left")]
+
+
+def test_a_twin_that_had_been_overlooked_is_not_the_card_that_was_taken():
+    play = Rehearsal(LAYOUT[:14])
+    play.touch(0, "left")
+    play.put(14, "RYB")
+    play.remove(0)
+    play.lift([6], "left")
+    assert verdicts(play) == [(["RYB", "YBR"], True, "left")]

@@ -17,11 +17,13 @@ from gawp.referee._handfuls import (
     likelihood_of_sharing,
     went_together,
 )
-from gawp.referee._visits import AT_ONCE_SECONDS, GRIP_SECONDS, ONE_BY_ONE_SECONDS, Trails, Visit
+from gawp.referee._visits import AT_ONCE_SECONDS, FIRM, GRIP_SECONDS, ONE_BY_ONE_SECONDS, Trails, Visit
 from gawp.rules._cards import Card
 from gawp.tracking._observation import Hand, Place
+from gawp.tracking._shapes import apart
 
 _SWEEP_EXCESS = 3  # cards beyond a match: nobody grabs so many in play
+_KNOCKED = 1.5  # card sizes: a card that has gone further was carried
 _ADVANCED_LAYOUT = 20  # cards
 
 
@@ -43,7 +45,7 @@ class Ledger:
         self.last_taker: Visit | None = None
         self._swept_at = -math.inf
         self._put_back = False  # a card has come back that was carried off, and is yet to be called
-        self._laid: deque[tuple[float, Card | None, Visit | None]] = deque(maxlen=4)  # new cards, lately
+        self._laid: deque[tuple[float, Place, Visit | None]] = deque(maxlen=4)  # new cards, lately
         self._reached: dict[int, tuple[float, Hand]] = {}  # when each hand was last at the layout
 
     @property
@@ -56,8 +58,9 @@ class Ledger:
             self._swept_at = departure.t
             return
         for laid in self._laid:
-            t, card, layer = laid
-            if t >= departure.shown and card == departure.place.card and self._has_moved(departure, layer):
+            t, place, layer = laid
+            twin = t >= departure.shown and place.card == departure.place.card
+            if twin and self._has_moved(departure, place, layer):
                 self._laid.remove(laid)
                 return
         self.gone.append(departure)
@@ -67,22 +70,26 @@ class Ledger:
         self._swept_at = -math.inf if layer or not self._reached else self._swept_at
         for gone in reversed(self.gone):
             if gone.place.card == place.card and not gone.doubtful:
-                if gone.carried_off and self._has_moved(gone, layer):
+                if gone.carried_off and self._has_moved(gone, place, layer):
                     self._put_back = True  # too late to be no take, so its verdict can wait no longer
                     return None
-                if self._has_moved(gone, layer):
+                if self._has_moved(gone, place, layer):
                     self.gone.remove(gone)
                     return gone
                 gone.doubtful = True  # the dealer's card has the same face, or another put this one back
                 break
-        self._laid.append((t, place.card, layer))
+        self._laid.append((t, place, layer))
         if layer:
             self._trails.note_deal(layer, place.corners)
         return None
 
-    def _has_moved(self, gone: Departure, layer: Visit | None) -> bool:
-        """Whether the hand that laid a card with its face is the one that lifted it."""
-        return self._trails.same_player(layer, self._odds(gone)[0][0])
+    def _has_moved(self, gone: Departure, place: Place, layer: Visit | None) -> bool:
+        """Whether the hand that laid a card with its face in that place is the one that lifted it."""
+        lifter = self._odds(gone)[0][0]
+        carried = apart(gone.place.corners, place.corners) > _KNOCKED
+        if lifter and carried and not (layer and layer.grip >= FIRM / 2):
+            return False  # no hand has been there: it is a twin that had been overlooked
+        return self._trails.same_player(layer, lifter)
 
     def decide(self, t: float, now: Unsettled, final: bool = False) -> list[Take | Notice]:
         self._reached = {key: seen for key, seen in self._reached.items() if t - seen[0] < AT_ONCE_SECONDS}
@@ -109,8 +116,8 @@ class Ledger:
         for handful in handfuls or [Handful(pool, assignment.shares, () if sure else assignment.rivals)]:
             # Odd cards that different people lifted at different times may well be put back.
             # And a card that another replaced unseen may have been misread as it was dealt.
-            apart = handful.split and not went_together(handful.taken)
-            odd = (apart or any(gone.overlaid for gone in handful.taken)) and not is_match(
+            in_turn = handful.split and not went_together(handful.taken)
+            odd = (in_turn or any(gone.overlaid for gone in handful.taken)) and not is_match(
                 handful.taken, self._size
             )
             settled = self._settled(t, handful, now)
