@@ -16,7 +16,7 @@ from numpy.random import Generator, default_rng
 from gawp.store._files import write_whole
 from synthetic.photos.camera import random_lamp, random_light
 from synthetic.photos.decks import any_deck, random_deck
-from synthetic.photos.tables import Scene, render
+from synthetic.photos.tables import Render, Scene, render
 
 Kind = Callable[[Scene, Generator], Scene]
 
@@ -85,13 +85,17 @@ KINDS: dict[str, Kind] = {
 }
 
 
-def write(folder: Path, kind: str, count: int, series: int = 4) -> None:
+def trial(kind: str, index: int, series: int = 4) -> Render:
     """Training's seeds are of series 1, and those that calibrate the reader's confidence of series 3."""
+    rng = default_rng([series, index, *kind.encode()])
+    return render(KINDS[kind](_ordinary(rng), rng), rng)
+
+
+def write(folder: Path, kind: str, count: int, series: int = 4) -> None:
     for index in range(count):
         photo = folder / kind / f"{index:03}.jpg"
         if not photo.exists():
-            rng = default_rng([series, index, *kind.encode()])
-            picture = render(KINDS[kind](_ordinary(rng), rng), rng)
+            picture = trial(kind, index, series)
             write_whole(photo.with_suffix(".json"), json.dumps(picture.sidecar()).encode())
             write_whole(photo, picture.jpeg)
 

@@ -1,7 +1,9 @@
 """Decks with bare paper, print and other looks: read unaided, refused, or taught."""
 
+from collections import Counter
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 
@@ -13,6 +15,7 @@ from gawp.store._profiles import load_profile, save_profile
 from synthetic.photos.camera import Light
 from synthetic.photos.decks import Deck
 from synthetic.photos.tables import Scene, render
+from synthetic.photos.trials import trial
 
 FACES = (
     "RYB", "BBY", "YRR", "RRR", "BYB",
@@ -114,3 +117,11 @@ def test_face_down_cards_are_not_called_another_deck(monkeypatch):
     monkeypatch.setattr(tables, "face", lambda *_: back)
     table = read_table(render(replace(TABLE, rows=2, columns=3), 0).image)
     assert [warning.code for warning in table.warnings] == ["no_cards"]
+
+
+@pytest.mark.parametrize(("kind", "index"), [("dispute", 9), ("tilt-60", 119), ("tilt-75", 38)])
+def test_an_outer_rectangle_in_a_pale_ink_is_not_taken_for_a_margin(kind, index):
+    picture = trial(kind, index)
+    read = read_table(cv2.imdecode(np.frombuffer(picture.jpeg, np.uint8), cv2.IMREAD_COLOR))
+    assert any(colours(read))
+    assert Counter(filter(None, colours(read))) <= Counter(card.colours for card in picture.cards)

@@ -15,7 +15,7 @@ from gawp.reading._inspector import Candidates
 from gawp.reading._networks import sigmoid, weights_file
 
 # Chances below which a card is left unread. A plain solid card can never be so sure of its place.
-_SURE_OF_FACE, _SURE_OF_PLACE = 0.97, 0.75
+_SURE_OF_FACE, _SURE_OF_PLACE, _SURE_OF_SOLID = 0.97, 0.9, 0.75
 FILE = "confidence.json"
 LAPSE = "lapse"  # in that file, the share of readings that are wrong with no sign of it
 _LONGEST_ODDS = 1e-5  # the networks' chances mean no more beyond this
@@ -36,11 +36,11 @@ def read_signs(seen: Candidates, joint: Array, own: Array, rings_known: bool) ->
     return {"place": both, "face": both | witnesses | {"glare": seen.glare}}
 
 
-def confidence(signs: Signs) -> tuple[Array, Array]:
+def confidence(signs: Signs, solid: Array) -> tuple[Array, Array]:
     """Each card's chance of being right, and whether that is enough to name it."""
     models = load_models(weights_file(FILE).parent)
     place, face = (_chance(models[part], signs[part]) for part in ("place", "face"))
-    return place * face, (place >= _SURE_OF_PLACE) & (face >= _SURE_OF_FACE)
+    return place * face, (place >= np.where(solid, _SURE_OF_SOLID, _SURE_OF_PLACE)) & (face >= _SURE_OF_FACE)
 
 
 def _chance(model: dict[str, float], signs: dict[str, Array]) -> Array:

@@ -16,7 +16,7 @@ from gawp.reading._inspector import HALF_HIDDEN, SMALLEST_CHANGE, SURELY_PRESENT
 from gawp.reading._learning import SIZE_SPREAD
 from gawp.reading._look import Look
 from gawp.reading._networks import softmax
-from gawp.reading._rings import margin_colours
+from gawp.reading._rings import border_colours, margin_colours
 from gawp.rules._cards import FACES, INKS, Card
 
 _DOUBTED = 0.5  # the most confidence given to a card that is hidden, unsettled or of a foreign hue
@@ -35,6 +35,7 @@ _MOSTLY_HIDDEN = 0.8  # share of a ring, past which its ink is not taken on trus
 _FOREIGN_HUE = 3.5 * INK_SPREAD  # from every ink: the ring is something else, unless glare has paled it
 _BEYOND_DOUBT = 0.995  # presence at which an odd hue is a keyline or a sheen that was sampled
 _SHARED = 0.15  # share of the cards that must have it too
+_OTHER_BORDER = 0.11  # of a card's size, by which one deck's outer rectangles never differ
 _SOME_GLARE = 0.12  # opacity
 
 
@@ -106,7 +107,19 @@ def name_faces(seen: Candidates, look: Look) -> Faces:
         veiled | (foreign.sum(axis=0) > _SHARED * len(seen))
     )
     unknown = (foreign & ~excused).any(axis=1) | (seen.covered > _MOSTLY_HIDDEN) | ~seen.settled
-    return Faces(best, *confidence(signs), signs).doubting(unknown)
+    unknown |= _has_inked_border(seen, _OUTER[best], look)
+    return Faces(best, *confidence(signs, seen.change < SMALLEST_CHANGE), signs).doubting(unknown)
+
+
+def _has_inked_border(seen: Candidates, outer_inks: Array, look: Look) -> Array:
+    """Which cards have a border that the others lack, in one of the inks: it may be their outer rectangle."""
+    sizes = np.sqrt(np.abs(np.prod(seen.boxes[:, 0, 2:] - seen.boxes[:, 0, :2], axis=1)))
+    usual = np.sort(sizes[seen.clear])[3 * seen.clear.sum() // 4 :][:1]
+    bordered = sizes < usual.max(initial=0) - _OTHER_BORDER
+    if look.design or not bordered.any():
+        return np.zeros(len(seen), bool)
+    inky = look.distances(border_colours(seen.patches, seen.boxes, seen.moves)) < 2 * INK_SPREAD
+    return np.asarray(bordered & (inky & (np.arange(len(INKS)) != outer_inks[:, None])).any(axis=1))
 
 
 def _ink_evidence(distances: Array) -> Array:

@@ -69,6 +69,8 @@ def as_fan(cards: Candidates) -> tuple[Candidates, Array]:
     buried = (cards.covered > HALF_HIDDEN) & (shared.sum(axis=1) > _BURIED * areas(quads))
     partial = ((touching > 0) & ~buried & (areas(quads)[:, None] < _PART * areas(quads))).any(axis=1)
     cards = replace(cards, covered=np.where(partial & cards.in_view, 1, cards.covered))[~buried]
+    if len(cards) == 1 and cards.covered[0] > _TRACE_HIDDEN:
+        return cards, cards.quads  # nobody holds up one card alone
     if len(cards) != 2 or not touching.any():
         return cards, quads[:0]
     # Two cards of one fan overlap. If they hardly do, and yet one is covered, a third lies between them.

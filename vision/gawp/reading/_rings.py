@@ -34,6 +34,12 @@ def ring_colours(patches: Array, boxes: Array, moves: Array, outlined: Array) ->
     return np.asarray(np.sort(samples, axis=2)[:, :, len(_ROUND) // 2, ::-1], float)
 
 
+def border_colours(patches: Array, boxes: Array, moves: Array) -> Array:
+    """count × RGB: the median of what lies between each card's edge and its outer rectangle."""
+    edge = np.broadcast_to([0.0, 0, 1, 1], (len(boxes), 1, 4))
+    return ring_colours(patches, np.concatenate([edge, boxes[:, :2]], axis=1), moves, np.zeros(0, bool))[:, 0]
+
+
 def _samples(patches: Array, points: Array) -> Array:
     pixels = points.astype(int).clip(0, PATCH - 1)
     return np.asarray(patches[np.arange(len(patches))[:, None, None], pixels[..., 1], pixels[..., 0]])

@@ -18,7 +18,6 @@ from gawp.referee._handfuls import (
     went_together,
 )
 from gawp.referee._visits import AT_ONCE_SECONDS, FIRM, GRIP_SECONDS, ONE_BY_ONE_SECONDS, Trails, Visit
-from gawp.rules._cards import Card
 from gawp.tracking._observation import Hand, Place
 from gawp.tracking._shapes import apart
 
