@@ -59,7 +59,11 @@ def output(*command: str | Path) -> list[str]:
 def evaluate(folder: Path, videos: bool) -> Figures:
     totals = json.loads(output("-m", "gawp", "eval", folder, "--json")[-1])
     figures = totals["games"] if videos else totals
-    return {name: count for name, count in figures.items() if isinstance(count, int) and count}
+    return {
+        name: count
+        for name, count in figures.items()
+        if isinstance(count, int) and count and name != "version"
+    }
 
 
 def score_fixtures() -> dict[str, Figures]:

@@ -13,7 +13,7 @@ from gawp.reading._geometry import as_quads, project
 from gawp.reading._table import Corners, SeenCard
 from gawp.tracking._frame import Frame
 from gawp.tracking._observation import Hand
-from gawp.tracking._places import PART, TRACE, PlaceTrack, kinds_on, observe_places
+from gawp.tracking._places import PART, TRACE, PlaceTrack, is_bare, kinds_on, observe_places
 from gawp.tracking._reader import Reader
 from gawp.tracking._segmenter import CARD, HELD, PERSON, TABLE
 from gawp.tracking._shapes import SAME_PLACE, among, apart, overlap, reach, shift
@@ -267,7 +267,8 @@ class Inventory:
             same.confirm(frame, seen)
         elif seen.card or (not under and kinds[CARD] > 0.5):
             lying = sum(overlap(seen.corners, place.corners) for place in self.places if not place.hidden)
-            if lying < PART:  # else it is the edges of other cards
+            # It may be the edges of other cards, or a gap between them in cloth of an ink's colour.
+            if lying < PART and not is_bare(frame, seen.corners):
                 buried = [old for old in under if old is here or overlap(old.corners, seen.corners) > 0.5]
                 self.places = [place for place in self.places if place not in buried]
                 self._add(frame, seen)

@@ -46,6 +46,14 @@ def kinds_on(frame: Frame, corners: Corners) -> list[float]:
     return shares
 
 
+def is_bare(frame: Frame, corners: Corners) -> bool:
+    """Whether that place has the table's colour, and the network sees only table there."""
+    colours = frame.colours_at(samples_of(corners)[None, _ON])
+    return bool(
+        _differ(colours, [_TABLE_COLOUR]).mean() < TRACE and kinds_on(frame, corners)[TABLE] > 1 - TRACE
+    )
+
+
 @dataclass(eq=False)
 class PlaceTrack:
     key: int
