@@ -7,7 +7,7 @@ import pytest
 
 from gawp.play._scorer import Scorer
 from gawp.play._scoresheet import Position, Scoresheet
-from gawp.rules._moves import Amend, DeckEmpty, Take, Turn
+from gawp.rules._moves import Amend, DeckEmpty, Finish, Take, Turn
 from gawp.rules._settings import Settings
 from gawp.store._log import Log
 from tests.web.table.true_tables import DIRECTIONS, SEATS, TrueGrid, TrueSuddenDeath
@@ -31,8 +31,10 @@ def test_a_game_with_no_log_is_saved_under_a_date_and_its_question_answered_late
         assert (past.started, past.last_played, past.summary.winners) == (CHRISTMAS, CHRISTMAS + 90, ())
         assert question.text == "That is a pair. Was it Bob or Cat?"
         Scorer(sheet).rule(Amend(t=90, target=question.id, player=1))
+        assert Log.past_games(log.path)[0].summary.winners == ()  # One take is no whole game,
+        Scorer(sheet).rule(Finish(t=90))  # unless people say so.
         assert Log.past_games(log.path)[0].summary.winners == ("Bob",)
-        sheet.delete(sheet.number)
+        sheet.delete()
         assert (Log.past_games(log.path), Scoresheet(log).game) == ([], None)
 
 

@@ -16,8 +16,8 @@ from gawp.replay._replay import clip_of, load_replay
 from gawp.replay._saved import reading
 from gawp.replay._spans import shown_calls
 from gawp.review._lettering import Lettering
+from gawp.store._games import all_games
 from gawp.store._log import games_folder
-from gawp.store._standings import all_games
 from gawp.web.table._demo import VIDEO
 from tests.review.scripted import GAME, HEIGHT, WIDTH, ScriptedReferee, contested, film, layout, take, time_of
 
@@ -123,7 +123,7 @@ def test_exports_have_the_takes_only_when_asked(video, result, tmp_path):
     (plain,), (full,) = (
         json.loads((tmp_path / f"{name}.json").read_text())["games"] for name in ("plain", "takes")
     )
-    assert list(plain) == ["started", "last_played", "game", "scores", "winners", "finished"]
+    assert list(plain) == ["started", "last_played", "game", "scores", "winners", "finished", "id"]
     assert [(take["t"], take["player"], take["verdict"], take["change"]) for take in full["takes"]] == [
         (5, "=Ann", "right", 2), (11, "Ben", "right", 2), (17, "=Ann", "right", 2), (23, "=Ann", "wrong", -1),
         (29, None, "question", 0),

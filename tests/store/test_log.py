@@ -8,7 +8,7 @@ from datetime import datetime
 import pytest
 
 from gawp._errors import GawpError
-from gawp.store._log import Log, games_folder
+from gawp.store._log import FORMAT_VERSION, Log, games_folder
 from tests.web.core.tally.game import tally_journal
 
 
@@ -45,7 +45,7 @@ def overwrite(offset, data):
 @pytest.mark.parametrize(
     ("spoil", "cause"),
     [
-        (execute("PRAGMA user_version = 3"), "newer Gawp"),
+        (execute(f"PRAGMA user_version = {FORMAT_VERSION + 1}"), "newer Gawp"),
         (execute("PRAGMA application_id = 7"), "another program's"),
         (execute("DROP TABLE events"), "damaged"),
         (execute("UPDATE events SET data = '\"one\"' WHERE id = 3"), "event 3 cannot be read"),

@@ -25,6 +25,7 @@ from gawp.store._evidence import evidence_folder, save_evidence
 from gawp.store._home import data_home
 from gawp.store._log import Log, games_folder
 from gawp.web.archive._archive import Archive
+from gawp.web.archive._shelf import Shelf
 from tests.review.scripted import FPS, GAME, ScriptedReferee, film, picture
 
 SETTINGS = Settings(players=("Ann", "Ben"))
@@ -38,7 +39,8 @@ def table(private_home, monkeypatch):
     with Log.open("gawp") as log:
         sheet, recorder, left = Scoresheet(log), Recorder(), []
         teacher = Teacher(recorder, lambda: None, lambda _: None)
-        archive = Archive(log, sheet, recorder, teacher, lambda: left.append(True))
+        shelf = Shelf(log, lambda: Scorer(sheet) if sheet.game else None)
+        archive = Archive(shelf, sheet, recorder, teacher, lambda: left.append(True))
         refuse = {GawpError: lambda _, error: JSONResponse({"error": str(error)}, 400)}
         app = Starlette(
             routes=archive.routes, exception_handlers=refuse, lifespan=lambda _: archive.running()
@@ -116,7 +118,7 @@ def test_a_mistake_holds_the_answer_that_people_last_gave(table):
 
 
 def test_deleting_a_game_takes_its_replays_and_nothing_else(table):
-    play(table, GAME[:1], 7).finish(7)
+    play(table, GAME[:1], 7).rule(moves.Finish(t=7))
     scorer = play(table, GAME[:2], 13)
     table.recorder.afterwards(lambda: None).result()
     assert table.web.get("games").json()["standings"][0] == {
@@ -166,11 +168,13 @@ def test_a_video_is_reviewed_its_question_answered_and_its_answer_kept_by_a_seco
     assert question["asks"] == "contested"
     assert table.web.get(f"replays/{game}/{question['id']}/clip").status_code == 200
     answered = table.web.post(f"games/{game}", json={"t": 0, "target": question["id"], "player": 1}).json()
-    assert answered["summary"]["text"] == "Ben wins with 4 cards."
-    again = upload(table, video)["game"]
-    table.web.delete(f"games/{again}")
-    (kept,) = table.web.get("games").json()["games"]
-    assert (kept["key"], kept["winners"], kept["started"][:7]) == (game, ["Ben"], "2023-11")
+    assert answered["summary"]["text"] == "Unfinished. Ben leads with 4 cards."
+    assert "does not seem to show a whole game" in answered["notes"][0]
+    assert "put it right by hand" in upload(table, video)["refusals"][0]
+    past = table.web.get("games").json()
+    (kept,) = past["games"]
+    assert (kept["key"], kept["scores"], kept["started"][:7]) == (game, [["Ann", 3], ["Ben", 4]], "2023-11")
+    assert (kept["winners"], past["standings"]) == ([], [])
 
 
 def test_a_bad_upload_is_explained_by_its_own_name_and_leaves_nothing(table):
@@ -178,4 +182,5 @@ def test_a_bad_upload_is_explained_by_its_own_name_and_leaves_nothing(table):
     assert "limit" in upload(table, b"", bytes=10**12)["fault"]
     assert "same seat" in upload(table, b"", player=["Ann=top", "Ben=top"])["fault"]
     assert "changed" in upload(table, b"longer", bytes=1)["fault"]
+    assert "24" in upload(table, b"", player=[f"{'A' * 25}=top", "Ben=left"])["fault"]
     assert [file.name for file in data_home().iterdir()] == ["games"]

@@ -47,7 +47,9 @@ def test_a_newcomer_learns_practises_prints_and_lets_a_phone_join(launch, open_p
     button(laptop, "blue").click()
     expect(laptop.get_by_role("status")).to_contain_text("wrong way round: blue beats red")
     expect(button(laptop, "Next")).to_be_disabled()
-    for answer in ANSWERS:
+    for number, answer in enumerate(ANSWERS):
+        if number == 4:
+            laptop.reload()  # which keeps the place
         button(laptop, answer).click()
         button(laptop, "Next").click()
     expect(laptop.get_by_role("heading")).to_have_text("You can play Gawp!")
@@ -68,11 +70,6 @@ def test_a_newcomer_learns_practises_prints_and_lets_a_phone_join(launch, open_p
     assert len(pypdfium2.PdfDocument(download.value.path().read_bytes())) == 11
 
     link(laptop, "Back to the game").click()
-    with laptop.expect_download() as download:  # from the table page it takes one click
-        link(laptop, "Print cards").click()
-    assert download.value.suggested_filename == "gawp-cards.pdf"
-
-    link(laptop, "Back to the game").click()
     laptop.get_by_role("button", name="Phones").first.click()
     button(laptop, "Allow phones").click()
     phone = open_page(laptop.get_by_role("link", name="QR code").first.get_attribute("href"), phone=True)
@@ -90,4 +87,6 @@ def test_a_newcomer_learns_practises_prints_and_lets_a_phone_join(launch, open_p
     again = Table(phone, size=3)
     expect(phone.get_by_role("status")).to_contain_text("caught you out before")
     assert again.pattern == missed
+    again.take([place for place in range(len(again.cards)) if place not in again.match][:3])
+    expect(phone.locator(".small-cards .face:visible")).to_have_count(3)
     again.solve(1)

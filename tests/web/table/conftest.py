@@ -17,6 +17,7 @@ from gawp.web.table._requests import attach
 from gawp.web.table._session import Session
 from gawp.web.table._views import page_view
 from synthetic.devices.webcam import LAYOUT
+from tests.web.table.saved_games import reviewed_film
 
 SEATS = {"Ann": (0, 0.5), "Bob": (1, 0.5)}
 
@@ -129,3 +130,9 @@ def open_evening(private_home):
 @pytest.fixture
 def evening(open_evening):
     return open_evening()
+
+
+@pytest.fixture(scope="session")
+def reviewed_twice(tmp_path_factory):
+    with reviewed_film(tmp_path_factory.mktemp("film")) as reviews_and_clips:
+        yield reviews_and_clips

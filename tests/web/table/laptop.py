@@ -18,28 +18,30 @@ _ADDRESS = "127.0.0.1:8640"
 class Laptop:
     """It knows only what a page would: its views, its errors and what it can fetch. No packet is sent."""
 
-    def __init__(self, folder):
-        self._folder, self.t, self.filming = folder, 0.0, True
+    def __init__(self):
+        self.t, self.filming = 0.0, True
         self._open()
 
     def _open(self):
         self._stack = stack = ExitStack()
         stack.enter_context(patch.object(_site, "MESSAGES_PER_SECOND", 10**6))
-        log = stack.enter_context(Log.open("gawp", self._folder))
+        log = stack.enter_context(Log.open("gawp"))
         log._database.execute("PRAGMA synchronous = OFF")
         self._session = Session(log, page_view)
         self._session.clock.now = lambda: self.t
-        stack.callback(self._session.eyes.recorder.close)
         app = _site.build_app(table_site(self._session), None)
         self._client = stack.enter_context(TestClient(app, f"http://{_ADDRESS}", client=("127.0.0.1", 5000)))
+        stack.enter_context(self._client.portal.wrap_async_context_manager(self._session.archive.running()))
         self._socket = stack.enter_context(self._client.websocket_connect(f"ws://{_ADDRESS}/socket"))
         self._catch_up()
 
     def close(self):
         self._stack.close()
 
-    def restart(self):
+    def restart(self, meanwhile=None):
         self.close()
+        if meanwhile:
+            meanwhile()
         self._open()
 
     @property
@@ -52,7 +54,10 @@ class Laptop:
 
     def history(self):
         """Newest first."""
-        return self._client.get("/history/latest/1000").json()
+        return self.fetch("/history/latest/1000")
+
+    def fetch(self, path, method="GET"):
+        return self._client.request(method, path).json()
 
     def request(self, kind, /, **fields):
         """A message as the page would send it now."""

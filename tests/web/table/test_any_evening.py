@@ -1,15 +1,18 @@
 """True games of every kind through the real server, with a fallible camera and impatient people.
 
 Whatever happens: the dealer's order is true whenever the table is known, a doubled or stale tap does nothing,
-the game can reach its end, and the page's own requests can bring the scores to the truth.
+the game can reach its end, and the page's own requests can bring the scores to the truth. Meanwhile people
+review a film, and rule on and delete saved games, while the disk fills, a log is locked or Gawp is killed.
 """
 
 import os
 import random
 import sys
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import pytest
 from hypothesis import HealthCheck, Phase, settings
@@ -25,7 +28,9 @@ from hypothesis.stateful import (
 
 from gawp.rules._cards import Card
 from gawp.rules._settings import GAMES
+from tests.web.table.disks import TROUBLES, Disk
 from tests.web.table.laptop import Laptop
+from tests.web.table.saved_games import CASTS, RULINGS, SavedGames, save_a_past_game
 from tests.web.table.true_tables import DIRECTIONS, SEATS, TrueGrid, true_table
 
 EVENINGS = int(os.environ.get("GAWP_EVENINGS", "6"))  # of each game
@@ -35,11 +40,17 @@ FAULTS = ["none", "missed", "misread", "misattributed", "nameless", "contested"]
 
 class Evening(RuleBasedStateMachine):
     game_name = "basic"
+    reviewed_twice = None
 
     @initialize(seed=st.integers(0, 10**6), guess=st.sampled_from([0, 0, -3, 5]))
     def sit_down(self, seed, guess):
-        self.folder = TemporaryDirectory()
-        self.page = Laptop(Path(self.folder.name))
+        self.stack = ExitStack()
+        home = Path(self.stack.enter_context(TemporaryDirectory()), "home")
+        self.stack.enter_context(patch.dict(os.environ, GAWP_HOME=str(home)))
+        self.disk = self.stack.enter_context(Disk().attached())
+        save_a_past_game()
+        self.page = Laptop()
+        self.saved = SavedGames(self.page, self.disk, *self.reviewed_twice)
         self.dice = random.Random(seed)
         self.truth = true_table(self.game_name, self.dice)
         self.players, self.grid = len(self.truth.scores), isinstance(self.truth, TrueGrid)
@@ -67,7 +78,7 @@ class Evening(RuleBasedStateMachine):
                     self.play_to_the_end()
             finally:
                 self.page.close()
-                self.folder.cleanup()
+                self.stack.close()
 
     def tap(self, kind, /, **fields):
         """Every tap is doubled."""
@@ -162,6 +173,31 @@ class Evening(RuleBasedStateMachine):
             take, player, right, fault, None if self.latest_line() == before else self.latest_line()
         )
 
+    @precondition(lambda self: self.watched and self.grid and self.players > 1 and not self.misled)
+    @rule(player=st.integers(0, 2), awarded=st.booleans())
+    def split_a_match_and_put_it_back_slowly(self, player, awarded):
+        truth, before = self.truth, self.page.scores
+        if (
+            truth.order.action != "play"
+            or self.page.game["questions"]
+            or not (take := truth.take(player, True))
+        ):
+            return
+        self.unsaid = []
+        self.page.see(self.as_seen(take, player, "contested"))
+        line, faces = self.latest_line(), [card.colours for card in take.cards]
+        for face in faces:
+            assert self.page.game["next"]["action"] not in ("deal", "extra")
+            truth.table.append(face)
+            self.page.see(truth.sight())
+        assert (self.page.scores, self.page.game["questions"]) == (before, [])
+        del truth.table[-len(faces) :]
+        if awarded:
+            self.move("amend", target=line, player=player)
+        self.page.see(truth.witness(take))
+        before[player] += len(faces)
+        assert self.page.scores == before
+
     def as_seen(self, take, player, fault):
         other = DIRECTIONS[(player + 1) % self.players]
         misread = Card(take.cards[0].colours[:2] + ("R" if take.cards[0].colours[2] != "R" else "Y"))
@@ -231,6 +267,9 @@ class Evening(RuleBasedStateMachine):
         before = self.page.scores, self.page.game["questions"], self.page.history()
         self.page.restart()
         assert (self.page.scores, self.page.game["questions"], self.page.history()) == before
+        self.look_afresh()
+
+    def look_afresh(self):
         if not self.grid:
             self.truth.forget_keys()
         self.page.see(self.truth.sight() + self.unsaid)
@@ -275,7 +314,9 @@ class Evening(RuleBasedStateMachine):
     def end_it_and_reopen(self):
         self.move("finish")
         summary, game = self.page.game["summary"], self.page.game
-        assert bool(summary["winners"]) != bool(game["questions"])
+        assert bool(summary["winners"]) == (
+            not game["questions"] and (any(self.page.scores) or game["alone"])
+        )
         known = game["deck_known"]
         self.move("reopen")
         self.deck_misled |= known != self.page.game["deck_known"]
@@ -303,6 +344,47 @@ class Evening(RuleBasedStateMachine):
             self.move("deck_empty")
             if self.grid and self.truth.wrongly_held:
                 self.misled = True
+
+    @rule(trouble=st.sampled_from(["full", "locked"]), after=st.integers(0, 2))
+    def rule_while_it_cannot_be_saved(self, trouble, after):
+        before = self.page.scores, self.page.history()
+        with self.disk.going_wrong(trouble, after):
+            assert self.tap("move", move={"kind": "recount", "counts": self.truth.scores})
+        assert (self.page.scores, self.page.history()) == before
+
+    # Among the saved games
+
+    @rule(cast=st.sampled_from(CASTS), trouble=st.sampled_from([None, *TROUBLES]), after=st.integers(0, 30))
+    def review_a_film(self, cast, trouble, after):
+        with self.away_from_the_table():
+            self.saved.review(cast, trouble, after)
+
+    @rule(
+        which=st.integers(0, 2),
+        ruling=st.integers(0, len(RULINGS) - 1),
+        trouble=st.sampled_from([None, "full", "locked", "kill"]),
+        after=st.integers(0, 3),
+    )
+    def rule_on_a_saved_game(self, which, ruling, trouble, after):
+        with self.away_from_the_table():
+            self.saved.rule(which, ruling, trouble, after)
+
+    @rule(which=st.integers(0, 2), trouble=st.sampled_from([None, *TROUBLES]), after=st.integers(0, 7))
+    def delete_a_saved_game(self, which, trouble, after):
+        with self.away_from_the_table():
+            self.saved.delete(which, trouble, after)
+
+    @contextmanager
+    def away_from_the_table(self):
+        """The game at the table is as it was, though it may have been paused, or Gawp started again."""
+        before, phase = (self.page.scores, self.page.game["questions"], self.page.history()), self.phase
+        self.disk.struck = False
+        yield
+        assert (self.page.scores, self.page.game["questions"], self.page.history()) == before
+        if self.phase != phase:
+            self.move("resume")
+        if self.disk.struck:
+            self.look_afresh()
 
     # What must hold
 
@@ -360,6 +442,7 @@ class Evening(RuleBasedStateMachine):
         self.count_the_cards()
         self.page.restart()
         best = [player for player, score in enumerate(self.truth.scores) if score == max(self.truth.scores)]
+        best *= any(self.truth.scores) or self.players == 1
         assert (self.page.scores, self.page.game["summary"]["winners"]) == (self.truth.scores, best)
 
     def reach_the_end(self):
@@ -376,13 +459,13 @@ class Evening(RuleBasedStateMachine):
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_any_evening(game):
-    machine = type("Evening", (Evening,), {"game_name": game})
+def test_any_evening(game, reviewed_twice):
+    machine = type("Evening", (Evening,), {"game_name": game, "reviewed_twice": reviewed_twice})
     # A failure is printed as it was found: shrinking whole games takes many minutes.
     limits = settings(
         phases=[Phase.generate],
         max_examples=EVENINGS,
-        stateful_step_count=40,
+        stateful_step_count=50,
         suppress_health_check=list(HealthCheck),
     )
     run_state_machine_as_test(machine, settings=limits)

@@ -110,6 +110,7 @@ def test_a_contested_take_says_who_and_waits_for_its_answer_even_past_the_end(ev
         "id": question["id"],
         "kind": "take",
         "at": evening.history[0]["at"],
+        "seconds": None,
     }
 
 

@@ -1,9 +1,16 @@
 """The page in real Chromium, on video files. A file waits for a slow machine, so no frame is lost."""
 
+import time
 from pathlib import Path
 
 from playwright.sync_api import expect
 
+from gawp.play._scorer import Scorer
+from gawp.rules._settings import Settings
+from gawp.store._log import Log
+from synthetic.devices.webcam import LAYOUT, PAIR
+from synthetic.videos.games import Game, Room
+from tests.review.scripted import contested, layout
 from tests.web.table.test_in_browser import expect_scores, press, seat, start
 
 VIDEOS = Path(__file__).parents[3] / "fixtures" / "videos"
@@ -47,9 +54,10 @@ def test_a_miscounted_sudden_death_is_put_right_after_its_end(launch, open_page)
     start(page)
     press(page, "Seat Cat at the left")
     watch_to_the_end(page)
-    expect(page.locator(".summary h2")).to_have_text(
-        "Samantha wins with 8 cards."
-    )  # of 9, not of the 81 guessed
+    # They have 9 cards, and 81 were expected.
+    expect(page.locator(".summary h2")).to_have_text("Unfinished. Samantha leads with 8 cards.")
+    press(page, "Count it as finished")
+    expect(page.locator(".summary h2")).to_have_text("Samantha wins with 8 cards.")
 
     press(page, "History")
     page.locator(".history li", has_text="A pair!").first.get_by_text(
@@ -75,3 +83,57 @@ def test_a_miscounted_sudden_death_is_put_right_after_its_end(launch, open_page)
     expect_result(page, Samantha=8, Samuel=1, Cat=0)
     press(page, "Reopen the game")
     expect_scores(page, 8, 1, 0)
+
+
+def test_a_split_pair_that_goes_back_slowly_is_awarded_by_keyboard_and_scored_once(launch, open_page, tmp_path):
+    game = Game(seed=9, room=Room(size=(640, 360), fps=10))
+    game.lay(LAYOUT)
+    game.wait(1)
+    game.split(PAIR, "left", rival="right")
+    for place, side in zip(PAIR, ("left", "right"), strict=True):
+        game.wait(2)
+        game.deal({place: LAYOUT[place]}, side)
+    game.wait(3)
+    game.take(PAIR, "right")
+    game.wait(3)
+    page = open_page(launch("play", "--source", game.save(tmp_path / "split.mp4")).url)
+    seat(page, Ann="left", Ben="right")
+    start(page)
+
+    expect(page.locator("#sheet .asking")).to_contain_text("Whose pair?")  # The replay opens unasked.
+    expect(page.locator("#sheet .ink-picker:visible")).to_have_count(0)
+    page.screenshot(path="/tmp/w/s7.png")
+    expect(page.locator("#side")).to_contain_text("The cards were put back.")
+    page.keyboard.press("Shift+Digit2")
+    expect_scores(page, 0, 2)
+    expect(page.locator(".dealer")).to_contain_text("Ben picks up the pair again.")
+    watch_to_the_end(page)
+    expect_result(page, Ann=0, Ben=2)
+
+
+def test_questions_wait_in_one_queue_and_their_keys_work_whatever_is_open(launch, open_page):
+    scorer = Scorer.begin(Settings(players=("Ann", "Ben")), (270.0, 90.0))
+    pairs = (("RYB", "YBR"), ("RRR", "YYY"), ("RYY", "YBB"))
+    scorer.see([layout(0), *(contested(5 + at, *pair) for at, pair in enumerate(pairs))])
+    with Log.open("gawp") as log:
+        scorer.sheet.save_to(log, time.time())
+    page = open_page(launch("play").url)
+    press(page, "Back to the Basic game")
+    expect(page.locator("#side")).to_contain_text("Then 2 more questions")
+    expect(page.locator("#side :is(.asking, .question)")).to_have_count(1)
+
+    press(page.locator("#side"), "Replay")
+    expect(page.locator("#sheet .asking")).to_be_visible()
+    page.keyboard.press("Shift+Digit1")
+    expect_scores(page, 2, 0)
+    press(page, "Close")
+    page.screenshot(path="/tmp/w/s8.png")
+    press(page, "History")
+    page.keyboard.press("b")
+    expect(page.locator("#side .queue")).to_be_hidden()
+    press(page, "Close")
+    press(page, "More")
+    press(page, "Past games")
+    page.keyboard.press("Shift+Digit2")
+    expect_scores(page, 2, 2)
+    expect(page.locator("#side :is(.asking, .question, .shouted)")).to_have_count(0)

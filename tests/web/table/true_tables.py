@@ -94,7 +94,8 @@ class TrueGrid:
     def carry_on(self, slowly=False):
         """Whatever comes next that is not a take. None if that is nothing."""
         if self.wrongly_held:
-            self.table, self.wrongly_held = self.table + self.wrongly_held, []
+            back = 1 if slowly else len(self.wrongly_held)
+            self.table, self.wrongly_held = self.table + self.wrongly_held[:back], self.wrongly_held[back:]
         elif self.order.count and self.deck:
             for _ in range(1 if slowly and self.table else min(self.order.count, len(self.deck))):
                 self.table.append(self.deck.pop(0))

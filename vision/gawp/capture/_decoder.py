@@ -89,7 +89,12 @@ class Decoder:
         self._container.close()
 
     def _stated_length(self) -> float | None:
-        seconds = (self._stream.duration or 0) * self._tick or (self._container.duration or 0) / av.time_base
+        """Return the seconds from the first picture to the end. The sound may start sooner."""
+        container = self._container
+        end = ((container.start_time or 0) + (container.duration or 0)) / av.time_base
+        seconds = (
+            (self._stream.duration or 0) * self._tick or (container.duration and end - self._origin) or 0
+        )
         return seconds if seconds > 0 else None
 
     def _check_size(self) -> None:

@@ -10,6 +10,7 @@ _SUFFIXES = {
     ".avif", ".bmp", ".gif", ".heic", ".heif", ".hif", ".jfif", ".jpe", ".jpeg", ".jpg", ".mpo", ".png",
     ".tif", ".tiff", ".webp",
 }  # fmt: skip
+VIDEO_SUFFIXES = {".3gp", ".avi", ".m2ts", ".m4v", ".mkv", ".mov", ".mp4", ".mpg", ".mts", ".webm", ".wmv"}
 _JPEG_VIDEO_SUFFIXES = (".mjpeg", ".mjpg")  # one JPEG after another
 _FORMATS = {
     "JPEG": rb"\xff\xd8\xff",

@@ -1,7 +1,8 @@
 """FFmpeg's frames as upright BGR arrays."""
 
+from typing import TypeAlias
+
 import av
-import cv2
 import numpy as np
 from av.filter import Graph
 
@@ -10,7 +11,8 @@ from gawp.capture._containers import DECODER_OPTIONS
 
 # The colour matrices that FFmpeg can undo, by their numbers in H.273. Any other is taken for BT.601.
 _MATRICES, _UNSPECIFIED = (0, 1, 4, 5, 6, 7, 9), 2
-_TURNS = {90: cv2.ROTATE_90_COUNTERCLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_CLOCKWISE}
+
+_Filter: TypeAlias = tuple[str, str | None]  # its name and arguments
 
 
 class Converter:
@@ -20,7 +22,7 @@ class Converter:
     """
 
     def __init__(self) -> None:
-        self._kind = ""
+        self._kind = "", 0
         self._graph = Graph()
 
     def image(self, frame: av.VideoFrame) -> Image | None:
@@ -31,25 +33,37 @@ class Converter:
             f":colorspace={frame.colorspace}:range={frame.color_range}"
         )
         try:
-            if kind != self._kind:
-                self._graph, self._kind = _graph_to_bgr(kind), kind
+            if (kind, frame.rotation) != self._kind:
+                self._graph, self._kind = _graph_to_bgr(kind, _upright(frame)), (kind, frame.rotation)
             self._graph.vpush(frame)
             image: Image = self._graph.vpull().to_ndarray()
         except MemoryError:
             raise
         except av.FFmpegError:
             return None
-        turn = _TURNS.get(frame.rotation % 360)
-        return np.ascontiguousarray(image) if turn is None else cv2.rotate(image, turn)
+        return np.ascontiguousarray(image)
 
 
-def _graph_to_bgr(kind: str) -> Graph:
+def _upright(frame: av.VideoFrame) -> list[_Filter]:
+    """Return the filters that turn and mirror a frame as its display matrix says."""
+    tag = frame.side_data.get("DISPLAYMATRIX")
+    if tag is None:
+        return []
+    (a, b, _), (c, d, _), _ = np.frombuffer(bytes(tag), np.int32).reshape(3, 3).tolist()
+    transposed = abs(b) > abs(a)
+    across, down = (c, b) if transposed else (a, d)
+    steps = {("transpose", "cclock_flip"): transposed, ("hflip", None): across < 0, ("vflip", None): down < 0}
+    return [step for step, needed in steps.items() if needed]
+
+
+def _graph_to_bgr(kind: str, upright: list[_Filter]) -> Graph:
     graph = Graph()
     steps = (
         ("buffer", kind),
         ("setparams", "color_primaries=unknown:color_trc=unknown"),  # FFmpeg refuses some that cameras write
         ("scale", "threads=1"),
         ("format", "bgr24"),
+        *upright,
         ("buffersink", None),
     )
     graph.link_nodes(*(graph.add(name, arguments) for name, arguments in steps)).configure()

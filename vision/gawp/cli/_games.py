@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
+from datetime import date
 from pathlib import Path
 from typing import Annotated
 
@@ -9,11 +10,13 @@ import typer
 
 from gawp._durations import clock
 from gawp._errors import GawpError
+from gawp._names import checked_name
 from gawp.cli._options import JsonFlag
 from gawp.cli._output import BAD_INPUT, counted, one_line, print_error, print_json
-from gawp.store._export import Takes, export_games, game_records, local_time
+from gawp.store._export import Logged, Takes, export_games, export_standings, game_records
+from gawp.store._games import all_games, game_id, name_in
 from gawp.store._log import PastGame
-from gawp.store._standings import all_games, is_contest, standings
+from gawp.store._standings import evening_of, is_contest, local_time, rename_player, standings
 
 
 def command(
@@ -25,65 +28,122 @@ def command(
     only_standings: Annotated[
         bool, typer.Option("--standings", help="Show only each player's wins across evenings.")
     ] = False,
+    players: Annotated[
+        list[str] | None,
+        typer.Option("--player", metavar="NAME", help="Only games that they played in. It may be repeated."),
+    ] = None,
+    since: Annotated[
+        str | None, typer.Option(metavar="DATE", help="Only from this evening on, such as 2026-03-31.")
+    ] = None,
+    until: Annotated[str | None, typer.Option(metavar="DATE", help="Only up to this evening.")] = None,
+    delete: Annotated[
+        str | None, typer.Option(metavar="ID", help="Delete the game with this id, and its replays.")
+    ] = None,
+    rename: Annotated[
+        tuple[str, str] | None,
+        typer.Option(metavar="OLD NEW", help="Rename a player in every game, or merge them with another."),
+    ] = None,
 ) -> None:
-    """List past games and the standings, or export them."""
-    if only_standings and (export or with_takes):
-        raise GawpError("--standings goes with --json, and not with --export or --takes")
+    """List past games and the standings, export them, or delete a game."""
+    if only_standings and with_takes:
+        raise GawpError("--standings does not go with --takes")
+    listing = export or as_json or with_takes or only_standings or players or since or until
+    if sum(map(bool, (listing, delete is not None, rename))) > 1:
+        raise GawpError("--delete and --rename each go with no other option")
+    first, last = _date("--since", since, date.min), _date("--until", until, date.max)
     faults: list[str] = []
-    logged = all_games(faults.append)
+    every = all_games(faults.append)
+    if delete is not None:
+        return _delete(every, delete)
+    if rename:
+        rename_player([game for _, game in every], rename[0], new := checked_name(rename[1]))
+        return typer.echo(one_line(f"{rename[0]}'s games now count for {new}."), err=True)
+    logged = [
+        (log, game)
+        for log, game in every
+        if first <= evening_of(game) <= last and all(name_in(game, player) for player in players or ())
+    ]
     games = [game for _, game in logged]
-    takes = [_takes(log, game, faults.append) for log, game in logged] if with_takes else None
+    takes = _takes(logged, faults.append) if with_takes else None
     for fault in faults:
         print_error(fault)
     if export and (games or not faults):
-        export_games(games, export, takes)
-        typer.echo(f"Wrote {counted(len(games), 'game')} to {one_line(str(export))}", err=True)
+        _export(logged, export, takes, only_standings)
     elif as_json:
-        for record in map(asdict, standings(games)) if only_standings else game_records(games, takes):
+        for record in map(asdict, standings(games)) if only_standings else game_records(logged, takes):
             print_json(record)
     elif games:
-        lines = _standings(games) if only_standings else _listing(games, takes)
-        print("\n".join(map(one_line, lines)))
+        print("\n".join(map(one_line, _standings(games) if only_standings else _listing(logged, takes))))
     elif not faults:
-        print("No games yet. Start one with `gawp play`.")
+        print("No game fits that." if every else "No games yet. Start one with `gawp play`.")
     if faults:
         raise typer.Exit(BAD_INPUT)
+    return None
 
 
-def _takes(log: str, game: PastGame, on_fault: Callable[[str], object]) -> Takes:
-    from gawp.replay._records import take_records
-    from gawp.replay._saved import has_takes, reading
+def _export(logged: Logged, path: Path, takes: Sequence[Takes] | None, only_standings: bool) -> None:
+    if only_standings:
+        export_standings(standings(game for _, game in logged), path)
+    else:
+        export_games(logged, path, takes)
+    what = "the standings" if only_standings else counted(len(logged), "game")
+    typer.echo(f"Wrote {what} to {one_line(str(path))}", err=True)
 
+
+def _date(option: str, text: str | None, otherwise: date) -> date:
     try:
-        if has_takes(log):
-            with reading(log, game.id) as saved:
-                return take_records(saved)
-    except GawpError as error:
-        on_fault(str(error))
-    return []
+        return otherwise if text is None else date.fromisoformat(text.strip())
+    except ValueError:
+        raise GawpError(
+            f"{option}: {text!r} is not a date. Give year-month-day, such as 2026-03-31"
+        ) from None
 
 
-def _listing(games: Sequence[PastGame], takes: Sequence[Takes] | None) -> list[str]:
-    lines = []
-    for at, game in enumerate(games):
-        lines.append(_line(game))
+def _delete(logged: Logged, wanted: str) -> None:
+    from gawp.replay._saved import delete_game
+
+    found = [(log, game) for log, game in logged if game_id(log, game) == wanted.strip().lower()]
+    if not found:
+        raise GawpError(f"no game has the id {wanted!r}. `gawp games` gives each one's, after its time")
+    if len(found) > 1:
+        raise GawpError(f"two games have the id {wanted!r}. Delete yours on the page, under Past games")
+    ((log, game),) = found
+    delete_game(log, game.id)
+    typer.echo(one_line(f"Deleted {_line(log, game)}"), err=True)
+
+
+def _takes(logged: Logged, on_fault: Callable[[str], object]) -> list[Takes]:
+    from gawp.replay._records import take_records
+    from gawp.replay._saved import replayed
+
+    takes = {
+        (log, game.id): take_records(saved, game.renamed) for log, game, saved in replayed(logged, on_fault)
+    }
+    return [takes.get((log, game.id), []) for log, game in logged]
+
+
+def _listing(logged: Logged, takes: Sequence[Takes] | None) -> list[str]:
+    lines, games = [], [game for _, game in logged]
+    for at, (log, game) in enumerate(logged):
+        lines.append(_line(log, game))
         lines += [f"{clock(take['t']):>16}  {take['text']}" for take in (takes[at] if takes else ())]
     return [*lines, "", *_standings(games)] if sum(map(is_contest, games)) > 1 else lines
 
 
-def _line(game: PastGame) -> str:
+def _line(log: str, game: PastGame) -> str:
     summary = game.summary
     scores = ", ".join(f"{player} {score:g}" for player, score in summary.scores.items())
     result = f"won by {' and '.join(summary.winners)}" if summary.winners else "finished"
     outcome = result if summary.finished else "unfinished"
     asked = f", {counted(summary.questions, 'open question')}" if summary.questions else ""
-    return f"{local_time(game.started):%Y-%m-%d %H:%M}  {summary.game:<13} {scores} ({outcome}{asked})"
+    which = f"{local_time(game.started):%Y-%m-%d %H:%M}  {game_id(log, game)}"
+    return f"{which}  {summary.game:<13} {scores} ({outcome}{asked})"
 
 
 def _standings(games: Sequence[PastGame]) -> list[str]:
     rows = standings(games)
     if not rows:
-        return ["No standings yet: they count the games that somebody has won against somebody else."]
+        return ["No standings yet: they count finished games between people who have names."]
     width = max(len("Standings"), *(len(row.player) for row in rows))
     return [
         f"{'Standings':<{width}}  wins  games  evenings",

@@ -1,6 +1,9 @@
 """`gawp review`."""
 
+import math
+import re
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -9,13 +12,21 @@ import typer
 from gawp._errors import GawpError
 from gawp.cli._listen import VoicesOption
 from gawp.cli._options import JsonFlag, ProfileOption
+from gawp.cli._output import BAD_INPUT
+
+_TIME = re.compile(r"(\d{1,4}:){0,2}\d{1,6}(\.\d+)?")
 
 
 def command(
-    video: Annotated[Path, typer.Argument(metavar="VIDEO", help="A film of one game.")],
+    videos: Annotated[
+        list[Path], typer.Argument(metavar="VIDEO...", help="Films of one game or more, or folders of them.")
+    ],
     game: Annotated[
-        str, typer.Option("--game", metavar="GAME", help="basic, advanced, sudden_death, solitaire_1…")
-    ] = "basic",
+        str | None,
+        typer.Option(
+            "--game", metavar="GAME", help="basic, advanced, sudden_death, solitaire_1… Default: worked out."
+        ),
+    ] = None,
     deck: Annotated[
         int | None, typer.Option(metavar="N", help="Cards in the deck. Default: about 81.")
     ] = None,
@@ -41,41 +52,53 @@ def command(
         str | None, typer.Option(metavar="X,Y,W,H", help="The play area, in fractions of the picture.")
     ] = None,
     profile: ProfileOption = None,
+    start: Annotated[
+        str | None, typer.Option("--from", metavar="TIME", help="Begin there in each video: 90, or 1:30.")
+    ] = None,
+    end: Annotated[str | None, typer.Option("--to", metavar="TIME", help="Stop there.")] = None,
 ) -> None:
-    """Score a filmed game, and write a report with a clip of each call."""
-    from gawp.cli._reviewing import hearing, inform, progress_bar, show_review
+    """Score filmed games, and write a report with a clip of each call."""
+    from gawp.cli._reviewing import find_videos, hearing, inform, progress_bar, review_film
     from gawp.cli._watch import parse_area
-    from gawp.review._footage import watched
-    from gawp.review._saving import save_review
-    from gawp.review._scoring import score
+    from gawp.review._film import Film
+    from gawp.review._report import check_folder, write_reports
+    from gawp.review._scoring import Review
     from gawp.review._terms import Terms
     from gawp.store._profiles import load_profile
 
-    video, terms = video.expanduser(), Terms.parse(game, deck, players or (), shouts)
-    referee = terms.referee(None if area is None else parse_area(area), load_profile(profile))
+    terms = Terms.parse(game, deck, players or (), shouts)
+    stretch = _seconds("--from", start, 0.0), _seconds("--to", end, math.inf)
+    if stretch[0] >= stretch[1]:
+        raise GawpError(f"--to {end} is not after --from {start or 0}")
+    sight = None if area is None else parse_area(area), load_profile(profile)
+    films = [
+        Film(video, video.name, terms, *stretch, *sight, partial(hearing, video, voices) if shouts else None)
+        for video in find_videos(videos)
+    ]
+    out = out and out.expanduser()
     if out:
-        from gawp.review._report import check_folder, write_report
-
-        check_folder(out := out.expanduser(), video)
-    hear = hearing(video, voices) if shouts else None
-    unsaved = None
-    with ExitStack() as stack:
-        with progress_bar() as progress:
-            footage = stack.enter_context(watched(video, referee, hear, progress))
-        review = score(footage, terms)
-        # The result comes first: neither a full disk nor impatience with the drawing should lose it.
-        show_review(review, as_json)
-        if review.moments and not no_save:
-            try:
-                save_review(footage, review)
-                inform("Saved. To see its replays and answer its questions: `gawp play`, then Past games.")
-            except GawpError as error:
-                unsaved = error
-        if out:
+        for film in films:
+            check_folder(out, film.video)
+    reviews: list[Review] = []
+    with ExitStack() as spools:
+        # The results come first: neither a full disk nor impatience with the drawing should lose them.
+        succeeded = [review_film(film, spools, reviews, as_json, save=not no_save) for film in films]
+        if out and reviews:
             with progress_bar() as progress:
-                page = write_report(footage, review, out, progress)
-            inform(f"Report: {page}")
-        else:
+                pages = write_reports(reviews, out, progress)
+            for page in pages:
+                inform(f"Report: {page}")
+        elif reviews:
             inform("For a report and an annotated video, add --out DIR.")
-    if unsaved:
-        raise unsaved
+    if not all(succeeded):
+        raise typer.Exit(BAD_INPUT)
+
+
+def _seconds(option: str, text: str | None, otherwise: float) -> float:
+    if text is None:
+        return otherwise
+    if not _TIME.fullmatch(text.strip()):
+        raise GawpError(
+            f"{option}: {text!r} is not a time. Give seconds, or minutes and seconds such as 1:30"
+        )
+    return sum(float(part) * 60**place for place, part in enumerate(reversed(text.split(":"))))

@@ -1,18 +1,71 @@
 """What `gawp review` hears and says."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from gawp._durations import clock
+from gawp._errors import GawpError
+from gawp.capture._formats import VIDEO_SUFFIXES
 from gawp.capture._sound import read_sound
 from gawp.cli._output import counted, one_line, print_error, print_json
 from gawp.referee._events import Shout
-from gawp.review._footage import Hear, Progress
+from gawp.review._film import Film, Hear, WhichGameError
+from gawp.review._footage import Progress
+from gawp.review._report import VIDEO
+from gawp.review._saving import save_reviews
 from gawp.review._scoring import Review
 
+_SAVED = "Saved. To see its replays, name its players or answer its questions: `gawp play`, then Past games."
 _LOGGED_STEPS = 4  # lines of progress for each stage, where a bar cannot be redrawn
+
+
+def find_videos(paths: Sequence[Path]) -> list[Path]:
+    """Return the files, with each folder's videos in the order of their names, and none twice."""
+    videos: list[Path] = []
+    for path in map(Path.expanduser, paths):
+        if not path.is_dir():
+            videos.append(path)
+            continue
+        own = [file for file in sorted(path.iterdir()) if _is_video(file)]
+        if not own:
+            raise GawpError(f"{path}: this folder holds no video")
+        videos += own
+    return list({video.resolve(): video for video in videos}.values())
+
+
+def _is_video(file: Path) -> bool:
+    """A report's own video, and the files that a Mac leaves beside others, are not."""
+    return file.suffix.lower() in VIDEO_SUFFIXES and not file.name.startswith(".") and file.name != VIDEO
+
+
+def review_film(film: Film, spools: ExitStack, reviews: list[Review], as_json: bool, save: bool) -> bool:
+    """Show and save a video's games, and add them to `reviews`. Return False after saying what went wrong."""
+    earlier, faults = len(reviews), list[str]()
+    try:
+        games = film.reviews(spools, lambda *news: progress(*news))
+        while True:
+            with progress_bar() as progress:
+                review = next(games, None)
+            if review is None:
+                break
+            reviews.append(review)
+            show_review(review, as_json, len(reviews))
+    except WhichGameError as error:
+        faults.append(f"{error} Say which game it is, as with --game {error.likely}")
+    except GawpError as error:
+        faults.append(str(error))
+    played = [review for review in reviews[earlier:] if review.moments]
+    if played and save:
+        try:
+            for stored in save_reviews(played):
+                inform(stored.refusal or _SAVED)
+        except GawpError as error:
+            faults.append(str(error))
+    for fault in faults:
+        print_error(fault)
+    return not faults
 
 
 def hearing(video: Path, voices: Path | None) -> Hear:
@@ -51,7 +104,7 @@ def _logged_progress() -> Progress:
     return say
 
 
-def show_review(review: Review, as_json: bool) -> None:
+def show_review(review: Review, as_json: bool, number: int) -> None:
     for note in review.notes:
         inform(note)
     if as_json:
@@ -59,7 +112,9 @@ def show_review(review: Review, as_json: bool) -> None:
             print_json(moment.to_json(review.names))
         print_json(review.to_json())
         return
-    lines = [f"{clock(moment.span.called):>6}  {moment.call.text}" for moment in review.moments]
+    footage, title = review.footage, review.game.settings.rules.title
+    lines = [f"Game {number}, {title}: {footage.video.name}, {clock(footage.start)} to {clock(footage.end)}"]
+    lines += [f"{clock(moment.span.called):>6}  {moment.call.text}" for moment in review.moments]
     width = max(map(len, review.names))
     lines += [
         "",
@@ -70,7 +125,7 @@ def show_review(review: Review, as_json: bool) -> None:
     if review.questions:
         lines.append(f"{counted(len(review.questions), 'open question')}, not scored:")
         lines += [f"{clock(moment.span.called):>6}  {moment.call.text}" for moment in review.questions]
-    print("\n".join(map(one_line, lines)).strip("\n"), flush=True)
+    print("\n" * (number > 1) + "\n".join(map(one_line, lines)), flush=True)
 
 
 def inform(text: str) -> None:

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gawp._errors import GawpError
-from gawp.capture._formats import photos_in
+from gawp.capture._formats import VIDEO_SUFFIXES, photos_in
 from gawp.evaluation._recording import NUMBERED
 from gawp.evaluation._sidecars import sidecar_of
-from gawp.evaluation._video_cases import VIDEO_SUFFIXES, videos_in
+from gawp.evaluation._video_cases import videos_in
 
 _MOST_ZIPPED_BYTES, _MOST_ZIPPED_FILES = 1_000_000_000, 5000
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gawp._errors import GawpError
+from gawp.capture._formats import VIDEO_SUFFIXES
 from gawp.capture._video import open_source
 from gawp.evaluation._sidecars import load_sidecar, sidecar_of
 from gawp.evaluation._video_scoring import MISSED_AFTER, Verdict, VideoScore
@@ -19,8 +20,6 @@ from gawp.referee._seating import Seating
 from gawp.rules._game import Game
 from gawp.rules._moves import Turn
 from gawp.rules._settings import Settings
-
-VIDEO_SUFFIXES = {".avi", ".m4v", ".mkv", ".mov", ".mp4", ".webm"}
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, TypeAlias
 
 from pydantic import AfterValidator
 
-from gawp.web._room import is_visible
+from gawp._names import is_visible
 
 Kind: TypeAlias = Literal["top", "bottom", "individual"]
 

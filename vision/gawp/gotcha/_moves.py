@@ -100,6 +100,7 @@ class Excuse:
     player: str
     text: CardText
     excused: bool = True
+    keeps_call: bool = False  # False in older logs, where it ended the charge against all of the accused
     type: Literal["excuse"] = "excuse"
 
 

@@ -228,9 +228,23 @@ def _excuse(game: Game, move: Excuse) -> Game:
     excuse = {(move.player, move.text)}
     game = replace(game, excused=game.excused | excuse if move.excused else game.excused - excuse)
     call = game.call
-    if call and call.rule and not set(call.breakers) <= set(game.suspects(call.rule, call.buzzer)):
-        return replace(game, call=Call(call.buzzer))
-    return game
+    if not (call and call.rule) or set(call.breakers) <= set(game.suspects(call.rule, call.buzzer)):
+        return game
+    if move.keeps_call and len(call.breakers) > 1:
+        return _carry_on(game, _without(call, move.player))
+    return replace(game, call=Call(call.buzzer))
+
+
+def _without(call: Call, player: str) -> Call:
+    """Return the call with one of the accused left out. The others' pleas and votes stand."""
+    return replace(
+        call,
+        breakers=tuple(other for other in call.breakers if other != player),
+        admitted=tuple(other for other in call.admitted if other != player),
+        disputing=tuple(other for other in call.disputing if other != player),
+        votes={} if call.disputing[:1] == (player,) else call.votes,
+        findings=tuple(finding for finding in call.findings if finding.player != player),
+    )
 
 
 def _shuffle_in(game: Game, move: ShuffleIn) -> Game:

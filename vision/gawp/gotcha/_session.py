@@ -8,6 +8,7 @@ from typing import Annotated
 from pydantic import Field, TypeAdapter
 
 from gawp._errors import GawpError
+from gawp._names import MAX_NAME_LENGTH
 from gawp.gotcha._cards import BLANK_KINDS, MAX_TEXT_LENGTH, Card, CardText
 from gawp.gotcha._lobby import Colour, Lobby
 from gawp.gotcha._moves import (
@@ -32,7 +33,7 @@ from gawp.gotcha._views import board_view, catch_ids, hand_view, history_view, s
 from gawp.store._journal import Journal
 from gawp.store._log import Log, Summary
 from gawp.web._buzzer import attach_buzzer
-from gawp.web._room import MAX_NAME_LENGTH, Client, Message, Named, Room
+from gawp.web._room import Client, Message, Named, Room
 from gawp.web._site import Site
 
 LIMITS = {"fewest": MIN_PLAYERS, "most": MAX_PLAYERS, "name": MAX_NAME_LENGTH, "text": MAX_TEXT_LENGTH}
@@ -95,7 +96,9 @@ class Session:
         room.on("options", SetOptions, lambda _, message: self._change(options=message.options))
         room.on("deal", Message, self._deal, state=self._moment)
         room.on("lobby", ShowLobby, lambda _, message: self._change(open=message.open))
-        room.on("excuse", SetExcuse, lambda _, message: self._record(message.excuse))
+        room.on(
+            "excuse", SetExcuse, lambda _, message: self._record(replace(message.excuse, keeps_call=True))
+        )
         room.on("undo", Undo, self._undo, state=self._last_move)
         attach_buzzer(room, self._buzzer, lambda player: self._record(Buzz(player)))
 

@@ -73,8 +73,13 @@ def _ruling(call: Call) -> str:
 
 
 def standing(entries: Entries) -> Entries:
-    """The moves that count, without those that stand beside the course of play."""
-    return [each for each in entries if not (each.undone or each.lapsed or isinstance(each.event, Aside))]
+    """Return the moves that count. One beside the course of play does so only if it changed a call."""
+    calls_before = [None, *(each.state.call for each in entries)]
+    return [
+        each
+        for each, call in zip(entries, calls_before, strict=False)
+        if not (each.undone or each.lapsed or (isinstance(each.event, Aside) and each.state.call == call))
+    ]
 
 
 def catch_ids(entries: Entries) -> list[int]:

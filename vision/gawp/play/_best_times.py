@@ -28,16 +28,22 @@ class BestTimes:
 
     def beside(self, game: Game, number: int) -> list[BestTime]:
         """Those played on the same terms as this game, which may be among them."""
-        return self._all(game, number)[:_SHOWN] if game.settings.rules.alone else []
+        if not game.settings.rules.alone:
+            return []
+        removed = self._removed()
+        return [time for time in self._all(game, number) if time.game not in removed][:_SHOWN]
 
     def keep(self, game: Game, number: int) -> None:
         """For when a game is put away: until then a ruling may change its time."""
         if game.settings.rules.alone:
-            times = self._all(game, number)[:_KEPT]
+            removed = self._removed()
+            times = sorted(self._all(game, number), key=lambda time: time.game in removed)[:_KEPT]
             self._log.remember(_key(game), _TIMES.dump_python(times))
 
-    def remove(self, number: int) -> None:
-        self._log.remember(_REMOVED_KEY, sorted({*self._removed(), number}))
+    def remove(self, number: int, removed: bool = True) -> None:
+        """Leave a game's time out, or with `removed` False show it again."""
+        others = set(self._removed()) - {number}
+        self._log.remember(_REMOVED_KEY, sorted(others | {number} if removed else others))
 
     def _all(self, game: Game, number: int) -> list[BestTime]:
         try:
@@ -50,8 +56,7 @@ class BestTimes:
             times = []
         if (seconds := record_seconds(game)) is not None:
             times.append(BestTime(game=number, name=game.settings.players[0], seconds=seconds))
-        removed = self._removed()
-        return sorted((time for time in times if time.game not in removed), key=lambda time: time.seconds)
+        return sorted(times, key=lambda time: time.seconds)
 
     def _removed(self) -> list[int]:
         try:

@@ -2,10 +2,11 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
+from itertools import count
 from typing import Self
 
 from gawp._errors import GawpError
-from gawp.play._rulings import checked
+from gawp.play._rulings import RULINGS, checked
 from gawp.play._scoresheet import Played, Position, Scoresheet
 from gawp.play._translation import Translator
 from gawp.referee._events import Event, Shout
@@ -19,6 +20,7 @@ from gawp.rules._settings import Settings
 _ANNOUNCED_SECONDS = 3.0
 # A video that is read again may give the same take this much sooner or later.
 _REPEAT_SECONDS = 2.0
+_OPENINGS = count()
 
 
 class Scorer:
@@ -36,13 +38,15 @@ class Scorer:
         self.unheard: Callable[[moves.Take], bool] = lambda _: False  # the taker had no way to be heard
         self.save_fault: str | None = None
         self.unsaved: deque[Played] = deque()  # On a full disk moves wait here, unannounced.
+        self.rulings = 0  # rises with everything that people do to the game
+        self.serial = next(_OPENINGS)  # tells it from an earlier scorer of the same game
         self._first_seats = seats
         self.look_afresh()
 
     @classmethod
-    def begin(cls, settings: Settings, seats: Sequence[Seat | None] = ()) -> Self:
-        """A new game that is saved nowhere, unless by `sheet.save_to`."""
-        sheet = Scoresheet.unsaved()
+    def begin(cls, settings: Settings, seats: Sequence[Seat | None] = (), start: float = 0.0) -> Self:
+        """Begin a game, `start` seconds into a video. It is saved nowhere, unless by `sheet.save_to`."""
+        sheet = Scoresheet.unsaved(start)
         sheet.begin(settings, seats)
         return cls(sheet)
 
@@ -130,22 +134,48 @@ class Scorer:
         return calls
 
     def rule(self, move: moves.Move) -> list[Call]:
-        """People's word. What cannot be done raises a GawpError that says why."""
-        calls = self._enter(checked(self.sheet, self.seats, move))
+        """Take people's word. What cannot be done, or saved, raises a GawpError that says why.
+
+        A shout or a pause belongs to its moment, so it waits for room on the disk as the camera's moves do.
+        """
+        if isinstance(move, RULINGS):
+            calls = self.save_all()
+            calls += self.sheet.play(
+                Played(move=checked(self.sheet, self.seats, move), position=self.position)
+            )
+        else:
+            calls = self._enter(checked(self.sheet, self.seats, move))
+        if isinstance(move, moves.AskAny):  # The answer "no" needs its order to deal, however busy the table.
+            self._no_match |= not self.game.state.board.matches and self._outdated_at is None
+        self.rulings += not isinstance(move, moves.Shout)
         return calls + self._after_ruling(move.t)
 
     def undo(self, t: float, number: int, undone: bool = True) -> list[Call]:
         """Or bring back, with `undone` False."""
+        calls = self.save_all()
         self.sheet.set_undone(number, undone)
-        return self._after_ruling(t)
+        self.rulings += 1
+        return calls + self._after_ruling(t)
 
     def finish(self, t: float) -> list[Call]:
-        """Nothing more will be seen: the game ends as it stands."""
+        """End the game with its video. It has a winner only if the video seems to show the whole of it."""
+        if self.game.over:
+            return []
         board = self.game.state.board
+        whole = board.seems_over(self._dealt_in_view)
         # In a pile game, cards that were only guessed at would count for whoever was thought to hold them.
         guessed = not board.deck_known and (board.played_out or self.game.settings.rules.piles)
-        calls = self._enter(moves.DeckEmpty(t=t)) if guessed and not self.game.over else []
-        return calls if self.game.over else calls + self._enter(moves.Finish(t=t))
+        calls = self._enter(moves.DeckEmpty(t=t)) if guessed else []
+        if whole and self.game.over:
+            return calls
+        calls = [call for call in calls if call.kind != "over"]
+        return calls + self._enter(moves.Finish(t=t, video_ended=True, fragment=not whole))
+
+    @property
+    def _dealt_in_view(self) -> bool:
+        """Whether the game was seen from before half of its layout was out."""
+        sizes = [len(line.move.cards) for line in self.sheet.lines() if isinstance(line.move, moves.Layout)]
+        return bool(sizes) and 2 * sizes[0] < max(sizes)
 
     def _after_ruling(self, t: float) -> list[Call]:
         self.seats = self.sheet.seats(self._first_seats)
@@ -201,6 +231,13 @@ class Scorer:
     def _enter(self, move: moves.Move) -> list[Call]:
         self.unsaved.append(Played(move=move, position=self.position))
         return self.save()
+
+    def save_all(self) -> list[Call]:
+        """Save the moves that wait for room on the disk, or raise a GawpError."""
+        calls = self.save()
+        if self.save_fault:
+            raise GawpError(self.save_fault)
+        return calls
 
     def save(self) -> list[Call]:
         """Try again with the moves that wait for room on the disk."""

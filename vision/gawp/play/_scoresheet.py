@@ -1,7 +1,7 @@
 """One game, kept in step with the log: it never holds a move that is not on disk."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, Field, TypeAdapter
@@ -11,7 +11,7 @@ from gawp.play._best_times import BestTime, BestTimes
 from gawp.referee._seating import Seat
 from gawp.rules._calls import Call
 from gawp.rules._game import Game
-from gawp.rules._moves import Finish, Move, Recount, Reseat
+from gawp.rules._moves import Finish, Move, Recount, RemoveTime, Reseat
 from gawp.rules._settings import MAX_DECK, Settings
 from gawp.store._journal import Journal
 from gawp.store._log import Log, Summary
@@ -24,6 +24,7 @@ class Began(BaseModel, frozen=True):
     version: int = 1  # of the rules
     settings: Settings
     seats: tuple[Seat | None, ...] = ()
+    notes: tuple[str, ...] = ()  # on a reviewed game: what may make its result wrong
 
 
 class Position(NamedTuple):
@@ -58,20 +59,32 @@ class Scoresheet:
         # A Game does its own replaying, since an amendment reaches back: the journal keeps no state.
         self._journal = Journal(log, _EVENTS, None, lambda *_: None, lambda _: self.summary(), game)
         self.revision = 0  # rises with every change
+        self._owed: list[Move] = []  # moves that keep an old result, and are not yet in the log
         self.game = self._replayed()
-        if self.began and self.began.version < _RULES_VERSION and log.writable:
-            self._carry_over()
+        self._owed = self._carried_over() if self.began and self.began.version < _RULES_VERSION else []
+        if self._owed:
+            self.game = self._replayed()
+            if log.writable:
+                with suppress(GawpError):  # On a full disk they are saved with the next change.
+                    self._save_owed()
 
     @classmethod
-    def unsaved(cls) -> Self:
-        """With no file behind it. Its rows are dated by the game's own clock, for `save_to`."""
-        sheet: Self = cls(Log.in_memory(lambda: sheet.game.time if sheet.game else 0.0))
+    def unsaved(cls, start: float = 0.0) -> Self:
+        """With no file behind it. Its rows are dated by the game's own clock, from `start`, for `save_to`."""
+        sheet: Self = cls(Log.in_memory(lambda: max(start, sheet.game.time if sheet.game else 0.0)))
         return sheet
+
+    @property
+    def log_name(self) -> str:
+        return self._log.name
 
     @property
     def number(self) -> int | None:
         """The game's number in the log."""
         return self._journal.game
+
+    def numbers_in_log(self) -> list[int]:
+        return self._log.numbers()
 
     @property
     def length(self) -> int:
@@ -81,6 +94,10 @@ class Scoresheet:
     def began(self) -> Began | None:
         first = next((entry.event for entry in self._journal.entries), None)
         return first if isinstance(first, Began) else None
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self.began.notes if self.began else ()
 
     @property
     def started(self) -> float:
@@ -112,18 +129,28 @@ class Scoresheet:
         return map(self.line, reversed(numbers) if backwards else numbers)
 
     def begin(self, settings: Settings, seats: Sequence[Seat | None] = ()) -> None:
-        if self.game is not None and self.number is not None:
-            self._best_times.keep(self.game, self.number)
+        self.keep_time()
         with self._saving():
             self.game = Game(settings)
             began = Began(version=_RULES_VERSION, settings=settings, seats=tuple(seats))
             self._journal.begin(began)
+
+    def keep_time(self) -> None:
+        """Enter a game of solitaire among the best times, as it is put away."""
+        if self.game is not None and self.number is not None:
+            self._best_times.keep(self.game, self.number)
+
+    def add_notes(self, notes: Sequence[str]) -> None:
+        if self.began and notes:
+            noted = self.began.model_copy(update={"notes": (*self.began.notes, *notes)})
+            self._journal.amend(self._journal.entries[0].id, noted)
 
     def play(self, played: Played) -> list[Call]:
         if self.game is None:
             raise GawpError("No game has begun.")
         with self._saving():
             calls = self.game.play(len(self._journal.entries), played.move)
+            self._strike_time(played.move, True)
             self._journal.record(played)
         return calls
 
@@ -131,12 +158,13 @@ class Scoresheet:
         if self.line(number).undone != undone:
             with self._saving():
                 self.game = self._replayed({number: undone})
+                self._strike_time(self.line(number).move, not undone)
                 (self._journal.undo if undone else self._journal.restore)(self._journal.entries[number].id)
 
     def supposing(self, moves: Sequence[Move]) -> Game | None:
         """The game as it would stand after more moves. Nothing is saved."""
         game = self._replayed()
-        for number, move in enumerate(moves, len(self._journal.entries)):
+        for number, move in enumerate(moves, self.length + len(self._owed)):
             if game:
                 game.play(number, move)
         return game
@@ -147,19 +175,18 @@ class Scoresheet:
             raise GawpError("No game has begun.")
         return log.copy_game(self._log, self.number, started)
 
-    def delete(self, number: int) -> None:
-        """Any game of this log, with its best time."""
-        self.remove_best_time(number)
-        self._log.erase(number)
-        if number == self.number:
-            self._journal.game, self._journal.entries, self.game = None, [], None
+    def delete(self) -> None:
+        """Erase the game from its log, with its best time."""
+        if (number := self.number) is None:
+            return
+        with self._log.transaction():
+            self._log.erase(number)
+            self._best_times.remove(number)
+        self.revision += 1
+        self._journal.game, self._journal.entries, self.game, self._owed = None, [], None, []
 
     def best_times(self) -> list[BestTime]:
         return self._best_times.beside(self.game, self.number) if self.game and self.number else []
-
-    def remove_best_time(self, number: int) -> None:
-        self.revision += 1
-        self._best_times.remove(number)
 
     def summary(self) -> Summary | None:
         if self.game is None:
@@ -170,30 +197,54 @@ class Scoresheet:
             game=settings.rules.title,
             scores={settings.players[at]: score for at, score in scores if score or at in settings.present},
             winners=tuple(settings.players[winner] for winner in state.winners) if self.game.over else (),
-            finished=self.game.over,
+            finished=self.game.over and not state.fragment,
             questions=len(state.questions),
         )
 
-    def _carry_over(self) -> None:
-        """A game that was played under earlier rules keeps the result that it had."""
+    def _strike_time(self, move: Move, removed: bool) -> None:
+        if isinstance(move, RemoveTime):
+            self._best_times.remove(move.game, removed)
+
+    def _carried_over(self) -> list[Move]:
+        """Return the moves by which a game that was played under earlier rules keeps its result."""
         saved = self._log.past_game(self.number) if self.number else None
         if self.game is None or saved is None:
-            return
-        names, scores = self.game.settings.players, saved.summary.scores
-        counts = tuple(
-            int(scores.get(name, now)) for name, now in zip(names, self.game.state.board.scores, strict=True)
-        )
-        if counts != self.game.state.board.scores and all(0 <= count <= MAX_DECK for count in counts):
-            self.play(Played(move=Recount(t=self.game.time, counts=counts, carried_over=True)))
-        if saved.summary.finished and not self.game.over:
-            self.play(Played(move=Finish(t=self.game.time)))
+            return []
+        game, summary = self.game, saved.summary
+        scores = game.state.board.scores
+        named = zip(game.settings.players, scores, strict=True)
+        counts = tuple(int(summary.scores.get(name, now)) for name, now in named)
+        moves: list[Move] = []
+        if counts != scores and all(0 <= count <= MAX_DECK for count in counts):
+            moves.append(Recount(t=game.time, counts=counts, carried_over=True))
+        won_unanswered = bool(summary.winners and game.state.questions and not game.state.result_kept)
+        if won_unanswered or (summary.finished and not game.over):
+            moves.append(Finish(t=game.time, carried_over=won_unanswered))
+        return moves
+
+    def _save_owed(self) -> None:
+        if self._owed:
+            with self._rolling_back():
+                for move in self._owed:
+                    self._journal.record(Played(move=move))
+            self._owed = []
 
     @contextmanager
     def _saving(self) -> Iterator[None]:
         self.revision += 1
-        try:
+        self._save_owed()
+        with self._rolling_back():
             yield
+
+    @contextmanager
+    def _rolling_back(self) -> Iterator[None]:
+        """If what the block changes cannot be put on disk, forget it here too."""
+        number, entries = self._journal.game, list(self._journal.entries)
+        try:
+            with self._log.transaction():
+                yield
         except Exception:
+            self._journal.game, self._journal.entries = number, entries
             self.game = self._replayed()
             raise
 
@@ -202,4 +253,5 @@ class Scoresheet:
             return None
         changes = changes or {}
         standing = (line for line in self.lines() if not changes.get(line.number, line.undone))
-        return Game(self.began.settings, ((line.number, line.move) for line in standing))
+        moves = [(line.number, line.move) for line in standing]
+        return Game(self.began.settings, [*moves, *enumerate(self._owed, self.length)])

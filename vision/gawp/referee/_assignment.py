@@ -126,6 +126,8 @@ def _share(players: Players, cards: list[int], ways: list[_Way]) -> Share:
     for way in ways:
         arms, player = [visit.arm for card in cards if (visit := way.visits[card])], way.players[cards[0]]
         direction = players.direction(player, arms) if arms and player is not None else None
+        if all(map(players.has_no_seat, arms)):
+            direction = None
         if direction is not None and not players.seated:
             known = (
                 each

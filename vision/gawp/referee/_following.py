@@ -1,6 +1,8 @@
 """The one loop that runs a source through a referee, for `watch`, `review`, `eval` and the API."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple, TypeAlias
 
 from gawp.capture._frames import Frame, Source
@@ -18,10 +20,12 @@ class Step(NamedTuple):
     last: bool = False  # the source has ended at this frame, and the events are those that were held back
 
 
-def follow(source: Source, referee: Referee, listen: Listen = lambda _: None) -> Iterator[Step]:
+def follow(
+    source: Source, referee: Referee, listen: Listen = lambda _: None, until: float = math.inf
+) -> Iterator[Step]:
     """Yield each frame that the referee looks at with its events, and then the last frame once more."""
     frame = None
-    for frame in source.frames(referee.wants):
+    for frame in takewhile(lambda frame: frame.t <= until, source.frames(referee.wants)):
         listen(frame.t)
         yield Step(frame, referee.update(frame.t, frame.image))
     if frame is not None:

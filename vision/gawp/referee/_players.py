@@ -19,6 +19,7 @@ STRANGERS = -1, -2  # stand for two players who have not been seen before, where
 
 SAME_SEAT_DEGREES = 25.0  # within which no two people sit, unless they are said to
 
+_NO_SEAT_DEGREES = 70.0  # an arm that comes from so far beside every seat is not put down to any
 _REMEMBERED = 150  # arms
 # The difference of `Colour` at which a hand or a sleeve is as likely another's as the same one.
 _COLOUR_SPREAD = np.array([0.25, 0.08, 0.08])
@@ -37,7 +38,8 @@ _SHOULDERS_DEGREES = 8.0  # by which a player's two arms and their leaning sprea
 _BIAS_DEGREES = 11.0  # by which all the arms of one player may err together
 _ANSWER_WEIGHT = 4.0  # arms that one answer from people is worth
 _STRANGER_ODDS = 0.3  # of a new player, against each known one
-_LOOK_ALIKE = 0.6  # the same for a new player who looks like a known one, as relatives do
+_NO_ROOM = 0.01  # what is left of those odds in a direction where somebody sits already
+_LOOK_ALIKE = 0.6  # odds of a new player who looks like a known one, as relatives do
 _ONE_SEAT_DEGREES = 40.0  # within which two found players who look alike are one
 
 
@@ -100,6 +102,11 @@ class Players:
             for owner, chance in self.chances(arm).items()
         )
 
+    def has_no_seat(self, arm: Arm) -> bool:
+        """Whether it came from where nobody is said to sit, and from where people have named no arm."""
+        known = [*self._given.values(), *(named.direction for named in self._answers)]
+        return self.seated and all(angle_between(arm.direction, each) > _NO_SEAT_DEGREES for each in known)
+
     def chances(self, arm: Arm) -> dict[int, float]:
         """Return the chance that the arm is each player's."""
         if arm not in self._chances:
@@ -109,7 +116,7 @@ class Players:
             if not self._given:
                 looks = 1 + _LOOK_ALIKE * np.exp(self._looks(likeness)).sum()
                 nearest = np.abs(_turn(self._directions - arm.direction)).min(initial=180)
-                room = min(1, 0.01 + (nearest / (2 * SAME_SEAT_DEGREES)) ** 2)
+                room = min(1, _NO_ROOM + (nearest / (2 * SAME_SEAT_DEGREES)) ** 2)
                 stranger = float(looks * room * _STRANGER_ODDS / 360 / len(STRANGERS))
                 chances |= dict.fromkeys(STRANGERS, stranger)
             total = sum(chances.values())
@@ -150,7 +157,9 @@ class Players:
             alike *= _NEVER_TOGETHER
         spread = math.hypot(first.error, second.error, 2 * _SHOULDERS_DEGREES)
         near = 360 * float(_density(np.array(first.direction - second.direction), np.array(spread)))
-        return alike**0.5, alike * near  # a known player's chances have counted half of the likeness already
+        room = min(1, _NO_ROOM + (angle_between(first.direction, second.direction) / SAME_SEAT_DEGREES) ** 2)
+        # A known player's chances have counted half of the likeness already.
+        return alike**0.5, alike * near / room
 
     def _fit(self) -> None:
         """Share the remembered arms among the players: by direction first, and then by looks as well."""

@@ -25,9 +25,9 @@ from gawp.rules import _moves as moves
 from gawp.rules._calls import Call
 from gawp.rules._cards import Card
 from gawp.rules._verdicts import judge
-from gawp.store._export import local_time
 from gawp.store._files import write_whole
 from gawp.store._home import data_home
+from gawp.store._standings import local_time
 
 SIDECAR_VERSION = 1
 FILM, PHOTO, SIDECAR = "mistake.mp4", "mistake.jpg", "mistake.json"

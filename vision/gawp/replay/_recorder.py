@@ -22,7 +22,7 @@ from gawp.referee._view import View
 from gawp.replay._marks import Marks, TakeMark, marks_of, take_marks
 from gawp.replay._replay import Replay, save_replay, within_limit, write_clip
 from gawp.replay._spans import AFTER_SECONDS, LONGEST_SECONDS, Span, first_frame
-from gawp.store._evidence import make_room
+from gawp.store._evidence import writing_evidence
 
 BUFFER_BYTES = 32_000_000  # about 15 seconds of hands at 720p; a still table is looked at less often
 _JPEG_QUALITY = 88  # as good as a webcam's own
@@ -110,10 +110,10 @@ class Recorder:
             self.corrected = table
 
     def _write(self, name: Path, span: Span, shots: list[Shot]) -> None:
-        write_clip(name, self._frames(shots, span.end))
-        frames = tuple(shot.marks for shot in shots)
-        save_replay(name, Replay(start=span.start, called=span.called, take=span.take, frames=frames))
-        make_room()
+        with writing_evidence():
+            write_clip(name, self._frames(shots, span.end))
+            frames = tuple(shot.marks for shot in shots)
+            save_replay(name, Replay(start=span.start, called=span.called, take=span.take, frames=frames))
 
     def _frames(self, shots: list[Shot], end: float) -> Iterator[Frame]:
         """Those in hand, and then those up to `end`, which are added to `shots` as they come."""

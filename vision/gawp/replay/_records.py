@@ -1,6 +1,6 @@
 """A game's calls as plain data, for exports and scripts."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from gawp.replay._saved import SavedGame
 from gawp.replay._spans import shown_calls
@@ -18,9 +18,9 @@ def call_record(call: Call, names: Sequence[str]) -> dict[str, object]:
     }
 
 
-def take_records(saved: SavedGame) -> list[dict[str, object]]:
-    """Every take as it now stands, and every penalty for a shout with none."""
-    names, ruled = saved.game.settings.players, saved.ruled
+def take_records(saved: SavedGame, renamed: Mapping[str, str]) -> list[dict[str, object]]:
+    """Return every take as it now stands, and every penalty for a shout with none."""
+    names, ruled = [renamed.get(name, name) for name in saved.game.settings.players], saved.ruled
     return [
         call_record(call, names) | {"t": round(call.t - saved.zero, 2), "ruled": call.id in ruled}
         for call in shown_calls(saved.sheet)

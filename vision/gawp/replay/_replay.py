@@ -12,14 +12,16 @@ from pydantic import BaseModel, Field, ValidationError
 from gawp._arrays import Image
 from gawp._errors import GawpError
 from gawp.capture._frames import Frame
+from gawp.capture._photos import encode_jpeg
 from gawp.capture._video import open_source
 from gawp.capture._writing import VideoWriter
 from gawp.replay._marks import Marks, TakeMark
-from gawp.store._evidence import make_room
+from gawp.store._evidence import writing_evidence
 from gawp.store._files import write_whole
 
 _LONGEST_SIDE = 1280  # pixels: the reader does no better with more, and the encoder's memory grows with it
 _QUALITY = 21  # x264's rate factor: good enough to be refereed again
+_STILL_QUALITY = 85
 _SAME_FRAME_SECONDS = 0.002  # two passes over one video may round its times differently
 
 
@@ -67,11 +69,22 @@ def clip_of(name: Path, replay: Replay) -> Path:
     """The clip's file, which is cut from the reviewed video if this is the first time that it is wanted."""
     clip = name.with_suffix(".mp4")
     if replay.original and not clip.is_file():
-        write_clip(name, _original_frames(replay.original, [frame.t for frame in replay.frames]))
-        make_room()
+        with writing_evidence():
+            # While this waited its turn, the clip may have been cut, or its game deleted.
+            if name.with_suffix(".json").is_file() and not clip.is_file():
+                write_clip(name, original_frames(replay.original, [frame.t for frame in replay.frames]))
     if not clip.is_file():
         raise GawpError("The pictures of this call are no longer kept.")
     return clip
+
+
+def still_of(clip: Path, replay: Replay) -> bytes:
+    """Return as a JPEG the clip's frame in which most hands are seen."""
+    frame = max(replay.frames, key=lambda frame: len(frame.hands))
+    with open_source(str(clip), start=frame.t - replay.frames[0].t - _SAME_FRAME_SECONDS) as video:
+        for shown in video:
+            return encode_jpeg(shown.image, _STILL_QUALITY)
+    raise GawpError("The pictures of this call are no longer kept.")
 
 
 def original_of(video: Path) -> Original:
@@ -87,7 +100,7 @@ def within_limit(image: Image) -> Image:
     return cv2.resize(image, size, interpolation=cv2.INTER_AREA if scale < 0.5 else cv2.INTER_LINEAR)
 
 
-def _original_frames(original: Original, times: list[float]) -> Iterator[Frame]:
+def original_frames(original: Original, times: list[float]) -> Iterator[Frame]:
     path = Path(os.fsdecode(unquote_to_bytes(original.path)))
     if not path.is_file() or path.stat().st_size != original.size:
         raise GawpError(

@@ -1,31 +1,46 @@
 """A saved game, wherever it is logged, with the replays that belong to it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 
 from gawp._errors import GawpError
 from gawp.play._scoresheet import Scoresheet
 from gawp.rules._game import Game
 from gawp.rules._moves import Amend, Take
-from gawp.store._evidence import delete_evidence, game_key, replay_path
-from gawp.store._log import Log, games_folder
+from gawp.store._evidence import delete_stills, replay_path, sweep_evidence
+from gawp.store._games import game_key, log_path
+from gawp.store._log import GONE, Log, PastGame
 
 TABLE_LOG = "gawp"
-REVIEW_LOG = "review-"  # and a name of its own: a log each, so that a review never waits for the page
+# Each video has a log of its own, whose name starts so. A review therefore never waits for the page.
+REVIEW_LOG = "review-"
 
 
 @dataclass(frozen=True, slots=True)
 class SavedGame:
-    log: str
     sheet: Scoresheet
 
     @property
     def game(self) -> Game:
         if self.sheet.game is None:
-            raise GawpError("That game is no longer saved.")
+            raise GawpError(GONE)
         return self.sheet.game
+
+    @property
+    def reviewed(self) -> bool:
+        return self.sheet.log_name.startswith(REVIEW_LOG)
+
+    @property
+    def address(self) -> int | str:
+        return address_of(self.sheet.log_name, self.sheet.number or 0)
+
+    def other_games(self) -> list[int | str]:
+        """Return the addresses of the other games that were reviewed from its video."""
+        numbers = self.sheet.numbers_in_log() if self.reviewed else []
+        return [address_of(self.sheet.log_name, number) for number in numbers if number != self.sheet.number]
 
     @property
     def ruled(self) -> set[int]:
@@ -40,17 +55,25 @@ class SavedGame:
     def zero(self) -> float:
         """When its video, or else the game, began on the moves' clock."""
         first = next(self.sheet.lines(), None)
-        return 0.0 if first is None or self.log.startswith(REVIEW_LOG) else first.move.t
+        return 0.0 if first is None or self.reviewed else first.move.t
 
     def replay_path(self, move: int) -> Path:
         return replay_path(self.key, move)
 
-    def delete_replays(self) -> None:
-        delete_evidence({self.key, *(line.evidence for line in self.sheet.lines() if line.evidence)})
-
     @property
     def key(self) -> str:
-        return game_key(self.log, self.sheet.number or 0, self.sheet.started)
+        return game_key(self.sheet.log_name, self.sheet.number or 0, self.sheet.started)
+
+    def erase(self) -> None:
+        """Erase the game and its stills. Its replays go at the next `sweep_evidence`."""
+        stills = {line.evidence for line in self.sheet.lines() if line.evidence}
+        self.sheet.delete()
+        delete_stills(stills)
+
+
+def address_of(log: str, number: int) -> int | str:
+    """Return what the page's URLs call a game: its number, after the name of its log if it was reviewed."""
+    return f"{log}.{number}" if log.startswith(REVIEW_LOG) else number
 
 
 def has_takes(log: str) -> bool:
@@ -58,18 +81,37 @@ def has_takes(log: str) -> bool:
     return log == TABLE_LOG or log.startswith(REVIEW_LOG)
 
 
-def log_path(log: str) -> Path:
-    return games_folder() / f"{log}.sqlite"
-
-
 @contextmanager
 def reading(log: str, number: int) -> Iterator[SavedGame]:
     with Log.read(log_path(log)) as opened:
-        yield SavedGame(log, Scoresheet(opened, number))
+        yield SavedGame(Scoresheet(opened, number))
 
 
-def delete_review(log: str) -> None:
-    with reading(log, 1) as saved:
-        saved.delete_replays()
-    for path in (log_path(log), log_path(log).with_suffix(".lock")):
-        path.unlink(missing_ok=True)
+def replayed(
+    games: Iterable[tuple[str, PastGame]], on_fault: Callable[[str], object]
+) -> Iterator[tuple[str, PastGame, SavedGame]]:
+    """Yield those that are games of Gawp, replayed. Each log is opened, and so checked, only once."""
+    by_log = sorted((each for each in games if has_takes(each[0])), key=lambda each: each[0])
+    for name, own in groupby(by_log, key=lambda each: each[0]):
+        try:
+            with Log.read(log_path(name)) as log:
+                for _, game in own:
+                    try:
+                        sheet = Scoresheet(log, game.id)
+                    except GawpError as error:
+                        on_fault(str(error))
+                        continue
+                    if sheet.game:
+                        yield name, game, SavedGame(sheet)
+        except GawpError as error:
+            on_fault(str(error))
+
+
+def delete_game(name: str, number: int) -> None:
+    """Delete a game of any log with its replays. One that a running page may be playing is refused."""
+    with Log.share(log_path(name)) if name.startswith(REVIEW_LOG) else Log.open(name) as log:
+        if has_takes(name):
+            SavedGame(Scoresheet(log, number)).erase()
+        else:
+            log.erase(number)
+    sweep_evidence()

@@ -4,6 +4,7 @@ import math
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cache
+from itertools import takewhile
 from pathlib import Path
 
 import cv2
@@ -53,7 +54,7 @@ def annotate_video(footage: Footage, review: Review, path: Path, progress: Progr
             for moment in review.moments:
                 if t >= moment.span.began and moment.call.id not in posters:
                     posters[moment.call.id] = _poster(picture)
-            progress("Drawing", t, footage.seconds)
+            progress("Drawing", t - footage.start, footage.seconds)
     return posters
 
 
@@ -66,8 +67,8 @@ def _marked_frames(footage: Footage) -> Iterator[tuple[float, Image, Marks]]:
     def wanted(t: float) -> bool:
         return t >= due
 
-    with open_source(str(footage.video.absolute())) as source:
-        for frame in source.frames(wanted):
+    with open_source(str(footage.video.absolute()), start=footage.start) as source:
+        for frame in takewhile(lambda frame: frame.t <= footage.end, source.frames(wanted)):
             due = frame.t + FRAME_SECONDS
             while coming and coming.t <= frame.t:
                 marks, coming = coming, next(looks, None)

@@ -1,7 +1,7 @@
 """A review as a web page that opens from the disk: the result, then each call with its reason and clip."""
 
 from base64 import b64encode
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 from importlib.resources import files
 from pathlib import Path
@@ -41,13 +41,24 @@ def check_folder(folder: Path, video: Path) -> None:
     trial.unlink()
 
 
-def write_report(footage: Footage, review: Review, folder: Path, progress: Progress) -> Path:
-    posters = annotate_video(footage, review, folder / VIDEO, progress)
-    write_whole(folder / PAGE, "\n".join(_page(footage, review, posters)).encode(errors="replace"))
-    return folder / PAGE
+def write_reports(reviews: Sequence[Review], folder: Path, progress: Progress) -> list[Path]:
+    """Write the first game's report in the folder, and each later one's in a folder of its own within it."""
+    folders = [Path(f"game-{number}" if number > 1 else "") for number in range(1, len(reviews) + 1)]
+    for review, own in zip(reviews, folders, strict=True):
+        check_folder(folder / own, review.footage.video)
+    for review, own in zip(reviews, folders, strict=True):
+        up = "../" * len(own.parts)
+        links = [f"{up}{(other / PAGE).as_posix()}" if other != own else None for other in folders]
+        posters = annotate_video(review.footage, review, folder / own / VIDEO, progress)
+        page = "\n".join(_page(review.footage, review, posters, links))
+        write_whole(folder / own / PAGE, page.encode(errors="replace"))
+    return [folder / own / PAGE for own in folders]
 
 
-def _page(footage: Footage, review: Review, posters: Mapping[int, bytes]) -> Iterator[str]:
+def _page(
+    footage: Footage, review: Review, posters: Mapping[int, bytes], links: Sequence[str | None]
+) -> Iterator[str]:
+    """`links` lead to the report of each game that was reviewed with it, and are None for this one."""
     style, script = (
         files("gawp.review").joinpath(f"report.{kind}").read_text("utf-8") for kind in ("css", "js")
     )
@@ -65,12 +76,18 @@ def _page(footage: Footage, review: Review, posters: Mapping[int, bytes]) -> Ite
         yield f"<li{mark}><bdi>{escape(name)}</bdi> <b>{score}</b></li>"
     yield '</ul><div class="notes">'
     if review.questions:
-        links = ", ".join(f'<a href="#call-{m.call.id}">{clock(m.span.called)}</a>' for m in review.questions)
-        yield f"<p>Open questions, which score nothing until they are answered: {links}.</p>"
+        times = ", ".join(f'<a href="#call-{m.call.id}">{clock(m.span.called)}</a>' for m in review.questions)
+        yield f"<p>Open questions, which score nothing until they are answered: {times}.</p>"
     yield from (f"<p>{escape(note)}</p>" for note in review.notes)
+    others = [f'<a href="{link}">game {number}</a>' for number, link in enumerate(links, 1) if link]
+    if others:
+        yield f"<p>This is game {links.index(None) + 1}. See also {', '.join(others)}.</p>"
     yield f'<p><a href="{VIDEO}">The whole game, annotated</a></p></div><h2>Timeline</h2><div class="track">'
     for moment in review.moments:
-        place, label = 100 * moment.span.called / max(footage.seconds, 1), escape(moment.call.text)
+        place, label = (
+            100 * (moment.span.called - footage.start) / max(footage.seconds, 1),
+            escape(moment.call.text),
+        )
         yield (
             f'<a class="{moment.outcome}" href="#call-{moment.call.id}" style="left: {place:.1f}%" '
             f'title="{label}" aria-label="{label}"></a>'
@@ -98,12 +115,13 @@ def _call(moment: Moment, review: Review, poster: bytes | None) -> str:
     )
     who = "" if call.player is None else f" · <bdi>{escape(review.names[call.player])}</bdi>"
     still = f' poster="data:image/jpeg;base64,{b64encode(poster).decode()}"' if poster else ""
+    start, end = (max(0.0, t - review.footage.start) for t in (span.start, span.end))
     return f"""<li class="call {moment.outcome}" id="call-{call.id}">
 <div><p><time>{clock(span.called)}</time>{who}</p><h3>{escape(_heading(call, review))}</h3>
 <div class="faces">{"".join(map(_face, call.cards))}</div><ul class="reasons">{reasons}</ul>
 <p class="muted">{scores}</p></div>
-<div><video controls muted playsinline preload="none" src="{VIDEO}#t={span.start:.2f},{span.end:.2f}"
-data-start="{span.start:.2f}" data-end="{span.end:.2f}"{still}></video></div></li>"""
+<div><video controls muted playsinline preload="none" src="{VIDEO}#t={start:.2f},{end:.2f}"
+data-start="{start:.2f}" data-end="{end:.2f}"{still}></video></div></li>"""
 
 
 def _heading(call: Call, review: Review) -> str:
@@ -122,7 +140,7 @@ def _face(colours: str | None) -> str:
     """A card with a letter on every colour."""
     rings = "".join(
         f'<rect x="{5 + 15 * depth}" y="{5 + 22 * depth}" width="{90 - 30 * depth}" '
-        f'height="{130 - 44 * depth}" fill="rgb{INK_COLOURS[ink]}"/>'
+        f'height="{130 - 44 * depth}" fill="rgb{INK_COLOURS[ink]}" stroke="#000" stroke-width="1.5"/>'
         f'<text x="50" y="{(23, 45, 77)[depth]}" fill="rgb{LETTER_COLOURS[ink]}">{ink}</text>'
         for depth, ink in enumerate(colours or "")
     )

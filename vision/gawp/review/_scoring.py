@@ -1,8 +1,10 @@
 """What the referee saw, played through the page's scorer."""
 
+import math
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any, Literal
 
 from gawp._durations import clock
@@ -11,16 +13,17 @@ from gawp.play._scorer import Scorer
 from gawp.play._scoresheet import Scoresheet
 from gawp.referee._events import Event, Take
 from gawp.referee._pile_events import TopsSettled
+from gawp.referee._seating import Seating
 from gawp.replay._marks import TakeMark, take_marks
 from gawp.replay._records import call_record
 from gawp.replay._spans import Span, shown_calls, span_of
+from gawp.review._deals import tidied_after
 from gawp.review._footage import Footage
 from gawp.review._seats import Player, find_players
 from gawp.review._terms import Terms
-from gawp.rules._calls import Call, count_cards, list_words
+from gawp.rules._calls import Call
 from gawp.rules._game import Game
-from gawp.rules._settings import GAMES
-from gawp.rules._steps import result_text
+from gawp.rules._steps import lead_text, result_text
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,12 +48,18 @@ class Moment:
 
 @dataclass(frozen=True, slots=True)
 class Review:
+    footage: Footage
     sheet: Scoresheet
     game: Game
     players: list[Player]
     moments: list[Moment]
     changes: list[tuple[float, tuple[int, ...]]]  # when the scores changed, and to what
     notes: list[str]  # what may make the result wrong
+
+    @property
+    def finished(self) -> bool:
+        """Whether the footage shows the whole game."""
+        return not self.game.state.fragment
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -74,10 +83,8 @@ class Review:
     def headline(self) -> str:
         if not self.moments:
             return "I saw no take in this video."
-        if not self.questions:
-            return result_text(self.game.state)
-        lead = "leads" if len(self.winners) == 1 else "share the lead"
-        return f"{list_words(self.winners)} {lead} with {count_cards(self.scores[self.winners[0]])}."
+        state = self.game.state
+        return lead_text(state) if self.questions else result_text(state)
 
     def scores_at(self, t: float) -> tuple[int, ...]:
         return self.changes[max(0, bisect_right(self.changes, t, key=lambda change: change[0]) - 1)][1]
@@ -89,18 +96,23 @@ class Review:
             "scores": self.scores,
             "winners": self.winners,
             "questions": len(self.questions),
-            "seats": {player.name: player.seat for player in self.players},
+            "finished": self.finished,
+            "video": str(self.footage.video),
+            "from": round(self.footage.start, 2),
+            "to": round(self.footage.end, 2),
+            "seats": dict(zip(self.names, _directions(self.players, self.footage), strict=True)),
             "notes": self.notes,
         }
 
 
 def score(footage: Footage, terms: Terms) -> Review:
     players = list(terms.players) or _found_players(footage, terms)
-    scorer = Scorer.begin(terms.settings(players), [player.seat for player in players])
+    scorer = Scorer.begin(terms.settings(players), [player.seat for player in players], footage.start)
+    end = math.inf if scorer.game.settings.rules.piles else tidied_after(footage.events())
     changes = [(0.0, scorer.game.state.board.scores)]
     takes: list[TakeMark] = []
     too_late: list[float] = []
-    for marks, sounds, events in footage.looks():
+    for marks, sounds, events in takewhile(lambda look: look.marks.t <= end, footage.looks()):
         for shout, sure in sounds:
             scorer.hear(shout, sure)
         if events:
@@ -110,15 +122,18 @@ def score(footage: Footage, terms: Terms) -> Review:
         scorer.tick(marks.t, marks.busy)
         if (scores := scorer.game.state.board.scores) != changes[-1][1]:
             changes.append((marks.t, scores))
-    scorer.finish(footage.seconds)
+    scorer.finish(min(end, footage.end))
     moments = [Moment(call, span_of(scorer.sheet, call, takes)) for call in shown_calls(scorer.sheet)]
-    notes = list(footage.faults)
+    notes, deck = list(footage.faults), scorer.game.settings.deck_size
     if too_late:
         notes.append(
-            f"With a deck of {scorer.game.settings.deck_size} the game was over before "
-            f"{clock(too_late[0])}, so later takes are not scored. Is the deck larger?"
+            f"With a deck of {deck} the game was over before {clock(too_late[0])}, "
+            "so later takes are not scored. Is the deck larger?"
         )
-    return Review(scorer.sheet, scorer.game, players, moments, changes, notes)
+    if moments and scorer.game.state.fragment:
+        notes.append(f"The video does not seem to show a whole game with {deck} cards, so nobody has won it.")
+    scorer.sheet.add_notes(notes)
+    return Review(footage, scorer.sheet, scorer.game, players, moments, changes, notes)
 
 
 def _is_play(event: Event) -> bool:
@@ -130,9 +145,26 @@ def _is_play(event: Event) -> bool:
 
 
 def _found_players(footage: Footage, terms: Terms) -> list[Player]:
-    """In Sudden Death the first card is turned by the player after the dealer."""
-    players = find_players(footage.arms, *GAMES[terms.game].players)
-    if (first := footage.first_laid) is None:
+    """Find a player for each seat from which cards were taken or laid, and begin with the dealer.
+
+    In Sudden Death the first card is turned by the player after the dealer.
+    """
+    taking: list[float] = []
+    laying: list[float] = []
+    for event in footage.events():
+        if isinstance(event, Take):
+            taking += event.claimants if event.direction is None else [event.direction]
+        elif isinstance(event, TopsSettled):
+            laying += [max(c.layers, key=lambda each: each[1])[0] for c in event.changes if c.layers]
+    players = find_players(taking + laying, *terms.settings().rules.players)
+    if not laying:
         return players
-    dealer = min(range(len(players)), key=lambda at: angle_between(players[at].seat, first)) - 1
+    seats = _directions(players, footage)
+    dealer = min(range(len(players)), key=lambda at: angle_between(seats[at], laying[0])) - 1
     return players[dealer:] + players[:dealer]
+
+
+def _directions(players: Sequence[Player], footage: Footage) -> list[float]:
+    """Return where each player sits, in degrees clockwise from the top."""
+    seating = next(footage.marks()).around(Seating.of([player.seat for player in players]))
+    return [round(direction, 1) for direction in seating.directions.values()]

@@ -2,13 +2,16 @@
 
 import cmath
 import math
+import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from gawp._errors import GawpError
 from gawp._points import SIDES, angle_between
+from gawp.referee._seating import Seat
 
 _CORNERS = {"top right": 45.0, "bottom right": 135.0, "bottom left": 225.0, "top left": 315.0}
+_POINT = re.compile(r"(0|1|0\.\d+|1\.0+), ?(0|1|0\.\d+|1\.0+)")  # in fractions of the picture
 COMPASS = dict(sorted((SIDES | _CORNERS).items(), key=lambda seat: seat[1]))
 _ONE_SEAT_DEGREES = 40.0  # nearer than this, two groups of arms are one player's two hands
 _ONE_SIDE_DEGREES = 55.0  # the same on one side of the picture, where there is usually one player
@@ -16,10 +19,13 @@ _ONE_SIDE_DEGREES = 55.0  # the same on one side of the picture, where there is 
 
 class Player(NamedTuple):
     name: str
-    seat: float  # degrees clockwise from the top of the picture
+    seat: Seat
 
 
-def parse_seat(text: str) -> float:
+def parse_seat(text: str) -> Seat:
+    """Return degrees clockwise from the top for a side or a number, and a point for X,Y."""
+    if point := _POINT.fullmatch(text):
+        return float(point[1]), float(point[2])
     word = " ".join(text.lower().replace("-", " ").split())
     if (known := COMPASS.get(word)) is not None:
         return known
@@ -47,9 +53,10 @@ def find_players(arms: Sequence[float], fewest: int, most: int) -> list[Player]:
         groups[first - 1].extend(groups[first])
         del groups[first]
     seats = sorted(map(_middle, groups), key=lambda seat: (seat + _CORNERS["top right"]) % 360)
-    players = [Player(*player) for player in zip(_names(seats), seats, strict=True)] or [Player("top", 0.0)]
+    seats = seats or [0.0]
+    players = [Player(*player) for player in zip(_names(seats), seats, strict=True)]
     if len(players) < fewest:
-        players.append(Player("others", (players[0].seat + 180) % 360))
+        players.append(Player("others", (seats[0] + 180) % 360))
     return players
 
 

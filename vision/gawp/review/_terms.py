@@ -7,14 +7,16 @@ from typing import Self
 from pydantic import ValidationError
 
 from gawp._errors import GawpError
+from gawp._names import checked_name
 from gawp.reading._look import Look
 from gawp.referee._choice import make_referee
 from gawp.referee._referee import Referee
-from gawp.referee._seating import Seating
+from gawp.referee._seating import Seat, Seating
 from gawp.referee._view import Area
 from gawp.review._seats import Player, parse_seat
 from gawp.rules._settings import GAMES, MAX_DECK, MAX_PLAYERS, MIN_DECK, GameName, Settings
 
+_LONGEST_NAME = 60  # characters that the rules allow; the page's own limit is lower
 USUAL_DECK = Settings.model_fields["deck_size"].default
 
 
@@ -22,36 +24,37 @@ USUAL_DECK = Settings.model_fields["deck_size"].default
 class Terms:
     """Players are listed clockwise, the dealer first. With none, they are found by their arms."""
 
-    game: GameName = "basic"
+    game: GameName | None = None  # None: it is to be worked out
     deck: int | None = None
     players: tuple[Player, ...] = ()
     shouts: bool = False  # a take needs one
 
     @classmethod
-    def parse(cls, game: str, deck: int | None, players: Sequence[str], shouts: bool = False) -> Self:
+    def parse(cls, game: str | None, deck: int | None, players: Sequence[str], shouts: bool = False) -> Self:
         """From what people typed. Each player is NAME=SEAT."""
-        wanted = "_".join(game.lower().replace("-", " ").split())
-        name = next((name for name in GAMES if name == wanted), None)
-        if name is None:
-            raise GawpError(f"no game is called {game!r}: choose from {', '.join(GAMES)}")
+        name = None if game is None else _parse_game(game)
         if deck is not None and not MIN_DECK <= deck <= MAX_DECK:
             raise GawpError(f"a deck has {MIN_DECK} to {MAX_DECK} cards, not {deck}")
         if len(players) > MAX_PLAYERS:
             raise GawpError(f"at most {MAX_PLAYERS} can play, not {len(players)}")
-        terms = cls(name, deck, tuple(_parse_player(text, GAMES[name].alone) for text in players), shouts)
+        alone = name is not None and GAMES[name].alone
+        terms = cls(name, deck, tuple(_parse_player(text, alone) for text in players), shouts)
         for at, player in enumerate(terms.players):
             for other in terms.players[:at]:
                 if player.name.casefold() == other.name.casefold():
                     raise GawpError(f"two players are called {player.name}")
                 if player.seat == other.seat:
                     raise GawpError(
-                        f"{other.name} and {player.name} have the same seat: give theirs in degrees"
+                        f"{other.name} and {player.name} have the same seat. Each needs their own"
                     )
         terms.settings(terms.players)
         return terms
 
+    def of(self, game: GameName) -> Self:
+        return replace(self, game=game)
+
     @property
-    def seats(self) -> list[float]:
+    def seats(self) -> list[Seat]:
         return [player.seat for player in self.players]
 
     def referee(self, area: Area | None = None, profile: Look | None = None) -> Referee:
@@ -64,12 +67,11 @@ class Terms:
 
     def settings(self, players: Sequence[Player] = ()) -> Settings:
         """With no players, for as few as the game allows: enough to choose its referee."""
-        names = [player.name for player in players] or [
-            str(number) for number in range(GAMES[self.game].players[0])
-        ]
+        game = self.game or "basic"
+        names = [player.name for player in players] or list(map(str, range(GAMES[game].players[0])))
         try:
             return Settings(
-                game=self.game,
+                game=game,
                 players=tuple(names),
                 deck_size=self.deck or USUAL_DECK,
                 deck_counted=self.deck is not None,
@@ -77,14 +79,14 @@ class Terms:
                 hint_after=None,  # nobody was there to hear one
             )
         except ValidationError as error:
-            fault = error.errors()[0]
-            cause = fault["msg"].removeprefix("Value error, ")
-            match fault["loc"]:
-                case ("players", int(at)):
-                    raise GawpError(
-                        f"{names[at][:80]!r} cannot be a player's name: {cause.lower()}"
-                    ) from None
-            raise GawpError(cause) from None
+            raise GawpError(error.errors()[0]["msg"].removeprefix("Value error, ")) from None
+
+
+def _parse_game(text: str) -> GameName:
+    wanted = "_".join(text.lower().replace("-", " ").split())
+    if (name := next((name for name in GAMES if name == wanted), None)) is None:
+        raise GawpError(f"no game is called {text!r}: choose from {', '.join(GAMES)}")
+    return name
 
 
 def _parse_player(text: str, alone: bool) -> Player:
@@ -93,4 +95,4 @@ def _parse_player(text: str, alone: bool) -> Player:
         name, seat = text, "bottom"
     if not name.strip():
         raise GawpError(f"{text!r} is not NAME=SEAT, such as Ann=left")
-    return Player(" ".join(name.split()), parse_seat(seat))
+    return Player(checked_name(name, _LONGEST_NAME), parse_seat(seat))

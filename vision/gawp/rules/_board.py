@@ -16,6 +16,7 @@ from gawp.rules._verdicts import Reason, judge
 
 _Item = TypeVar("_Item")
 _UNREAD = "I could not read every card"
+_MISCOUNTED = 0.1  # of the deck: so many cards may be lost from the box, or have been taken unseen
 
 
 class Bar(StrEnum):
@@ -113,6 +114,14 @@ class Board(ABC):
     @property
     def finished(self) -> bool:
         return self.deck_known and self.played_out
+
+    def seems_over(self, dealt_in_view: bool) -> bool:
+        """Return whether a video that ends here has shown a whole game. The count may be a little out."""
+        return self.played_out
+
+    @property
+    def _nearly_dealt(self) -> bool:
+        return self.cards_left <= _MISCOUNTED * self.settings.deck_size
 
     @property
     @abstractmethod

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from gawp.rules._calls import Call
 from gawp.rules._moves import Amend, Move
+from gawp.rules._roster import reaches_back, recast
 from gawp.rules._settings import Settings
 from gawp.rules._steps import start, step
 
@@ -45,12 +46,12 @@ class Game:
     def play(self, move_id: int, move: Move) -> list[Call]:
         """Make a move, and return what is to be announced."""
         self._record(move_id, move)
-        if not isinstance(move, Amend):
+        if not isinstance(move, Amend) and not reaches_back(move):
             return self._step(move_id, move)
         ending = self._ending
         self._replay()
-        amended = [self.verdicts[move.target]] if move.target in self.verdicts else []
-        return amended + [call for call in self._ending if call not in ending]
+        amended = self.verdicts.get(move.target) if isinstance(move, Amend) else None
+        return [*filter(None, [amended]), *(call for call in self._ending if call not in ending)]
 
     def would_change(self, move: Move) -> bool:
         """Whether the cards would stand otherwise after this move."""
@@ -69,10 +70,11 @@ class Game:
             self.amended.add(move.target)
 
     def _replay(self) -> None:
-        self.state = start(self.first_settings)
+        settings, moves = recast(self.first_settings, self._moves)
+        self.state = start(settings)
         self.verdicts: dict[int, Call] = {}  # the last word on each take, and on each shout with no take
         self.remarks: list[Call] = []  # every other call
-        for move_id, move in self._moves.items():
+        for move_id, move in moves.items():
             self._step(move_id, move)
 
     def _step(self, move_id: int, move: Move) -> list[Call]:

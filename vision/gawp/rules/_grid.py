@@ -83,6 +83,14 @@ class Grid(Board):
             return self.cards_left == 0
         return self.cards_left < self._sizes.extra
 
+    def seems_over(self, dealt_in_view: bool) -> bool:
+        gaps = self._sizes.layout - len(self.showing)
+        # A dealer who leaves the gaps of two takes has run out, whatever size the deck was thought to be.
+        ran_out = (gaps > 0 and self._nearly_dealt) or (
+            dealt_in_view and 2 * self._size <= gaps < self._sizes.layout
+        )
+        return not self.matches and (ran_out or not self.cards_left)
+
     @property
     def instruction(self) -> Instruction:
         if count := len(self.away):

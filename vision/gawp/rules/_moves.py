@@ -139,6 +139,16 @@ class Join(_Move):
     kind: Literal["join"] = "join"
     player: _Index
     name: PlayerName
+    throughout: bool = False  # they were there from the start, and had been overlooked
+
+
+class Rename(_Move):
+    """A player has another name, from the start of the game. With `into` they are that player, seen twice."""
+
+    kind: Literal["rename"] = "rename"
+    player: _Index
+    name: PlayerName
+    into: _Index | None = None
 
 
 class Leave(_Move):
@@ -174,15 +184,26 @@ class Resume(_Move):
 
 
 class Finish(_Move):
-    """People end the game as it stands."""
+    """The game ends as it stands: because people say so, or with its video."""
 
     kind: Literal["finish"] = "finish"
+    video_ended: bool = False
+    fragment: bool = False  # the video does not show the whole game, so nobody has won it
+    vouched: bool = False  # people say that such a fragment counts as a whole game
+    carried_over: bool = False  # an earlier Gawp named the winners, though questions were open
 
 
 class Reopen(_Move):
     """The game was not over after all."""
 
     kind: Literal["reopen"] = "reopen"
+
+
+class RemoveTime(_Move):
+    """People strike the time of the game with that number from the best times."""
+
+    kind: Literal["remove_time"] = "remove_time"
+    game: int
 
 
 class AskAny(_Move):
@@ -249,7 +270,7 @@ BoardMove: TypeAlias = Layout | NoMatch | Turn | Gather | DeckEmpty  # says wher
 RosterMove: TypeAlias = Join | Leave | Reseat
 Move: TypeAlias = (
     BoardMove | RosterMove | Shout | Burst | Reaching | Take | Amend | Correct | Recount | DeckSize
-    | Pause | Resume | Finish | Reopen | AskAny | AskHint | Listening | Sight | Tick
+    | Pause | Resume | Finish | Reopen | AskAny | AskHint | Listening | Sight | Tick | Rename | RemoveTime
 )  # fmt: skip
 
 _MOVES: TypeAdapter[Move] = TypeAdapter(Annotated[Move, Field(discriminator="kind")])

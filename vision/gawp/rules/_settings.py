@@ -25,6 +25,19 @@ _GRID = ("wrong_cards", "short_penalty", "refill", "extra_again", "deal_last_car
 _PILES = ("won_cards", "wrong_shout_cards", "pairs_per_shout", "shout_without_pile")
 _EXTENDED = ("out_when_empty", "stop_when_no_pair")
 _RHYTHM = ("beat_seconds", "gather_piles", "stop_when_no_pair")
+# Each completes the title of its house rule.
+_CHOICE_LABELS = {
+    "shared": "is shared",
+    "first": "goes to who got there first",
+    "table": "back on the table",
+    "deck": "back into the deck",
+    "layout": "up to the first layout",
+    "taken": "as many as were taken",
+    "under": "under your top card",
+    "over": "over your top card",
+    "one": "one pair",
+    "all": "every pair that shows",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,26 +111,20 @@ class Settings(BaseModel):
     reach_seconds: float = Field(default=3, ge=1, le=30, title="Seconds to reach a card after a shout")
     shout_before_touch: bool = Field(default=False, title="A shout after the first touch is too late")
     score_unshouted: bool = Field(default=False, title="Score a take with no shout, even while listening")
-    ties: Literal["shared", "first"] = Field(
-        default="shared", title="A tie is shared, or goes to who got there first"
-    )
+    ties: Literal["shared", "first"] = Field(default="shared", title="A tie")
 
-    wrong_cards: Literal["table", "deck"] = Field(default="table", title="Wrongly taken cards go back to the")
+    wrong_cards: Literal["table", "deck"] = Field(default="table", title="Wrongly taken cards go")
     short_penalty: bool = Field(
         default=True, title="A player who is short of the penalty pays what they have"
     )
-    refill: Literal["layout", "taken"] = Field(
-        default="layout", title="Refill up to the first layout, or replace the cards taken"
-    )
+    refill: Literal["layout", "taken"] = Field(default="layout", title="After a take, deal")
     extra_again: bool = Field(default=True, title="Deal extra cards again while no match shows")
     deal_last_cards: bool = Field(default=True, title="Deal the last cards as extras, however few")
     referee_calls_no_match: bool = Field(default=True, title="The referee alone may call “no match”")
 
-    won_cards: Literal["under", "over"] = Field(
-        default="under", title="Won cards go under or over your top card"
-    )
+    won_cards: Literal["under", "over"] = Field(default="under", title="Won cards go")
     wrong_shout_cards: int = Field(default=0, ge=0, le=10, title="Cards that a wrong shout costs")
-    pairs_per_shout: Literal["one", "all"] = Field(default="one", title="Pairs that one shout takes")
+    pairs_per_shout: Literal["one", "all"] = Field(default="one", title="One shout takes")
     shout_without_pile: bool = Field(default=True, title="A player with no pile may shout")
     out_when_empty: bool = Field(default=True, title="A player with no cards is out")
     stop_when_no_pair: bool = Field(default=True, title="Stop when no pair can be made any more")
@@ -173,6 +180,7 @@ def _describe_field(name: str, schema: dict[str, Any]) -> dict[str, Any]:
         "type": {"boolean": "bool", "integer": "int", "number": "number", "string": "choice"}[value["type"]],
         "default": schema["default"],
         "choices": value.get("enum"),
+        "labels": {choice: _CHOICE_LABELS[choice] for choice in value.get("enum", ())},
         "min": value.get("minimum"),
         "max": value.get("maximum"),
         "optional": "anyOf" in schema,

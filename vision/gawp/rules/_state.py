@@ -43,6 +43,8 @@ class State:
     started: float | None = None
     ended: float | None = None
     cut_short: bool = False
+    fragment: bool = False  # it ended with a video that does not show the whole of it
+    result_kept: bool = False  # open questions do not hold up the result
     blind: bool = False
     shouts: tuple[OpenShout, ...] = ()
     bursts: tuple[float, ...] = ()  # since the last take, and recent enough to serve the next
@@ -115,13 +117,16 @@ class State:
 
     @property
     def winners(self) -> list[int]:
-        """Nobody, while a question is open."""
-        return [] if self.questions else self.leaders
+        """Nobody, in a fragment of a game or while a question is open."""
+        return [] if self.fragment or (self.questions and not self.result_kept) else self.leaders
 
     @property
     def leaders(self) -> list[int]:
+        """Those with the most cards, unless nobody has any."""
         scores = self.board.scores
         best = max(scores[player] for player in self.settings.playing)
+        if not best and not self.settings.rules.alone:
+            return []
         level = sorted(player for player in self.settings.playing if scores[player] == best)
         if self.settings.ties == "first":
             return [min(level, key=lambda player: self.scored_at.get(player, 0.0))]

@@ -44,6 +44,8 @@ def _after_end(before: State, move_id: int, move: moves.Move) -> Step:
         board = before.board.reopened() if before.board.finished else before.board
         return _reopened(replace(before, board=board), move)
     state, calls = _put_right(before, move_id, move) or (before, [])
+    if isinstance(move, moves.Finish):
+        state = _finished(state, move)
     if isinstance(move, moves.DeckSize) and before.board.finished and not state.board.finished:
         return _reopened(state, move)
     if (result := result_text(state)) != result_text(before):
@@ -55,7 +57,11 @@ def _reopened(state: State, move: moves.Move) -> Step:
     """The time since the end counts as a pause."""
     paused_for = max(state.paused_for, move.t - state.now)
     state = replace(state, ended=None, cut_short=False, paused=False, paused_for=paused_for)
-    return state, [Call("note", "Play on.")]
+    return replace(state, fragment=False, result_kept=False), [Call("note", "Play on.")]
+
+
+def _finished(state: State, move: moves.Finish) -> State:
+    return replace(state, fragment=move.fragment, result_kept=move.carried_over)
 
 
 def _put_right(state: State, move_id: int, move: moves.Move) -> Step | None:
@@ -104,7 +110,7 @@ def _play(state: State, move_id: int, move: moves.Move) -> Step:
         case moves.Sight():
             return replace(state, blind=not move.on, hint=state.hint if move.on else None), []
         case moves.Finish():
-            return replace(state, cut_short=True), []
+            return replace(_finished(state, move), cut_short=True), []
         case moves.AskAny():
             return state, [answer_any(state.board, state.blind)]
         case moves.Layout() | moves.DeckEmpty():
@@ -175,12 +181,26 @@ def _follow(before: State, state: State) -> Step:
 
 
 def result_text(state: State) -> str:
-    if count := len(state.questions):
+    if (count := len(state.questions)) and not state.result_kept:
         return f"Answer the open question{'s' * (count > 1)}, and I will give the result."
-    winners = state.winners
+    if state.fragment or state.ended is None:
+        return f"Unfinished. {lead_text(state)}"
+    if not (winners := state.winners):
+        return "Nobody has any cards, so nobody wins."
     cards = count_cards(state.board.scores[winners[0]])
     if state.settings.rules.alone:
         whole, seconds = minutes(round(state.seconds, 1))
         return f"{'Stopped' if state.cut_short else 'Finished'}: {cards} in {whole} min {seconds} s."
     names = list_words([state.settings.players[player] for player in winners])
     return f"{names} wins with {cards}." if len(winners) == 1 else f"{names} share the win with {cards} each."
+
+
+def lead_text(state: State) -> str:
+    """Return who is ahead, in a game that has no result yet."""
+    if not (leaders := state.leaders):
+        return "Nobody has any cards."
+    names = list_words([state.settings.players[player] for player in leaders])
+    verb = (
+        "has" if state.settings.rules.alone else "leads with" if len(leaders) == 1 else "share the lead with"
+    )
+    return f"{names} {verb} {count_cards(state.board.scores[leaders[0]])}."

@@ -119,6 +119,9 @@ class SuddenDeath(Piles):
             return self._round_over
         return len(self._holders) <= 1 or (self.settings.stop_when_no_pair and not self._pair_possible)
 
+    def seems_over(self, dealt_in_view: bool) -> bool:
+        return self.played_out or (not self._extended and self._nearly_dealt and not self.pair_showing)
+
     def _order_after(self, player: int) -> tuple[int, ...]:
         playing = self.settings.playing
         first = playing.index(player) + 1 if player in playing else 0

@@ -21,7 +21,8 @@ def summarise(game: Game) -> dict[str, Any]:
     state = game.state
     return {
         "game": game.settings.game,
-        "winners": state.winners,
+        "winners": state.winners if game.over else [],
+        "finished": game.over and not state.fragment,
         "text": result_text(state),
         "seconds": round(state.seconds, 1),
         "complete": game.over and not state.cut_short,
@@ -33,8 +34,8 @@ def summarise(game: Game) -> dict[str, Any]:
 
 def _summarise_player(game: Game, player: int) -> dict[str, Any]:
     own = [call for call in game.verdicts.values() if call.player == player]
-    reactions = [call.reaction for call in own if call.kind == "right" and call.reaction is not None]
-    found, missed = _tally_patterns(game, player)
+    reactions = reaction_times(game, player)
+    found, missed = tally_patterns(game, player)
     worst = max(missed, key=lambda key: (missed[key] / (missed[key] + found[key]), missed[key]), default=None)
     return {
         "name": game.settings.players[player],
@@ -52,8 +53,17 @@ def _summarise_player(game: Game, player: int) -> dict[str, Any]:
     }
 
 
-def _tally_patterns(game: Game, player: int) -> tuple[Counter[str], Counter[str]]:
-    """A player has missed a match that somebody else took, that needed a hint, or that was covered."""
+def reaction_times(game: Game, player: int) -> list[float]:
+    """Return the seconds that the player took to claim each match that they won."""
+    won = (call for call in game.verdicts.values() if call.player == player and call.kind == "right")
+    return [call.reaction for call in won if call.reaction is not None]
+
+
+def tally_patterns(game: Game, player: int) -> tuple[Counter[str], Counter[str]]:
+    """Count by pattern the matches that the player found, and those that they missed.
+
+    They have missed one that somebody else took, that needed a hint, or that was covered.
+    """
     found: Counter[str] = Counter()
     missed: Counter[str] = Counter()
     if player not in game.settings.playing:
@@ -87,7 +97,7 @@ def why_no_record(game: Game) -> str | None:
     played_out = (
         board.deck_known and board.paired_out if isinstance(board, Solitaire) else not game.state.cut_short
     )
-    if not played_out or not board.scores[0] or game.state.questions:
+    if not played_out or not board.scores[0] or game.state.questions or game.state.fragment:
         return "It was not played to its end."
     uncounted = board.scores[0] - sum(call.change for call in game.verdicts.values())
     played = board.cards_in_game - max(0, uncounted)

@@ -1,6 +1,6 @@
 """A game as a page shows it, in the same shape for every kind of game."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import islice
 from typing import Any
 
@@ -14,17 +14,22 @@ from gawp.rules._summary import count_covered, summarise
 _LATEST_CALLS = 5  # so that a view does not grow with the game
 
 
-def view(game: Game) -> dict[str, Any]:
-    """Ready for JSON. It gives away no match that a hint has not."""
-    state, settings = game.state, game.settings
+def view(game: Game, stopped: bool = False) -> dict[str, Any]:
+    """Return the game ready for JSON. It gives away no match that a hint has not.
+
+    One that is `stopped` is shown with its summary, whether or not it was played to its end.
+    """
+    state, settings, over = game.state, game.settings, game.over or stopped
+    if stopped:
+        state = replace(state, paused=True, shouts=(), hint=None)
     lock, instruction = state.lock, _instruction(state)
     return {
         "game": settings.game,
         "title": settings.rules.title,
         "match_size": settings.rules.match_size,
-        "phase": "over" if game.over else "paused" if state.paused else "playing",
+        "phase": "over" if over else "paused" if state.paused else "playing",
         "time": game.time,
-        "clock": _clock(game),
+        "clock": _clock(game, state),
         "players": [_player(state, player) for player in range(len(settings.players))],
         "cards_left": state.board.cards_left,
         "deck_size": settings.deck_size,
@@ -39,7 +44,7 @@ def view(game: Game) -> dict[str, Any]:
         "covered": count_covered(game),
         "questions": [call.to_json() for call in game.questions],
         "calls": [call.to_json() for call in _latest_calls(game)],
-        "summary": summarise(game) if game.over else None,
+        "summary": summarise(game) if over else None,
     }
 
 
@@ -48,8 +53,7 @@ def _latest_calls(game: Game) -> list[Call]:
     return sorted(islice(spoken, _LATEST_CALLS), key=lambda call: call.id)
 
 
-def _clock(game: Game) -> dict[str, Any]:
-    state = game.state
+def _clock(game: Game, state: State) -> dict[str, Any]:
     running = state.in_play and state.started is not None
     unplayed = game.time - state.paused_for - state.now if running else 0.0  # an amendment takes no step
     seconds = state.seconds + max(

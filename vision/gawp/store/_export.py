@@ -5,44 +5,55 @@ import io
 import json
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from datetime import datetime
+from dataclasses import asdict, astuple, fields
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from gawp._errors import GawpError
 from gawp.store._files import write_whole
+from gawp.store._games import game_id
 from gawp.store._log import PastGame
+from gawp.store._standings import Standing, local_time
 
 FORMAT_VERSION = 1
 FORMULA_STARTS = ("=", "+", "-", "@")
 
+Logged: TypeAlias = Sequence[tuple[str, PastGame]]  # each with the name of its log
 Takes: TypeAlias = Sequence[Mapping[str, Any]]
 
 
-def local_time(timestamp: float) -> datetime:
-    return datetime.fromtimestamp(round(timestamp)).astimezone()
-
-
-def game_records(games: Sequence[PastGame], takes: Sequence[Takes] | None = None) -> list[dict[str, object]]:
+def game_records(games: Logged, takes: Sequence[Takes] | None = None) -> list[dict[str, object]]:
     return [
         {
             "started": local_time(game.started).isoformat(),
             "last_played": local_time(game.last_played).isoformat(),
             **game.summary.model_dump(include={"game", "scores", "winners", "finished"}),
+            "id": game_id(log, game),
             **({} if takes is None else {"takes": takes[at]}),
         }
-        for at, game in enumerate(games)
+        for at, (log, game) in enumerate(games)
     ]
 
 
-def export_games(games: Sequence[PastGame], path: Path, takes: Sequence[Takes] | None = None) -> None:
+def export_games(logged: Logged, path: Path, takes: Sequence[Takes] | None = None) -> None:
     """Write the format that the file's name asks for, with each game's `takes` if they are given."""
+    games = [game for _, game in logged]
+    rows = _score_rows(games) if takes is None else _take_rows(games, takes)
+    _export(path, rows, {"games": game_records(logged, takes)})
+
+
+def export_standings(standings: Sequence[Standing], path: Path) -> None:
+    heading: list[object] = [field.name for field in fields(Standing)]
+    rows = [heading, *(list(astuple(row)) for row in standings)]
+    _export(path, rows, {"standings": list(map(asdict, standings))})
+
+
+def _export(path: Path, rows: Iterable[list[object]], records: Mapping[str, object]) -> None:
     match path.suffix.lower():
         case ".csv":
-            rows = _score_rows(games) if takes is None else _take_rows(games, takes)
             write_whole(path, _as_csv(rows).encode("utf-8-sig"))  # Excel needs the mark to assume UTF-8.
         case ".json":
-            document = {"version": FORMAT_VERSION, "games": game_records(games, takes)}
+            document = {"version": FORMAT_VERSION, **records}
             write_whole(path, json.dumps(document, ensure_ascii=False, indent=2).encode() + b"\n")
         case _:
             raise GawpError(f"{path}: cannot tell the format. Name a file ending in .csv or .json.")

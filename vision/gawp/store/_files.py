@@ -1,11 +1,15 @@
 """Users' files: reading text however it was saved, and writing without losing anything."""
 
 import os
+import re
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from gawp._errors import GawpError
+
+DRAFT = re.compile(r"\.gawp-[0-9a-f]+")  # the name of a file that is not yet whole
 
 
 def read_text(path: Path, limit: int) -> str:
@@ -55,6 +59,11 @@ def write_whole(path: Path, data: bytes) -> None:
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def move_file(path: Path, destination: Path) -> None:
+    with _explained(destination, "write"):
+        shutil.move(path, destination)
 
 
 @contextmanager

@@ -4,9 +4,9 @@ import json
 import sqlite3
 import time
 import weakref
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
@@ -15,13 +15,16 @@ from pydantic import BaseModel, FiniteFloat, ValidationError
 from gawp._errors import GawpError
 from gawp.store._home import data_home
 
-# Format 2 has the tables of format 1, and more kinds of event. A file becomes 2 when an event is added to it.
-FORMAT_VERSION = 2
+# Every format has the same tables, and more kinds of event than the last. A file takes the newest format when
+# an event is added to it.
+FORMAT_VERSION = 3
 APPLICATION_ID = int.from_bytes(b"GAWP")
 # How long to wait for another program that is using the file, such as `gawp games` or a backup.
 BUSY_SECONDS = 2.0
 # Seconds since 1970 that every system can turn into a date: Windows refuses the first day and the year 3001.
 _DATES = (86_400.0, 32_500_000_000.0)
+
+GONE = "That game is no longer saved."
 
 SCHEMA = f"""
 BEGIN;
@@ -64,6 +67,7 @@ class PastGame:
     started: float
     last_played: float
     summary: Summary
+    renamed: Mapping[str, str] = field(default_factory=dict)  # its summary's name for each name in its moves
 
 
 def games_folder() -> Path:
@@ -97,18 +101,25 @@ class Log:
     def open(cls, kind: str, folder: Path | None = None) -> Iterator[Self]:
         """Open for playing, as the only writer."""
         path = (folder or games_folder()) / f"{kind}.sqlite"
+        running = f"Another copy of {kind} is already running. Use its page, or stop it first."
+        with locked(path.with_suffix(".lock"), running), cls.share(path) as log:
+            with _explained(path):  # A trial write, so that a read-only file is found before play.
+                log._database.executescript(f"BEGIN; PRAGMA user_version = {FORMAT_VERSION}; ROLLBACK")
+            yield log
+
+    @classmethod
+    @contextmanager
+    def share(cls, path: Path) -> Iterator[Self]:
+        """Open for writing, beside other programs that may add games or erase them."""
         with ExitStack() as stack:
             with _explained(path):
                 path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-                _lock(stack.enter_context(_connect(path.with_suffix(".lock"))), kind)
                 database = stack.enter_context(_connect(path))
                 # On macOS a plain sync leaves data in the drive's cache.
                 database.executescript("PRAGMA fullfsync = ON; PRAGMA checkpoint_fullfsync = ON")
                 database.execute("PRAGMA secure_delete = ON")
                 if not _holds_a_log(database, path):
                     database.executescript(SCHEMA)
-                # A trial write, so that a read-only file is found before play.
-                database.executescript(f"BEGIN; PRAGMA user_version = {FORMAT_VERSION}; ROLLBACK")
             yield cls(path, database)
 
     @classmethod
@@ -128,12 +139,30 @@ class Log:
     def past_games(cls, path: Path, on_fault: Callable[[str], object] | None = None) -> list[PastGame]:
         """The games in a log, oldest first. One that cannot be read is left out, and `on_fault` is told."""
         with cls.read(path) as log:
-            numbers = log._query("SELECT id FROM games WHERE summary IS NOT NULL ORDER BY id")
-            games = {number: log.past_game(number) for (number,) in numbers}
+            games = {number: log.past_game(number) for number in log.numbers()}
         for number, game in games.items():
             if game is None and on_fault:
                 on_fault(f"{path}: game {number} is damaged, and is left out.")
         return sorted(filter(None, games.values()), key=lambda game: game.started)
+
+    @property
+    def name(self) -> str:
+        return self.path.stem
+
+    def numbers(self) -> list[int]:
+        """Return the numbers of its games, other than those that were erased."""
+        query = "SELECT id FROM games WHERE summary IS NOT NULL ORDER BY id"
+        return [number for (number,) in self._query(query)]
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        """Make every change in the block, or none. No other program writes meanwhile. It may be nested."""
+        if self._database.in_transaction:
+            yield self._database
+            return
+        with _explained(self.path), self._database as database:
+            database.execute("BEGIN IMMEDIATE")
+            yield database
 
     def past_game(self, game: int) -> PastGame | None:
         """None if it cannot be read. A bad date is replaced by that of the game's nearest sound row."""
@@ -165,9 +194,11 @@ class Log:
         """Add a row to a game, or to a new game if `game` is None. Returns the game and the row."""
         now = (self._clock or time.time)()
         summary_json = summary and summary.model_dump_json()
-        with _explained(self.path), self._database as database:
+        with self.transaction() as database:
             if game is None:
                 game = _inserted(database.execute("INSERT INTO games (started) VALUES (?)", (now,)))
+            elif not self._query("SELECT 1 FROM events WHERE game = ? LIMIT 1", game):
+                raise GawpError(GONE)
             database.execute("UPDATE games SET summary = ? WHERE id = ?", (summary_json, game))
             insert = "INSERT INTO events (game, at, replaces, data) VALUES (?, ?, ?, ?)"
             row_id = _inserted(database.execute(insert, (game, now, replaces, data)))
@@ -179,7 +210,7 @@ class Log:
         ((started, summary),) = source._query("SELECT started, summary FROM games WHERE id = ?", game)
         rows = source._query("SELECT id, at, replaces, data FROM events WHERE game = ? ORDER BY id", game)
         ids: dict[int, int] = {}
-        with _explained(self.path), self._database as database:
+        with self.transaction() as database:
             insert = "INSERT INTO games (started, summary) VALUES (?, ?)"
             copy = _inserted(database.execute(insert, (started + later, summary)))
             insert = "INSERT INTO events (game, at, replaces, data) VALUES (?, ?, ?, ?)"
@@ -190,7 +221,7 @@ class Log:
 
     def erase(self, game: int) -> None:
         """Only its number stays, so that no later game is given it."""
-        with _explained(self.path), self._database as database:
+        with self.transaction() as database:
             database.execute("DELETE FROM events WHERE game = ?", (game,))
             database.execute("UPDATE games SET started = 0, summary = NULL WHERE id = ?", (game,))
 
@@ -201,7 +232,7 @@ class Log:
             return json.loads(rows[0][0]) if rows else None
 
     def remember(self, key: str, value: object) -> None:
-        with _explained(self.path), self._database as database:
+        with self.transaction() as database:
             database.execute("REPLACE INTO settings VALUES (?, ?)", (key, json.dumps(value)))
 
     def _query(self, query: str, *values: object) -> list[Any]:
@@ -209,8 +240,14 @@ class Log:
             return self._database.execute(query, values).fetchall()
 
 
+class DamagedError(GawpError):
+    """A log cannot be read, and trying again will not help."""
+
+
 def damaged(path: Path, cause: object) -> GawpError:
-    return GawpError(f"{path} is damaged ({cause}). It has been left as it is: move it away to start afresh.")
+    return DamagedError(
+        f"{path} is damaged ({cause}). It has been left as it is: move it away to start afresh."
+    )
 
 
 def _connect(path: Path) -> closing[sqlite3.Connection]:
@@ -228,16 +265,25 @@ def _inserted(cursor: sqlite3.Cursor) -> int:
     return cursor.lastrowid
 
 
-def _lock(lock: sqlite3.Connection, kind: str) -> None:
-    """Hold an empty database's lock: that works on every system, and dies with the process."""
-    try:
-        lock.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
-    except sqlite3.OperationalError as error:
-        if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-            raise
-        raise GawpError(
-            f"Another copy of {kind} is already running. Use its page, or stop it first."
-        ) from None
+@contextmanager
+def locked(path: Path, refusal: str, patience: float = 0.0) -> Iterator[None]:
+    """Hold an empty database's lock: that works on every system, and dies with the process.
+
+    Raises `refusal` if another thread or program still has it after `patience` seconds.
+    """
+    with ExitStack() as stack:
+        with _explained(path):
+            path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+            lock = stack.enter_context(
+                closing(sqlite3.connect(path, timeout=patience, check_same_thread=False))
+            )
+            try:
+                lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                    raise
+                raise GawpError(refusal) from None
+        yield
 
 
 def _holds_a_log(database: sqlite3.Connection, path: Path) -> bool:

@@ -20,6 +20,7 @@ TOKEN_BYTES = 16
 # A restart on the same evening keeps the token, so that phones come back by themselves. Last week's
 # guests are not let in.
 TOKEN_SECONDS = 12 * 3600
+_PHONES_OFF_KEY = "phones off 1"  # the number is the version of its format
 # Adapters of containers, virtual machines and VPNs, which no phone can reach.
 VIRTUAL_ADAPTER = re.compile(
     r"^(br-|bridge|veth|virbr|u?tun|tap|wg|zt|ppp|lx[cd])|docker|vbox|vmnet|virtual|vpn|tailscale|wireguard",
@@ -53,7 +54,18 @@ def evening_token(log: Log, seats: Seats) -> str:
         seats.free_all()
         token = secrets.token_urlsafe(TOKEN_BYTES)
     log.remember("token", (token, time.time()))
+    log.remember(_PHONES_OFF_KEY, False)
     return str(token)
+
+
+def note_phones_off(log: Log) -> None:
+    log.remember(_PHONES_OFF_KEY, True)
+
+
+def phones_were_in_use(log: Log) -> bool:
+    """Return whether phones were let in this evening, and nobody has turned them off since."""
+    _, used = log.recall("token") or (None, 0.0)
+    return time.time() - used <= TOKEN_SECONDS and not log.recall(_PHONES_OFF_KEY)
 
 
 def lan_address() -> str:

@@ -3,7 +3,6 @@
 import asyncio
 import hashlib
 import logging
-import unicodedata
 from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -14,31 +13,13 @@ from pydantic_core import from_json, to_json
 
 from gawp._errors import GawpError
 from gawp._invocation import respell
+from gawp._names import tidy_name
 from gawp.store._log import Log
 from gawp.web._joining import Invitation
 from gawp.web._outbox import Outbox
 from gawp.web._seats import Seats
 
-MAX_NAME_LENGTH = 24  # characters: fits a score line on a phone
-
-
-# Unicode calls these letters or symbols, yet they draw nothing: Hangul fillers, and blank Braille.
-_BLANK_LETTERS = "\u115f\u1160\u3164\uffa0\u2800"
-
-
-def is_visible(text: str) -> bool:
-    """Whether it has more than spaces, joiners and other marks that draw nothing by themselves."""
-    return any(unicodedata.category(c)[0] in "LNPS" and c not in _BLANK_LETTERS for c in text)
-
-
-def _tidy_name(text: str) -> str:
-    name = " ".join(unicodedata.normalize("NFC", text).split())
-    if not is_visible(name) or len(name) > MAX_NAME_LENGTH or "Cc" in map(unicodedata.category, name):
-        raise ValueError(f"a name has 1 to {MAX_NAME_LENGTH} printable characters")
-    return name
-
-
-Name = Annotated[str, AfterValidator(_tidy_name)]
+Name = Annotated[str, AfterValidator(lambda text: tidy_name(text))]
 
 
 class Message(BaseModel, extra="forbid", allow_inf_nan=False):
@@ -139,10 +120,10 @@ class Room:
             raise Forbidden("This page cannot send that.")
         return upload
 
-    def invite(self, invitation: Invitation | None) -> None:
-        """Let phones in, or with None send them all away."""
+    def invite(self, invitation: Invitation | None, keep_seats: bool = False) -> None:
+        """Let phones in, or with None send them all away. With `keep_seats` their players are waited for."""
         self.invitation = invitation
-        self.seats.set_aside(invitation is None)
+        self.seats.set_aside(invitation is None and not keep_seats)
         for client, outbox in self._outboxes.items():
             if not (invitation or client.is_host):
                 outbox.close()
@@ -181,6 +162,7 @@ class Room:
         for client, outbox in self._outboxes.items():
             codes = self.invitation.codes if self.invitation and client.is_host else None
             view = {"type": "view", "view": self._view(client), "seen": seen, "codes": codes}
+            view["shut_out"] = [] if self.invitation else self.seats.names()
             outbox.put_view(to_json(view, inf_nan_mode="null").decode())
 
     def tell(self, message: Mapping[str, object], to: Callable[[Client], bool] = _everyone) -> None:

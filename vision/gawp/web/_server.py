@@ -18,7 +18,7 @@ from uvicorn.server import HANDLED_SIGNALS
 
 from gawp._errors import GawpError
 from gawp.web._guard import LOOPBACK
-from gawp.web._joining import Invitation, evening_token, lan_address
+from gawp.web._joining import Invitation, evening_token, lan_address, note_phones_off, phones_were_in_use
 from gawp.web._room import Message
 from gawp.web._site import MAX_STREAMED_BYTES, Site, build_app
 
@@ -75,7 +75,10 @@ class _Server:
         async with self._site.lifespan() if self._site.lifespan else nullcontext():
             for number in HANDLED_SIGNALS:
                 signal.signal(number, lambda *_: self._laptop.stop())
-            self._allow_phones(lan)
+            if lan:
+                self._allow_phones(True)
+            else:
+                self._room.invite(None, keep_seats=phones_were_in_use(self._room.log))
             serving = self._start(self._laptop)
             try:
                 while not (serving.done() or all(listener.started for listener in self._serving)):
@@ -97,6 +100,7 @@ class _Server:
             self._room.invite(None)
             for listener in self._serving.keys() - {self._laptop}:
                 listener.stop()
+            note_phones_off(self._room.log)
         elif self._room.invitation is None:
             self._room.invite(self._listen_for_phones(lan_address()))
 

@@ -2,6 +2,7 @@
 
 import { buzzKeys } from "../core/buzzer.js";
 import { h, toast } from "../core/dom.js";
+import { phonesOffer } from "../core/join.js";
 import { beep, canSpeak, hush, speak } from "../core/speech.js";
 import { app, button, move, opener, redraw, send, start } from "./app.js";
 import { blanksDialog } from "./blanks.js";
@@ -31,6 +32,7 @@ function page(view) {
       h(".row.title", h("h1.logo", "Gotcha!"), game && h("small.muted", deckName(game.deck))),
       h("nav.row", game ? gameTools(view) : lobbyTools(view)),
     ),
+    phonesOffer(app.link),
     takeovers(view),
     game ? table(view) : lobby(view),
     blanksDialog(view),

@@ -5,7 +5,8 @@ import logging
 import os
 import shutil
 import threading
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import ExitStack, suppress
 from typing import Any
 
 from pydantic import BaseModel, FiniteFloat, ValidationError
@@ -14,18 +15,21 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from gawp._errors import GawpError
-from gawp._invocation import respell
-from gawp.review._footage import watched
-from gawp.review._saving import save_review
-from gawp.review._scoring import score
+from gawp._names import checked_name
+from gawp.review._film import Film, WhichGameError
+from gawp.review._saving import cut_clips, save_reviews
+from gawp.review._scoring import Review
 from gawp.review._seats import COMPASS
 from gawp.review._terms import Terms
 from gawp.rules._settings import GAMES
 from gawp.store._files import make_folder
 from gawp.store._home import data_home
+from gawp.web._wording import for_page
 
 MAX_VIDEO_BYTES = 16_000_000_000  # over half an hour of a phone's 4K
 _SPARE_BYTES = 500_000_000  # left free on the disk, for the game and its replays
+_STALLED_SECONDS = 30.0  # with nothing more of a video
+_GLANCE_SECONDS = 0.2  # between looks at whether people have pressed Stop
 
 
 class _StoppedError(Exception):
@@ -36,7 +40,7 @@ class _Form(BaseModel):
     name: str
     bytes: int
     modified: FiniteFloat  # the file's time, which is the game's date if the video has none of its own
-    game: str = "basic"
+    game: str | None = None
     deck: int | None = None
     player: list[str] = []
 
@@ -46,9 +50,8 @@ class Uploads:
         self._news: dict[str, Any] = {}  # holds "progress" while there is work in hand
         self._stop = threading.Event()
         self._thread: threading.Thread | None = None
-        self._copy = data_home() / "reviewing"
-        with suppress(OSError):  # left by a run that was killed
-            self._copy.unlink()
+        self._copy, self._clips = data_home() / "reviewing", data_home() / "reviewing-clips"
+        self._end({})  # A run that was killed may have left them.
 
     @property
     def routes(self) -> list[Route]:
@@ -88,12 +91,13 @@ class Uploads:
         if "progress" in self._news:
             raise GawpError("Another video is being reviewed. Wait for it, or stop it.")
         if form.bytes > MAX_VIDEO_BYTES:
-            raise GawpError(
-                f"That video is over the limit of {MAX_VIDEO_BYTES / 1e9:g} GB. `gawp review` has none."
-            )
+            raise GawpError(f"That video is over the limit of {MAX_VIDEO_BYTES / 1e9:g} GB. Trim it first.")
         if form.bytes + _SPARE_BYTES > shutil.disk_usage(make_folder(data_home())).free:
-            raise GawpError("The disk has no room for a copy of that video. `gawp review` needs none.")
-        return form, Terms.parse(form.game, form.deck, form.player).clockwise()
+            raise GawpError("The disk has no room for a copy of that video. Free some space first.")
+        terms = Terms.parse(form.game or None, form.deck, form.player).clockwise()
+        for player in terms.players:
+            checked_name(player.name)
+        return form, terms
 
     async def _receive(self, request: Request) -> Response:
         form, terms = self._accepted(request)
@@ -111,7 +115,7 @@ class Uploads:
     async def _store(self, request: Request, form: _Form) -> None:
         try:
             with self._copy.open("wb") as file:
-                async for chunk in request.stream():
+                async for chunk in self._chunks(request):
                     if file.tell() + len(chunk) > form.bytes:
                         raise GawpError("The video changed while it was being read. Choose it again.")
                     await asyncio.to_thread(file.write, chunk)
@@ -120,35 +124,60 @@ class Uploads:
         with suppress(OSError, OverflowError):
             os.utime(self._copy, (form.modified, form.modified))
 
+    async def _chunks(self, request: Request) -> AsyncIterator[bytes]:
+        """Yield a post's bytes, unless it stalls or people stop it."""
+        chunks = request.stream()
+        while True:
+            coming = asyncio.ensure_future(anext(chunks, b""))
+            try:
+                async with asyncio.timeout(_STALLED_SECONDS):
+                    while not (coming.done() or self._stop.is_set()):
+                        await asyncio.wait([coming], timeout=_GLANCE_SECONDS)
+            except TimeoutError:
+                raise GawpError("The video stopped arriving. Choose it again.") from None
+            finally:
+                coming.cancel()
+            if self._stop.is_set():
+                raise GawpError("The review was stopped.")
+            if not (chunk := coming.result()):
+                return
+            yield chunk
+
     def _review(self, name: str, terms: Terms) -> None:
         news: dict[str, Any] = {}
         try:
-            with watched(self._copy, terms.referee(), None, self._progress) as footage:
-                review = score(footage, terms)
-                if not review.moments:
-                    raise GawpError(" ".join([review.headline, *review.notes]))
-                # The copy is about to go, so the clips cannot wait until they are opened.
-                game = save_review(footage, review, cutting=self._progress)
-            news = {"game": game, "notes": [self._named(note, name) for note in review.notes]}
+            with ExitStack() as spools:
+                news = self._saved(list(Film(self._copy, name, terms).reviews(spools, self._progress)))
         except _StoppedError:
             pass
+        except WhichGameError as error:
+            news = {"fault": f"{error} Choose the game, and review it again.", "likely": error.likely}
         except GawpError as error:
-            news = {"fault": self._named(str(error), name)}
+            news = {"fault": for_page(str(error)).replace(str(self._copy.absolute()), name)}
         except Exception:
             logging.getLogger(__name__).exception("A video could not be reviewed.")
             news = {"fault": "That went wrong. The terminal has the details."}
         self._end(news)
+
+    def _saved(self, reviews: list[Review]) -> dict[str, Any]:
+        if not reviews[0].moments:
+            raise GawpError(" ".join([reviews[0].headline, *reviews[0].notes]))
+        # The copy is about to go, so the clips cannot wait until they are opened.
+        cut_clips(reviews, self._clips, self._progress)
+        self._progress("Saving", 0, None)
+        stored = save_reviews(reviews, self._clips)
+        games = list(dict.fromkeys(each.address for each in stored))
+        refusals = [each.refusal for each in stored if each.refusal]
+        notes = [note for review in reviews for note in review.notes]
+        return {"game": games[0], "games": games, "refusals": refusals, "notes": notes + refusals}
 
     def _progress(self, stage: str, done: float, total: float | None) -> None:
         if self._stop.is_set():
             raise _StoppedError
         self._news = {"progress": {"stage": stage, "share": min(1.0, done / total) if total else None}}
 
-    def _named(self, text: str, name: str) -> str:
-        """People know their video by its own name."""
-        return respell(text).replace(str(self._copy.absolute()), name)
-
     def _end(self, news: dict[str, Any]) -> None:
         with suppress(OSError):
             self._copy.unlink()
+        shutil.rmtree(self._clips, ignore_errors=True)
         self._news = news

@@ -6,35 +6,40 @@ from typing import Any
 from gawp.referee._seating import Seating
 from gawp.replay._marks import Marks
 from gawp.replay._replay import Replay
-from gawp.replay._saved import REVIEW_LOG, SavedGame
+from gawp.replay._saved import SavedGame, address_of, has_takes
 from gawp.replay._spans import shown_calls
 from gawp.rules._moves import Take
 from gawp.rules._view import view
 from gawp.store._evidence import evidence_path
-from gawp.store._export import local_time
-from gawp.store._standings import all_games, standings
+from gawp.store._export import Logged
+from gawp.store._games import all_games
+from gawp.store._standings import is_contest, is_unnamed, local_time, standings
 
 
-def past_view(own_log: str) -> dict[str, Any]:
-    """Newest first. Games of another kind are listed, and have no `key` to open them by."""
+def past_view() -> dict[str, Any]:
     faults: list[str] = []
     games = all_games(faults.append)
-    return {
-        "standings": [asdict(row) for row in standings(game for _, game in games)],
-        "games": [
-            game.summary.model_dump()
-            | {
-                "key": game.id if log == own_log else log if log.startswith(REVIEW_LOG) else None,
-                "started": local_time(game.started).isoformat(),
-                "scores": list(game.summary.scores.items()),  # an object would put a player called "7" first
-            }
-            for log, game in reversed(games)
-        ],
-        "faults": faults,
-    }
+    rows = standings(game for _, game in games)
+    return {"standings": list(map(asdict, rows)), "games": listed(games), "faults": faults}
+
+
+def listed(games: Logged) -> list[dict[str, Any]]:
+    """Return them newest first. Games of another kind have no `key` to open them by."""
+    return [
+        game.summary.model_dump()
+        | {
+            "key": address_of(log, game.id) if has_takes(log) else None,
+            "started": local_time(game.started).isoformat(),
+            "scores": list(game.summary.scores.items()),  # an object would put a player called "7" first
+            "counts": is_contest(game),
+            "unnamed": any(map(is_unnamed, game.summary.scores)),
+        }
+        for log, game in reversed(games)
+    ]
 
 
 def game_view(saved: SavedGame) -> dict[str, Any]:
+    """Return a game with all its calls, for scripts."""
     game, ruled = saved.game, saved.ruled
     calls = [
         call.to_json()
@@ -49,6 +54,7 @@ def game_view(saved: SavedGame) -> dict[str, Any]:
         "alone": game.settings.rules.alone,
         "piles": game.settings.rules.piles,
         "calls": calls,
+        "notes": saved.sheet.notes,
     }
 
 

@@ -17,11 +17,13 @@ class Explanation:
     reasons: tuple[Reason, ...] = ()
 
 
-def explain(cards: Sequence[Card]) -> Explanation:
+def explain(cards: Sequence[Card], knows_patterns: bool = True) -> Explanation:
     verdict = judge(cards)
     faces = tuple(cards[index].colours for index in verdict.order)
     if verdict.valid:
         text = "Every rectangle wins." if len(cards) == 2 else "Each card beats the next, all the way round."
+    elif not knows_patterns:
+        text = "One card must win in all three rectangles."
     else:
         text = _what_is_wrong(faces)
     return Explanation(verdict.valid, text, faces, verdict.reasons)

@@ -33,7 +33,11 @@ def _that_beat(ink: str) -> tuple[Choice, ...]:
 
 def _to_match(topic: str, teaching: str, asks: str, cards: str, choices: str) -> Question:
     shown = cards.split()
-    offered = (Choice("card", face, explain([*map(Card, shown), Card(face)])) for face in choices.split())
+    knows_patterns = topic != _PAIRS  # They are the next topic.
+    offered = (
+        Choice("card", face, explain([*map(Card, shown), Card(face)], knows_patterns))
+        for face in choices.split()
+    )
     return Question(topic, teaching, asks, tuple(offered), (*shown, "?"))
 
 

@@ -7,7 +7,8 @@ const RETRY_MS = [100, 400, 1000, 2000];
 // A socket can die without saying so. One that has been silent for a whole beat after a ping is given up.
 const HEARTBEAT_MS = 4000;
 const ON_PHONE = location.pathname.startsWith("/join/");
-const OFFLINE = `Reconnecting to the game…${ON_PHONE ? " If this lasts, look under Phones on the laptop." : ""}`;
+const PHONES_OFF = " If Gawp was restarted, tap Allow phones on the laptop.";
+const OFFLINE = `Reconnecting to the game…${ON_PHONE ? PHONES_OFF : ""}`;
 const UNINVITED = "This link has expired. Scan the QR code on the laptop again.";
 
 /** The secret by which the server knows this device, and gives it its seat back. */
@@ -23,6 +24,7 @@ function deviceSecret() {
 
 class Link {
   codes = null; // on the laptop while phones are allowed: {phone, camera}, each {url, qr} or null
+  shutOut = []; // on the laptop: the players whose phones a restart has shut out
   #handlers;
   #device = deviceSecret();
   #socket;
@@ -98,6 +100,7 @@ class Link {
     if (message.type === "view") {
       this.#seen = message.seen;
       this.codes = message.codes;
+      this.shutOut = message.shut_out;
       this.#handlers.view?.(message.view);
     } else if (message.type === "error" || message.type === "notice") toast(message.message);
     else if (message.type !== "pong") this.#handlers.message?.(message);

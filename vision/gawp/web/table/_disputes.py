@@ -20,8 +20,8 @@ from gawp.rules._cards import Card
 from gawp.rules._verdicts import judge
 from gawp.store._log import Log
 from gawp.web._room import Client
+from gawp.web._wording import for_page
 from gawp.web.table._eyes import as_jpeg
-from gawp.web.table._wording import for_page
 
 # The number is the version of the format. The picture is kept apart, since it never changes.
 _PHOTO_KEY, _PICTURE_KEY = "disputed photo 1", "disputed picture 1"
@@ -109,6 +109,10 @@ class Dispute:
     def open(self, photo: Photo, picture: str) -> None:
         self._photo, self.picture = photo, picture
         self._keep(picture=True)
+
+    def may_close(self, client: Client) -> bool:
+        """Return whether that page may close the photo for everybody: only its sender and the laptop may."""
+        return client.is_host or (self._photo is not None and self._photo.sender == client.id)
 
     def close(self) -> None:
         if self._photo:

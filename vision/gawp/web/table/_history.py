@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from gawp.play._scoresheet import Line, Scoresheet
+from gawp.replay._saved import SavedGame
 from gawp.rules import _moves as moves
 from gawp.rules._calls import list_words, match_name
 from gawp.rules._cards import INK_NAMES
@@ -11,7 +12,7 @@ from gawp.rules._game import Game
 
 _PLAIN = {
     moves.DeckEmpty: "The deck is empty",
-    moves.Finish: "Game ended early",
+    moves.RemoveTime: "A best time removed",
     moves.Reopen: "Game reopened",
 }
 
@@ -32,17 +33,23 @@ def history_line(sheet: Scoresheet, line: Line) -> dict[str, Any] | None:
     return {
         "id": line.number,
         "kind": move.kind,
-        "at": line.at or None,
+        **_when(sheet, line),
         "undone": line.undone,
+        "undoable": not (isinstance(move, moves.Finish) and move.video_ended),
         "added": isinstance(move, moves.Take) and move.added,
         "text": text,
         "cards": call.cards if call else _cards(about.move),
         "call": own and own.to_json(),
         "about": None
         if about is line
-        else {"id": about.number, "kind": about.move.kind, "at": about.at or None},
+        else {"id": about.number, "kind": about.move.kind, **_when(sheet, about)},
         "mistake": about.number if _was_mistaken(game, about) else None,
     }
+
+
+def _when(sheet: Scoresheet, line: Line) -> dict[str, float | None]:
+    """Return the time of day and, for a reviewed game, the seconds into its video."""
+    return {"at": line.at or None, "seconds": line.move.t if SavedGame(sheet).reviewed else None}
 
 
 def _was_mistaken(game: Game, line: Line) -> bool:
@@ -71,6 +78,8 @@ def _text(sheet: Scoresheet, game: Game, line: Line) -> str | None:
             return f"All agreed: no {match_name(game.settings.rules.match_size)}"
         case moves.Correct():
             return f"A card on the table corrected to {_in_words(move.card)}"
+        case moves.Finish():
+            return _ending(move)
         case moves.DeckSize():
             return f"The deck has {move.size} cards"
         case moves.Recount():
@@ -82,12 +91,22 @@ def _text(sheet: Scoresheet, game: Game, line: Line) -> str | None:
     return _roster_change(game, move) or _PLAIN.get(type(move))
 
 
+def _ending(move: moves.Finish) -> str:
+    if move.video_ended:
+        return "The video ended"
+    if move.carried_over:
+        return "Result kept from an earlier Gawp"
+    return "Counted as a whole game" if move.vouched else "Game ended by hand"
+
+
 def _roster_change(game: Game, move: moves.Move) -> str | None:
     match move:
         case moves.Join():
             return f"{move.name} joined"
         case moves.Leave():
             return f"{_name(game, move.player)} left"
+        case moves.Rename():
+            return f"A player named {move.name}" if move.into is None else f"Two seats made one: {move.name}"
         case moves.Reseat():
             return f"{_name(game, move.player)} took a seat"
     return None

@@ -8,13 +8,15 @@ from typing import Any, Literal, TypeVar
 from pydantic import Field
 
 from gawp._errors import GawpError
+from gawp.replay._saved import SavedGame
 from gawp.rules import _moves as moves
 from gawp.rules._cards import Card
 from gawp.rules._game import Game
-from gawp.rules._settings import GameName
+from gawp.rules._settings import MAX_NAMES, GameName
 from gawp.store._launchers import add_launchers
 from gawp.web._buzzer import attach_buzzer
 from gawp.web._room import Client, Message, Name, Named
+from gawp.web.archive._naming import name_other_games
 from gawp.web.table._disputes import check, read_photo
 from gawp.web.table._feeds import BrowserFeed
 from gawp.web.table._session import Session
@@ -59,6 +61,15 @@ class Start(Message):
 
 class BestTime(Message):
     game: int
+
+
+class WhichGame(Message):
+    game: int | str  # its address
+
+
+class Renaming(Named):
+    game: int | str  # its address
+    player: int = Field(ge=0, lt=MAX_NAMES)
 
 
 class AboutPhoto(Message):
@@ -108,7 +119,11 @@ def attach(session: Session) -> None:
     room.on("return_to_game", Message, lambda *_: session.return_to_game(), state=requests.screen)
     room.on("move", MoveRequest, requests.move, state=requests.standing)
     room.on("undo", Undo, lambda _, undo: session.undo(undo.id, undo.undone), state=requests.standing)
-    room.on("remove_best_time", BestTime, lambda _, time: session.sheet.remove_best_time(time.game))
+    room.on("remove_best_time", BestTime, requests.remove_best_time, state=requests.standing)
+    room.on("open_game", WhichGame, lambda _, which: session.open_game(str(which.game)))
+    room.on("close_game", Message, lambda *_: session.close_game())
+    room.on("rename_player", Renaming, requests.rename_player)
+    room.on("name_other_games", Message, requests.name_other_games, state=requests.screen)
     room.on("correct", Correction, requests.correct)
     room.on("check", Check, requests.check, phones=True)
     room.on("sit", Named, requests.sit, phones=True)
@@ -134,10 +149,14 @@ def _attach_photo(session: Session) -> None:
     def send_picture(client: Client, about: AboutPhoto) -> None:
         room.reply(client, {"type": "photo_picture", "photo": about.photo, "picture": dispute.picture})
 
+    def close(client: Client, _: AboutPhoto) -> None:
+        if dispute.may_close(client):
+            dispute.close()
+
     on("photo_picture", AboutPhoto, send_picture)
     on("photo_choose", PhotoChoice, lambda _, choice: dispute.choose(choice.cards))
     on("photo_correct", PhotoCorrection, lambda _, fix: dispute.correct(fix.card, Card.parse(fix.colours)))
-    on("photo_close", AboutPhoto, lambda *_: dispute.close())
+    on("photo_close", AboutPhoto, close)
 
 
 def _number(game: Game, name: str) -> int:
@@ -154,47 +173,59 @@ class _Requests:
 
     def screen(self) -> object:
         """The set-up, a game or its summary."""
-        game = self._session.game
-        return self._session.sheet.number, game and game.over
+        session, shown = self._session, self._session.shown
+        which = shown and (shown.sheet.log_name, shown.sheet.number, shown.game.over)
+        return session.sheet.number, session.looking_back, which
 
     def standing(self) -> object:
         """What a ruling is made on. The camera's bookkeeping does not change it, but a new verdict does."""
-        game = self._session.game
-        latest = (
-            next((call.id for call in reversed(game.verdicts.values()) if not call.quiet), None)
-            if game
-            else None
-        )
-        return self._run, self.screen(), self._session.rulings, latest
+        if (shown := self._session.shown) is None:
+            return self._run, self.screen()
+        latest = next((call.id for call in reversed(shown.game.verdicts.values()) if not call.quiet), None)
+        return self._run, self.screen(), shown.rulings, shown.serial, latest
 
     def move(self, _: Client, request: MoveRequest) -> None:
         try:
-            move = moves.parse_move(request.move | {"t": self._session.clock.now()})
+            move = moves.parse_move(request.move | {"t": self._session.now()})
         except GawpError:
             raise GawpError("That was not understood. Check what you typed, or reload the page.") from None
         self._session.rule(move)
 
+    def remove_best_time(self, _: Client, time: BestTime) -> None:
+        self._session.rule(moves.RemoveTime(t=self._session.now(), game=time.game))
+
     def add_player(self, _: Client, new: Named) -> None:
         session = self._session
-        if session.game:
-            session.rule(moves.Join(t=session.clock.now(), player=0, name=new.name))
+        if session.shown:
+            session.rule(moves.Join(t=session.now(), player=0, name=new.name))
         else:
             session.change(session.setup.with_player(new.name))
 
     def remove_player(self, _: Client, player: Named) -> None:
         session = self._session
-        if session.game:
-            session.rule(moves.Leave(t=session.clock.now(), player=_number(session.game, player.name)))
+        if session.shown:
+            session.rule(moves.Leave(t=session.now(), player=_number(session.shown.game, player.name)))
         else:
             session.change(session.setup.without_player(player.name))
             self._room.seats.free(player.name)
 
-    def seat(self, _: Client, seating: Seating) -> None:
+    def rename_player(self, _: Client, renaming: Renaming) -> None:
         session = self._session
-        if session.game is None:
+        if SavedGame(session.require_shown().sheet).address != renaming.game:
+            raise GawpError("Another game is on the page now.")
+        session.rule(moves.Rename(t=session.now(), player=renaming.player, name=renaming.name))
+
+    def name_other_games(self, client: Client, _: Message) -> None:
+        left = name_other_games(self._session.shelf, self._session.require_shown())
+        rest = " Some seats were not filled in this game, so open those games to name them."
+        self._room.reply(client, {"type": "notice", "message": "Done." + rest * bool(left)})
+
+    def seat(self, _: Client, seating: Seating) -> None:
+        session, shown = self._session, self._session.shown
+        if shown is None:
             session.change(session.setup.with_seat(Player(**dict(seating))))
-        elif session.seats[player := _number(session.game, seating.name)] != seating.seat:
-            session.rule(moves.Reseat(t=session.clock.now(), player=player, seat=seating.seat))
+        elif shown.seats[player := _number(shown.game, seating.name)] != seating.seat:
+            session.rule(moves.Reseat(t=session.now(), player=player, seat=seating.seat))
 
     def add_launcher(self, client: Client, _: Message) -> None:
         add_launchers(["play"])
@@ -212,7 +243,7 @@ class _Requests:
     def start(self, _: Client, start: Start) -> None:
         """A second tap, or a second page, must not throw away the game that the first began."""
         session = self._session
-        if session.game is None or session.game.over:
+        if not session.looking_back and (session.game is None or session.game.over):
             session.leave_game()
             if start.name and start.name not in session.setup.names:
                 session.change(session.setup.with_player(start.name))

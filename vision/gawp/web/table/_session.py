@@ -12,6 +12,7 @@ from pydantic import ValidationError
 
 from gawp._errors import GawpError
 from gawp._points import centre
+from gawp.play._rulings import RULINGS
 from gawp.play._scorer import Scorer
 from gawp.play._scoresheet import Position, Scoresheet
 from gawp.reading._lessons import MOST_LESSONS, Lesson
@@ -30,6 +31,7 @@ from gawp.store._log import Log, damaged
 from gawp.store._profiles import load_profile, save_profile
 from gawp.web._room import Client, Room
 from gawp.web.archive._archive import Archive
+from gawp.web.archive._shelf import Shelf
 from gawp.web.table._clock import Clock
 from gawp.web.table._corrections import Corrections
 from gawp.web.table._disputes import Dispute
@@ -64,7 +66,6 @@ class Session:
         self.clock = Clock(self.sheet.game.time if self.sheet.game else 0.0)
         self.ears = Ears(self.clock)
         self.dispute = Dispute(log)
-        self.rulings = 0  # rises with everything that people do to a game
         self.clearing = False  # the game waits for cards that are no part of it to be picked up
         self._cards_seen = 0.0
         self._corrections = Corrections(log)
@@ -78,17 +79,28 @@ class Session:
             lambda: self.profile,
             lambda taught: self.room.run(partial(self._learn, taught)),
         )
-        self.archive = Archive(log, self.sheet, self.eyes.recorder, self._teacher, self.leave_game)
+        self.shelf = Shelf(log, lambda: self._scorer if self.sheet.game else None)
+        self.archive = Archive(self.shelf, self.sheet, self.eyes.recorder, self._teacher, self.leave_game)
         self._cue()
 
     @property
     def game(self) -> Game | None:
-        """The game on the page: none during the set-up."""
+        """The game at the table: none during the set-up."""
         return self.sheet.game if self.setup.playing else None
 
     @property
     def scorer(self) -> Scorer | None:
         return self._scorer if self.game else None
+
+    @property
+    def looking_back(self) -> bool:
+        """Whether a past game is on the page."""
+        return self.shelf.opened is not None
+
+    @property
+    def shown(self) -> Scorer | None:
+        """The scorer of the game on the page, which is the one that people's rulings are about."""
+        return self.shelf.opened or self.scorer
 
     @property
     def in_play(self) -> bool:
@@ -97,7 +109,7 @@ class Session:
 
     @property
     def seats(self) -> Sequence[Seat | None]:
-        """Those of the game's players."""
+        """Those of the players at the table."""
         return self.scorer.seats if self.scorer else ()
 
     @property
@@ -114,7 +126,22 @@ class Session:
         if setup.area != before.area:
             self.eyes.order(lambda referee: referee.set_area(setup.area))
 
+    def open_game(self, address: str) -> None:
+        """Put any saved game on the page. One that is being played waits meanwhile."""
+        if self.shelf.open(address) is self.scorer:
+            self.shelf.close()
+        elif self.scorer and self.in_play:
+            self._announce(self.scorer.rule(moves.Pause(t=self.clock.now())))
+
+    def close_game(self) -> None:
+        self.shelf.close()
+
+    def now(self) -> float:
+        """Return the time of a move that people make now. A past game's clock has stopped."""
+        return self.shelf.opened.game.time if self.shelf.opened else self.clock.now()
+
     def start(self) -> None:
+        self.close_game()
         settings = self.setup.settings().model_copy(update={"shouts_in_use": self._listening})
         clearing = self._cards_in_the_way(settings)
         was_piles = self._settings.rules.piles
@@ -126,14 +153,16 @@ class Session:
 
     def leave_game(self) -> None:
         """For the set-up, which keeps the game's players and deck. After a finished game the deal passes."""
-        game, setup = self.game, self.setup
-        if game is None:
+        self.close_game()
+        scorer, setup = self.scorer, self.setup
+        if scorer is None:
             return
         if self.in_play:
             self.rule(moves.Pause(t=self.clock.now()))
-        self._save_all()
+        self._announce(scorer.save_all())
+        game = scorer.game
         kinds = {type(line.move) for line in self.sheet.lines()}
-        if kinds & {moves.Join, moves.Leave, moves.Reseat}:
+        if kinds & {moves.Join, moves.Leave, moves.Reseat, moves.Rename}:
             setup = setup.seated_as(game.settings, self.seats)
         if moves.DeckSize in kinds:
             setup = setup.with_rule("deck_size", game.settings.deck_size)
@@ -143,6 +172,7 @@ class Session:
         self._change_game(game.settings.rules.piles)
 
     def return_to_game(self) -> None:
+        self.close_game()
         if self.sheet.game is not None and not self.setup.playing:
             self.change(self.setup.changed(playing=True))
             if not self.sheet.game.over:
@@ -176,8 +206,9 @@ class Session:
 
     def rule(self, move: moves.Move) -> None:
         """A move that people make."""
-        self._announce(self._playing_scorer().rule(move))
-        self.rulings += not isinstance(move, moves.Shout)
+        if self.looking_back and not isinstance(move, RULINGS):
+            raise GawpError("That game is not being played.")
+        self._announce(self.require_shown().rule(move))
         self._seat_referee()
 
     def correct(self, key: int, card: Card) -> None:
@@ -193,11 +224,11 @@ class Session:
 
     def undo(self, number: int, undone: bool) -> None:
         """Or bring back, with `undone` False."""
-        scorer, line = self._playing_scorer(), self.sheet.line(number)
-        self._announce(scorer.undo(self.clock.now(), number, undone))
-        self.rulings += 1
+        scorer = self.require_shown()
+        line = scorer.sheet.line(number)
+        self._announce(scorer.undo(self.now(), number, undone))
         self._seat_referee()
-        if isinstance(line.move, moves.Correct) and line.undone != undone:
+        if isinstance(line.move, moves.Correct) and line.undone != undone and not self.looking_back:
             self._tell_referee(self._corrections.after_undo(self.eyes.view, line.move, undone))
 
     def see(self, events: Sequence[Event]) -> None:
@@ -248,20 +279,15 @@ class Session:
                 f"type those under More, Count the cards. {scorer.save_fault}"
             )
 
-    def _playing_scorer(self) -> Scorer:
-        if self.scorer is None:
+    def require_shown(self) -> Scorer:
+        if self.shown is None:
             raise GawpError("No game is being played.")
-        return self.scorer
-
-    def _save_all(self) -> None:
-        scorer = self._playing_scorer()
-        self._announce(scorer.save())
-        if scorer.save_fault:
-            raise GawpError(scorer.save_fault)
+        return self.shown
 
     def _announce(self, calls: Sequence[Call]) -> None:
         if calls:
-            self.room.tell({"type": "calls", "calls": [call.to_json() for call in calls]})
+            message = {"type": "calls", "calls": [call.to_json() for call in calls]}
+            self.room.tell(message, lambda client: client.is_host or not self.looking_back)
 
     @property
     def _listening(self) -> bool:

@@ -10,7 +10,7 @@ from gawp._points import Point
 from gawp.referee._seating import Seat, Seating
 from gawp.rules._settings import GAMES, MAX_PLAYERS, GameName, Settings
 from gawp.web._room import Name
-from gawp.web.table._wording import in_words
+from gawp.web._wording import in_words
 
 Fraction = Annotated[float, Field(ge=0, le=1)]  # of the picture
 _NAMELESS = "Player"  # Solitaire needs no introductions.

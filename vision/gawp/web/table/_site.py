@@ -11,6 +11,7 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Route
 
+from gawp.play._scoresheet import Scoresheet
 from gawp.store._evidence import evidence_path
 from gawp.web._site import Site
 from gawp.web.learn._site import LEARN
@@ -39,13 +40,17 @@ def table_site(session: Session) -> Site:
 
 
 async def _latest_lines(session: Session, request: Request) -> Response:
-    return JSONResponse(
-        list(islice(history(session.sheet), min(request.path_params["count"], session.sheet.length)))
-    )
+    sheet = _shown_sheet(session)
+    return JSONResponse(list(islice(history(sheet), min(request.path_params["count"], sheet.length))))
 
 
 async def _one_line(session: Session, request: Request) -> Response:
-    return JSONResponse(history_line(session.sheet, session.sheet.line(request.path_params["line"])))
+    sheet = _shown_sheet(session)
+    return JSONResponse(history_line(sheet, sheet.line(request.path_params["line"])))
+
+
+def _shown_sheet(session: Session) -> Scoresheet:
+    return session.shown.sheet if session.shown else session.sheet
 
 
 async def _evidence(request: Request) -> Response:
@@ -73,6 +78,8 @@ async def _tick(session: Session) -> None:
             session.tick()
         # All that can change with time alone.
         state = (
+            _shown_sheet(session),
+            _shown_sheet(session).revision,
             session.sheet.revision,
             trouble(session),
             session.advice,

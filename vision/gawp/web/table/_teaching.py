@@ -15,9 +15,9 @@ from gawp.evaluation._sidecars import MOST_LABELS, SIZE_LIMIT, Label
 from gawp.reading._calibration import Calibration, calibrate, learn_deck
 from gawp.store._profiles import save_profile
 from gawp.web._room import Client, Message, parse_json
+from gawp.web._wording import for_page
 from gawp.web.table._eyes import as_jpeg
 from gawp.web.table._session import Session
-from gawp.web.table._wording import for_page
 
 PROFILE_NAME = "table"
 _CALIBRATION_FRAMES = 3

@@ -9,14 +9,16 @@ from gawp._invocation import program
 from gawp.play._scoresheet import Scoresheet
 from gawp.reading._table import LIGHT_FAULTS, UNKNOWN_DECK
 from gawp.referee._view import View
+from gawp.replay._saved import SavedGame
 from gawp.rules._calls import Instruction, count_cards
 from gawp.rules._settings import GAMES, describe
 from gawp.rules._view import view
+from gawp.store._standings import is_unnamed, local_time
 from gawp.web._room import Client
+from gawp.web._wording import for_page
 from gawp.web.table._disputes import check
 from gawp.web.table._history import history
 from gawp.web.table._session import Session
-from gawp.web.table._wording import for_page
 
 _CATALOGUE = [
     {"name": name, "title": game.title, "blurb": game.blurb, "alone": game.alone, "size": game.match_size}
@@ -27,9 +29,10 @@ _house_rules = cache(describe)
 
 
 def page_view(session: Session, client: Client, demo: bool = False) -> dict[str, Any]:
-    game = session.game and _game(session.sheet, session.sheet.revision)
+    shown = session.shown if client.is_host else session.scorer
+    game = shown and _game(shown.sheet, shown.sheet.revision, client.is_host and session.looking_back)
     phones, names = session.room.phones(), players_at_table(session)
-    everyone = session.game.settings.players if session.game else ()
+    everyone = shown.game.settings.players if shown else ()
     shared = {
         "colours": list(dict.fromkeys([*session.setup.names, *filter(None, everyone)])),  # whose is which
         "photo": session.dispute.view(client, match_size(session)),
@@ -41,9 +44,9 @@ def page_view(session: Session, client: Client, demo: bool = False) -> dict[str,
             "names": names,
             "game": game and _for_phone(game),
         }
-    if game:
-        game = game | {"seats": session.seats}
-    if game and session.clearing:
+    if game and shown:
+        game = game | {"seats": shown.seats}
+    if game and session.clearing and not session.looking_back:
         game = game | {"next": asdict(_CLEAR_FIRST), "clearing": True}
     return shared | {
         "demo": demo and {"program": program()},
@@ -55,8 +58,8 @@ def page_view(session: Session, client: Client, demo: bool = False) -> dict[str,
         "phones": phones,
         "microphone": session.ears.open,
         "voices": session.ears.enrolled,
-        "trouble": trouble(session),
-        "notices": session.advice,
+        "trouble": None if session.looking_back else trouble(session),
+        "notices": [] if session.looking_back else session.advice,
         "can_keep_corrections": session.has_passing_lessons,
     }
 
@@ -90,7 +93,7 @@ def _for_phone(game: dict[str, Any]) -> dict[str, Any]:
 
 def _held_up(session: Session) -> dict[str, Any] | None:
     table = session.eyes.report.held_up
-    if table is None or session.eyes.feed.silent:
+    if table is None or session.eyes.feed.silent or session.looking_back:
         return None
     faces = [seen.colours for seen in table.cards if seen.colours]
     if len(faces) == len(table.cards):
@@ -165,17 +168,27 @@ def _advice(seen: View) -> dict[str, Any]:
     }
 
 
-@lru_cache(maxsize=1)
-def _game(sheet: Scoresheet, revision: int) -> dict[str, Any]:
+@lru_cache(maxsize=2)
+def _game(sheet: Scoresheet, revision: int, past: bool) -> dict[str, Any]:
     """Kept from one move to the next, since the picture changes far more often than the game."""
-    game = sheet.game
-    assert game is not None
-    return view(game) | {
-        "number": sheet.number,
+    saved = SavedGame(sheet)
+    game = saved.game
+    return view(game, stopped=past) | {
+        "number": saved.address,
         "revision": revision,
         "reach_seconds": game.settings.reach_seconds,
         "alone": game.settings.rules.alone,
         "piles": game.settings.rules.piles,
-        "undoable": next((line for line in history(sheet) if not line["undone"]), None),
+        "undoable": next((line for line in history(sheet) if line["undoable"] and not line["undone"]), None),
         "best_times": [time.model_dump() for time in sheet.best_times()],
+        "past": _past(saved) if past else None,
+        "unnamed": any(is_unnamed(game.settings.players[player]) for player in game.settings.present),
+    }
+
+
+def _past(saved: SavedGame) -> dict[str, Any]:
+    return {
+        "started": local_time(saved.sheet.started).isoformat(),
+        "notes": [for_page(note) for note in saved.sheet.notes],
+        "other_games": len(saved.other_games()),
     }

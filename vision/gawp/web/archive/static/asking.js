@@ -7,10 +7,10 @@ document.head.append(h("link", { rel: "stylesheet", href: STYLE }));
 
 export const address = (path) => new URL(path, import.meta.url);
 
-/** The response, or an error whose message is for people. */
+/** The response, or an error whose message is for people. That has a `cause` if Gawp did not answer at all. */
 export async function request(path, options) {
-  const response = await fetch(address(path), options).catch(() => {
-    throw new Error("Gawp does not answer. Is it still running?");
+  const response = await fetch(address(path), options).catch((cause) => {
+    throw new Error("Gawp does not answer. Is it still running?", { cause });
   });
   if (response.ok) return response;
   throw new Error((await response.json().catch(() => null))?.error ?? "That went wrong. The terminal has the details.");
@@ -23,7 +23,7 @@ export const button = (label, onclick, props) => h("button", { type: "button", o
 /** A dialog of its own, which can lie over the page's. `draw()` gives {title, body}. */
 export function dialog(name, draw) {
   const element = h("dialog.archive", { id: name, "aria-labelledby": `${name}-title` });
-  // The page's shortcuts are not for what is typed in here.
+  // No key buzzes from in here.
   element.onkeydown = (event) => event.stopPropagation();
   element.onclose = () => element.open || render(element); // which stops any video in it
   const close = () => element.close();

@@ -10,6 +10,7 @@ const SPEEDS = [
 ];
 const FIRST_SPEED = 0.5;
 const INTO_FRAME_SECONDS = 0.005; // a seek to a frame's very start may land on the one before
+const RETRY_MS = 2000; // while Gawp is being restarted
 const TAKEN_SCALE = 1.18; // the mark stands clear of the card
 
 /** The player for one move of a game. It keeps its place for as long as the page draws it. */
@@ -33,7 +34,14 @@ class Replay extends HTMLElement {
     this.#body.onkeydown = (event) => this.#press(event);
     this.#set({});
     this.#loading = new AbortController();
-    this.#load(this.#loading.signal).catch(({ message }) => this.#set({ message }));
+    this.#keepLoading(this.#loading.signal);
+  }
+
+  #keepLoading(signal) {
+    this.#load(signal).catch(({ message, cause }) => {
+      this.#set({ message });
+      if (cause && !signal.aborted) setTimeout(() => this.#keepLoading(signal), RETRY_MS);
+    });
   }
 
   disconnectedCallback() {

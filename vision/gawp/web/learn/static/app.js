@@ -6,8 +6,8 @@ const MEMORY = "gawpLearning 1"; // the number is the version of its format
 
 export const app = { redraw: () => {} };
 
-/** `missed`: by pattern, the clean finds still owed. `best`: by kind of round, the fewest seconds. */
-export const memory = { sound: true, size: 2, level: 0, missed: {}, best: {}, ...stored() };
+/** `missed`: by pattern, the clean finds still owed. `best`: by kind of round, the fewest seconds. `step`: of the lesson. */
+export const memory = { sound: true, step: 0, size: 2, level: 0, missed: {}, best: {}, ...stored() };
 
 export function remember(change) {
   Object.assign(memory, change);

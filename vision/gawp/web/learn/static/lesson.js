@@ -3,13 +3,13 @@
 import { h } from "../core/dom.js";
 import { face, INKS } from "../core/faces.js";
 import { canSpeak, hush, speak } from "../core/speech.js";
-import { app, ask, button } from "./app.js";
+import { app, ask, button, memory, remember } from "./app.js";
 import { circle, coach, confetti, evidence, play } from "./parts.js";
 
 const PRAISE = ["Yes!", "That’s it!", "Spot on!", "Brilliant!", "You’ve got it!"];
 
 let questions = await ask("lesson");
-let step = 0;
+let step = memory.step;
 let tried = []; // the choices made on this question, the newest last
 let readsAloud = false;
 
@@ -68,7 +68,7 @@ function option(choice, solved) {
 
 function go(to) {
   [step, tried] = [to, []];
-  app.redraw();
+  remember({ step: step < questions.length ? step : 0 });
   document.querySelector("h1").focus();
   if (step < questions.length) return readQuestion();
   play("won");

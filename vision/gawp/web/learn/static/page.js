@@ -6,7 +6,7 @@ import "../core/taps.js";
 import { app, button, memory, remember } from "./app.js";
 import { lesson } from "./lesson.js";
 import { practice, watchRound } from "./practice.js";
-import { downloadIfAsked, printing } from "./printing.js";
+import { printing } from "./printing.js";
 
 const SCREENS = {
   "#rules": ["How to play", lesson],
@@ -36,4 +36,3 @@ addEventListener("hashchange", () => (hush(), app.redraw()));
 document.addEventListener("visibilitychange", app.redraw);
 window.speechSynthesis?.addEventListener?.("voiceschanged", app.redraw);
 app.redraw();
-downloadIfAsked();

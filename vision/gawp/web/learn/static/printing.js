@@ -11,13 +11,6 @@ const chosen = { paper: american ? "letter" : "a4", low_ink: false, backs: false
 
 const deckAddress = () => `deck.pdf?${new URLSearchParams(chosen)}`;
 
-/** The table page's link asks for the deck at once. A reload does not ask again. */
-export function downloadIfAsked() {
-  if (location.search !== "?download") return;
-  history.replaceState(null, "", location.pathname + location.hash);
-  Object.assign(document.createElement("a"), { href: deckAddress(), download: "" }).click();
-}
-
 export function printing() {
   const choice = (label, name, options) =>
     switches(label, options, chosen[name], (value) => ((chosen[name] = value), app.redraw()));

@@ -31,7 +31,7 @@ export function bar(view) {
         h(
           "nav.row.learning",
           learnLinks("quiet"),
-          h("a.button.quiet", { href: "learn/?download#print" }, "Print cards"),
+          h("a.button.quiet", { href: "learn/#print" }, "Print cards"),
         ),
       h(
         "nav.row",
@@ -42,6 +42,11 @@ export function bar(view) {
         photoButton("Check a photo"),
       ),
     ];
+  }
+  const historyButton = button("History", () => openSheet(history()), { shortcut: "L" });
+  if (game.past) {
+    const when = new Date(game.past.started).toLocaleString([], { dateStyle: "long", timeStyle: "short" });
+    return [logo(), h("p.badge", `Past game: ${game.title}, ${when}`), h("nav.row", undoLast(game), historyButton)];
   }
   const seconds = game.clock.seconds + (game.clock.running ? now() - game.time : 0);
   return [
@@ -59,7 +64,7 @@ export function bar(view) {
       soundIsHeldBack() && button("Sound on", app.redraw, { class: "primary" }),
       pauseButton(game),
       undoLast(game),
-      button("History", () => openSheet(history()), { shortcut: "L" }),
+      historyButton,
       button("More", () => openSheet(more), { shortcut: "M" }),
     ),
   ];

@@ -21,13 +21,14 @@ on("photo_picture", (answer) => {
 // It opens by itself for whoever sent it, and on the laptop unless that would cover a game.
 on("view", ({ photo, game, setup }, before) => {
   if (!photo || photo.id === before?.photo?.id) return;
-  if (photo.mine || (setup && game?.phase !== "playing" && !sheetIsOpen())) openPhoto(photo);
+  if (photo.mine || (setup && game?.phase !== "playing" && !sheetIsOpen())) openPhoto();
 });
 
-/** Its sender's Close ends the argument for every screen. */
-function openPhoto({ id, mine }) {
-  const sheet = ({ photo }) => photo?.id === id && { title: "The photo", body: disputed(photo) };
-  openSheet(sheet, { onclose: () => mine && app.view.photo?.id === id && send("photo_close", { photo: id }) });
+/** The sheet shows the newest photo. Its sender's Close ends the argument for every screen. */
+function openPhoto() {
+  const sheet = ({ photo }) => photo && { title: "The photo", body: disputed(photo) };
+  const onclose = () => app.view.photo?.mine && send("photo_close", { photo: app.view.photo.id });
+  openSheet(sheet, { onclose });
 }
 
 function pictureOf({ id }) {
@@ -42,11 +43,16 @@ function pictureOf({ id }) {
 function disputed(photo) {
   const cards = photo.cards.map((card) => ({ ...card, key: card.id }));
   const chosen = photo.chosen.map((id) => cards.find((card) => card.id === id));
+  // In a photo of nothing but the disputed cards, a tap asks about that card, and a second brings the verdict back.
+  const all = cards.map((card) => card.id);
+  const afterTap = (id) =>
+    all.length > 3 || !photo.chosen.includes(id) ? toggled(photo.chosen, id) : photo.chosen.length > 1 ? [id] : all;
   const selection = {
     has: (id) => photo.chosen.includes(id),
-    toggle: (id) => send("photo_choose", { photo: photo.id, cards: toggled(photo.chosen, id) }),
+    toggle: (id) => send("photo_choose", { photo: photo.id, cards: afterTap(id) }),
   };
   const correct = ({ id }, colours) => send("photo_correct", { photo: photo.id, card: id, colours });
+  const judgeAll = () => send("photo_choose", { photo: photo.id, cards: all });
   const found = cards.length ? `I see ${counted(cards.length, "card")}` : "I see no cards";
   return h(
     ".dispute",
@@ -61,13 +67,14 @@ function disputed(photo) {
       chosen.length
         ? inspector(chosen, correct, photo.verdict)
         : [h("h2", found), cards.length > 1 && h("p", "Tap the two or three in dispute.")],
+      [2, 3].includes(all.length) && chosen.length < all.length && button("Back to the verdict", judgeAll),
       photo.warnings.map((warning) => h("p.aside", warning)),
     ),
   );
 }
 
 export function seePhotoButton({ photo }) {
-  return photo && button("See the photo", () => openPhoto(photo));
+  return photo && button("See the photo", openPhoto);
 }
 
 /** The photo's verdict, beside the game and not over it. */

@@ -2,11 +2,10 @@
 
 import { h } from "../core/dom.js";
 import { face } from "../core/faces.js";
-import { app, play, send } from "./app.js";
+import { app, play } from "./app.js";
 import { button, counted, playerStyle } from "./parts.js";
-import { nameForm } from "./setup.js";
+import { playersSheet } from "./players.js";
 import { closeSheet, openSheet } from "./sheet.js";
-import { setStage } from "./stage.js";
 import { matchName, present } from "./verdict.js";
 
 export const DECK_LIMITS = { min: 6, max: 270 };
@@ -17,8 +16,10 @@ export function fixButtons(game, look = null) {
     opens("Count the cards", counting),
     opens("Add a take that I missed", missedTake),
     opens("Deck size", () => deckSize),
-    !game.alone && opens("Players", () => players),
-    game.phase === "over" && button("Reopen the game", () => play("reopen") && closeSheet(), { class: look }),
+    opens("Players", playersSheet),
+    game.phase === "over" &&
+      !game.past &&
+      button("Reopen the game", () => play("reopen") && closeSheet(), { class: look }),
   ];
 }
 
@@ -154,26 +155,4 @@ function deckSize({ game }) {
       ),
     }
   );
-}
-
-function players({ game }) {
-  if (!game) return null;
-  const row = ({ name, number }) =>
-    h(
-      "li.row.voice",
-      { key: name },
-      h("bdi", name),
-      button(game.seats[number] ? "Move" : "Seat", () => (closeSheet(), setStage({ seating: name })), {
-        "aria-label": `Seat ${name}`,
-      }),
-      button("Remove", () => send("remove_player", { name }), { class: "quiet", "aria-label": `Remove ${name}` }),
-    );
-  return {
-    title: "Players",
-    body: [
-      h("ul.stack", present(game).map(row)),
-      nameForm(),
-      h("p.prose.muted", "Whoever leaves keeps their cards. If cards change hands, count them afterwards."),
-    ],
-  };
 }

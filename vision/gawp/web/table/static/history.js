@@ -7,7 +7,8 @@ import { face } from "../core/faces.js";
 import { app, send } from "./app.js";
 import { inkPicker } from "./cards.js";
 import { fixButtons } from "./fixes.js";
-import { button } from "./parts.js";
+import { button, minutes } from "./parts.js";
+import { queue } from "./questions.js";
 import { openSheet } from "./sheet.js";
 import { amend, answers, headline, undoButton, verdict, whose } from "./verdict.js";
 
@@ -29,13 +30,15 @@ function fetched() {
   };
 }
 
-function timeOfDay(at) {
+/** The time into a reviewed game's video, or else the time of day. */
+function when({ at, seconds }) {
+  if (seconds !== null) return minutes(seconds);
   return at ? new Date(at * 1000).toLocaleTimeString([], { timeStyle: "medium" }) : "";
 }
 
 export function describe({ text, about }) {
   if (!about) return text;
-  return `${text}: the ${about.kind === "shout" ? "shout" : "take"}${about.at ? ` at ${timeOfDay(about.at)}` : ""}`;
+  return `${text}: the ${about.kind === "shout" ? "shout" : "take"}${when(about) && ` at ${when(about)}`}`;
 }
 
 export function history() {
@@ -69,7 +72,7 @@ function historyLine(line, game) {
   return h(
     "li.row",
     { key: line.id, class: line.undone ? "undone" : null },
-    h("time.muted", { datetime: at && new Date(at * 1000).toISOString() }, timeOfDay(at)),
+    h("time.muted", { datetime: at && new Date(at * 1000).toISOString() }, when(line)),
     h("span.thumbs", line.cards.slice(0, 4).map(face)),
     h("b.what", call ? [headline(call, game), line.added && h("small.muted", " added by hand")] : describe(line)),
     call && whose(call, game),
@@ -77,7 +80,7 @@ function historyLine(line, game) {
     call && button("Replay", () => openSheet(replaySheet(line.id))),
     line.undone
       ? button("Bring back", () => send("undo", { id: line.id, undone: false }), { class: "quiet" })
-      : undoButton(line.id, "Undo", { class: "quiet" }),
+      : line.undoable && undoButton(line.id, "Undo", { class: "quiet" }),
   );
 }
 
@@ -96,6 +99,14 @@ export function replaySheet(id, { untilAnswered = false } = {}) {
     const correct = (index) => (colours) => amend(call, { cards: cards.with(index, colours) });
     const picker = (colours, index) =>
       h(".correcting", { key: index }, face(colours), inkPicker(`${id} ${index}`, colours, correct(index)));
+    const next = game.phase === "over" && queue(game).find((question) => question.id !== id);
+    const more = [
+      undoButton(id),
+      line && mistakeButton(line, game),
+      next && button("Next question", () => openSheet(replaySheet(next.id)), { class: call.asks ? null : "primary" }),
+    ];
+    // Where the question is whose the cards are, their colours would only be in the way.
+    const open = !["contested", "player"].includes(call.asks);
     return {
       title: "Replay",
       body: h(
@@ -103,16 +114,19 @@ export function replaySheet(id, { untilAnswered = false } = {}) {
         h(
           ".stack",
           replay(number, id),
-          call.cards.length > 0 && [
-            h("p.label", "Misread? Tap the right colour"),
-            h(".row.pickers", cards.map(picker)),
-          ],
+          call.cards.length > 0 &&
+            h(
+              "details.misread",
+              { open },
+              h("summary.label", "Misread? Tap the right colour"),
+              h(".row.pickers", cards.map(picker)),
+            ),
         ),
         h(
           ".slate",
           { class: call.asks ? "asking" : call.kind },
           verdict(call, game),
-          h(".fixes", answers(call, game, amend, { more: [undoButton(id), line && mistakeButton(line, game)] })),
+          h(".fixes", answers(call, game, { keyed: Boolean(call.asks), more })),
         ),
       ),
     };

@@ -1,6 +1,7 @@
 // The laptop's page.
 
 import { h, render } from "../core/dom.js";
+import { phonesOffer } from "../core/join.js";
 import { stayAwake } from "../core/wake.js";
 import { setAudible } from "./announcer.js";
 import { app, on, preferences, send, start } from "./app.js";
@@ -58,6 +59,7 @@ function draw(view, before) {
   keepMicrophone(inCharge && preferences.microphone && !view.demo);
   const regions = {
     bar: bar(view),
+    offer: phonesOffer(app.link),
     under: over
       ? summary(view)
       : game && !stage.arranging && game.phase !== "over"

@@ -35,19 +35,14 @@ export function houseRules({ setup }) {
   };
 }
 
-function houseRule({ name, title, type, value, default: usual, choices, min, max, optional }) {
+function houseRule({ name, title, type, value, default: usual, labels, min, max, optional }) {
   const set = (to) => send("rule", { name, value: to });
   if (type === "bool") return toggle(title, value, set);
   if (type === "choice")
     return h(
       "label.field",
       title,
-      choice(
-        title,
-        choices.map((each) => [each, each]),
-        value,
-        set,
-      ),
+      choice(title, Object.entries(labels), value, set),
     );
   const number = { value: value ?? usual, min, max, step: type === "int" ? 1 : 0.5, disabled: value === null };
   return [

@@ -5,6 +5,7 @@ import { app } from "./app.js";
 
 const PLAYER_COLOURS = 8;
 const NICKNAME_LETTERS = 3;
+const WHOLE_NAME_LETTERS = 5; // A name so short fits on its seat.
 const LOGO = [
   ["G", "RYB"],
   ["A", "YBR"],
@@ -34,9 +35,10 @@ export function playerStyle(name) {
   return { "--player": `var(--player-${app.view.colours.indexOf(name) % PLAYER_COLOURS})` };
 }
 
-/** The start of a name, and as much more as tells it from the others: Sama and Samu, or Ann1 and Ann2. */
+/** A short name, or the start of a long one and as much more as tells it from the others: Sama and Samu. */
 export function nickname(name, names) {
   const letters = [...name];
+  if (letters.length <= WHOLE_NAME_LETTERS) return name;
   const start = letters.slice(0, NICKNAME_LETTERS).join("");
   const alike = names.filter((other) => [...other].slice(0, NICKNAME_LETTERS).join("") === start);
   if (alike.length < 2) return start;

@@ -25,6 +25,9 @@ function seats({ names, taken }) {
     "section.stack.claims",
     h("h2", "Who are you?"),
     names.length ? names.map(seat) : h("p.muted", "Add the players on the laptop, and they will appear here."),
+    names.length > 0 &&
+      names.every((name) => taken.includes(name)) &&
+      h("p.muted", "Every seat has a phone. On the laptop, add yourself as a player, or free your seat under Phones."),
   );
 }
 

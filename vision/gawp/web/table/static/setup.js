@@ -112,7 +112,7 @@ function players(view, game) {
   return view.setup.players.length > 0 && h("ul.players", view.setup.players.map(row));
 }
 
-export function nameForm() {
+export function nameForm({ autofocus = true } = {}) {
   const add = (form) => {
     const field = form.elements.player;
     if (field.value.trim() && send("add_player", { name: field.value })) field.value = "";
@@ -125,7 +125,7 @@ export function nameForm() {
     placeholder: "Type a name",
     "aria-label": "Player’s name",
     autocomplete: "off",
-    autofocus: true,
+    autofocus,
     oninput: app.redraw,
   };
   return h("form.row", { onsubmit }, h("input", field), h("button", "Add"));

@@ -1,6 +1,7 @@
 // The keyboard. A key presses the button that names it in aria-keyshortcuts, so the two cannot disagree.
 
 import { buzzKeys } from "../core/buzzer.js";
+import { toast } from "../core/dom.js";
 import { sayScores } from "./announcer.js";
 import { app, play } from "./app.js";
 import { present } from "./verdict.js";
@@ -20,22 +21,41 @@ export const SHORTCUTS = [
   ["L", "history"],
   ["P", "pause"],
 ];
+const ANSWER_KEYS = /^([YNB]|Shift\+\d)$/;
 const WITHOUT_BUTTON = { G: () => play("shout"), S: sayScores };
 
 export function bindKeys() {
-  document.addEventListener("keydown", press);
+  document.addEventListener("keydown", press, true);
   buzzKeys(app.link, () => (app.view?.game ? present(app.view.game).map((player) => player.name) : []));
 }
 
 function press(event) {
-  const busy = event.target.matches?.("select, input") || document.querySelector("dialog[open]");
-  if (!app.view?.game || busy || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (!app.view?.game || !event.key || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
   const digit = event.shiftKey && /^Digit(\d)$/.exec(event.code)?.[1];
-  const key = digit ? `Shift+${digit}` : event.key.replace(/^.$/, (letter) => letter.toUpperCase());
-  const target = [...document.querySelectorAll("[aria-keyshortcuts]")].find(
-    (button) => button.getAttribute("aria-keyshortcuts") === key,
-  );
+  // Some keyboards need Shift for their digits.
+  const typing = digit ? "input:not([type=range], [type=checkbox])" : "input:not([type])";
+  if (event.target.matches?.(typing)) return;
   if (digit) event.stopImmediatePropagation(); // It is not a buzz.
+  const key = digit ? `Shift+${digit}` : event.key.replace(/^.$/, (letter) => letter.toUpperCase());
+  const dialogs = document.querySelectorAll("dialog[open]");
+  if (dialogs.length || event.target.matches?.("select, input")) {
+    if (ANSWER_KEYS.test(key) && answer(key)) event.preventDefault();
+    return;
+  }
+  const target = buttonFor(key, document);
   if (target) target.click();
   else WITHOUT_BUTTON[key]?.();
+}
+
+function buttonFor(key, within) {
+  return within?.querySelector(`[aria-keyshortcuts="${CSS.escape(key)}"]`);
+}
+
+/** Answers the question in the open sheet, or else the one that waits behind it. */
+function answer(key) {
+  const inSheet = document.querySelector("dialog[open] .asking");
+  const target = buttonFor(key, inSheet ?? document.querySelector("#side :is(.asking, .question)"));
+  if (target && !inSheet) toast(`Answered: ${target.ariaLabel ?? target.firstChild.textContent}`);
+  target?.click();
+  return Boolean(target);
 }

@@ -9,14 +9,13 @@ import { photoNote } from "./dispute.js";
 import { mistakeButton, replaySheet } from "./history.js";
 import { checked, inspector } from "./inspector.js";
 import { button, counted, now, playerStyle } from "./parts.js";
+import { queue } from "./questions.js";
 import { openSheet, sheetIsOpen } from "./sheet.js";
 import { tapped } from "./stage.js";
-import { amend, answers, headline, matchName, verdict, whose } from "./verdict.js";
+import { answers, headline, matchName, verdict, whose } from "./verdict.js";
 
 const REFUSAL_SECONDS = 5; // for which a refused take comes before the lock-out that it starts again
-const FAINT_OFFER_SECONDS = 8; // A nameless shout with no take was most likely a laugh.
 const FRESH_MS = 400; // A tap this soon after a new verdict was aimed at the one before it.
-const MOST_NOTES = 2; // questions beneath the slate; the rest wait their turn
 const HINT_STEPS = 4;
 const EXAMPLES = { 2: ["RYY", "YBB"], 3: ["RYY", "YBB", "BRR"] };
 
@@ -25,7 +24,7 @@ let changedAt = -Infinity;
 on("view", ({ game }, before) => {
   const [call, old] = [game?.calls.at(-1), before?.game?.calls.at(-1)];
   if (!game || !before?.game || call?.id !== old?.id) tapped.keys = []; // A new verdict comes before anything else.
-  if (!call || !before?.game || call.id <= (old?.id ?? 0)) return;
+  if (!call || game.number !== before?.game?.number || game.past || call.id <= (old?.id ?? 0)) return;
   changedAt = performance.now();
   setTimeout(app.redraw, FRESH_MS + 1);
   if (call.asks === "contested" && !sheetIsOpen()) openSheet(replaySheet(call.id, { untilAnswered: true }));
@@ -37,22 +36,19 @@ export function justChanged() {
 
 export function side(view) {
   const { game } = view;
-  const call = game.calls.at(-1);
+  const [question, ...later] = queue(game);
+  // Once the game is over, no verdict is news, and the slate is the queue's.
+  const call = (game.phase === "over" && question) || game.calls.at(-1);
   const covering = cover(view, call);
-  const waiting = game.questions.filter(
-    (question) =>
-      (covering || question.id !== call?.id) && (!question.quiet || now() - question.t < FAINT_OFFER_SECONDS),
-  );
-  waiting.sort((a, b) => (a.asks === "penalty") - (b.asks === "penalty")); // Only these can be left unanswered.
   // A hint must not take away the buttons of the last verdict.
-  const notes = waiting.length || !(covering && game.hint && call) ? waiting.slice(0, MOST_NOTES) : [call];
-  const rest = waiting.length - notes.length;
+  const noted = covering ? (question ?? (game.hint && call)) : question?.id !== call?.id && question;
+  const noteHasKeys = Boolean(noted) && (Boolean(covering) || noted.asks !== "penalty");
   return h(
     ".side",
-    { class: notes.length ? "noted" : null },
-    covering || (call ? called(call, game) : welcome(game)),
-    notes.map((each, index) => note(each, game, Boolean(covering) && index === 0)),
-    rest > 0 && h("p.muted", `And ${counted(rest, "more question")}.`),
+    { class: noted ? "noted" : null },
+    covering || (call ? called(call, game, !noteHasKeys) : welcome(game)),
+    noted && note(noted, game, noteHasKeys),
+    later.length > 0 && h("p.queue", `Then ${counted(later.length, "more question")}`),
     photoNote(view),
   );
 }
@@ -86,15 +82,15 @@ export function heldUp(held) {
 function fixes(call, game, keyed) {
   const more = button("Replay", () => openSheet(replaySheet(call.id)), { shortcut: keyed ? "E" : null });
   const mistake = game.undoable?.mistake === call.id && mistakeButton(game.undoable, game);
-  return h(".fixes", answers(call, game, amend, { keyed, more: !call.quiet && [more, mistake] }));
+  return h(".fixes", answers(call, game, { keyed, more: !call.quiet && [more, mistake] }));
 }
 
-function called(call, game) {
+function called(call, game, keyed) {
   return h(
     ".slate",
     { key: `call ${call.id} ${call.kind}`, class: call.asks ? "asking" : call.kind, "data-t": call.t },
     verdict(call, game),
-    fixes(call, game, true),
+    fixes(call, game, keyed),
   );
 }
 

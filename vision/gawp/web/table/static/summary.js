@@ -3,9 +3,11 @@
 import { openPastGames } from "../archive/past.js";
 import { h } from "../core/dom.js";
 import { face } from "../core/faces.js";
-import { send } from "./app.js";
+import { play, send } from "./app.js";
 import { fixButtons } from "./fixes.js";
 import { button, counted, minutes, playerStyle } from "./parts.js";
+import { playersSheet } from "./players.js";
+import { openSheet } from "./sheet.js";
 
 const CONFETTI = 14;
 
@@ -14,12 +16,11 @@ export function summary({ game, demo, picture }) {
   const ranked = players.filter((player) => player.present || player.score).toSorted((a, b) => b.score - a.score);
   const headings = ["Player", "Cards", "Right", "Wrong", "Fastest", "Usually", "Misses most"];
   const won = winners.length > 0;
-  const video = picture.kind === "recording";
-  const again = video ? "Watch again" : game.alone ? "Play again" : "Play again: the deal passes";
   return h(
     ".summary.panel",
     { key: game.number, class: won ? null : "undecided", style: won ? playerStyle(players[winners[0]].name) : {} },
     won &&
+      !game.past &&
       h(
         ".confetti",
         { "aria-hidden": true },
@@ -43,17 +44,38 @@ export function summary({ game, demo, picture }) {
       game.beat && h("p", game.covered ? `${counted(game.covered, "pair")} got covered.` : "No pair got covered."),
       bestTimes(game),
       noRecord && h("p.muted", `This is no best time. ${noRecord}`),
-      !demo && picture.ended && h("p.muted", "The video has ended."),
+      !demo && !game.past && picture.ended && h("p.muted", "The video has ended."),
+      game.past?.notes.map((note) => h("p.caution", note)),
     ),
     h(".row.put-right", h("span.label", "Not right?"), fixButtons(game, "quiet")),
-    h(
-      ".row",
-      button(again, () => send("start"), { class: "primary start" }),
-      demo
-        ? h("p", "To play with your own cards, run ", h("code", `${demo.program} play`))
-        : [button("Change game or players", () => send("leave_game")), button("Past games", openPastGames)],
-    ),
+    !demo && whyItDoesNotCount(game),
+    h(".row", onward(game, demo, picture)),
   );
+}
+
+function whyItDoesNotCount(game) {
+  const remedy = (why, label, action) => h(".row.remedy", button(label, action, { class: "primary" }), h("p", why));
+  return [
+    game.unnamed &&
+      remedy("Only games between named people count in the standings.", "Name the players", () =>
+        openSheet(playersSheet()),
+      ),
+    !game.summary.finished &&
+      remedy("An unfinished game has no winner.", "Count it as finished", () => play("finish")),
+  ];
+}
+
+function onward(game, demo, picture) {
+  const pastGames = button("Past games", openPastGames);
+  if (game.past) return [button("Back to the table", () => send("close_game")), pastGames];
+  const video = picture.kind === "recording";
+  const again = video ? "Watch again" : game.alone ? "Play again" : "Play again: the deal passes";
+  return [
+    button(again, () => send("start"), { class: "primary start" }),
+    demo
+      ? h("p", "To play with your own cards, run ", h("code", `${demo.program} play`))
+      : [button("Change game or players", () => send("leave_game")), pastGames],
+  ];
 }
 
 /** Everyone's winnings as a stack of cards. The table says the same in figures. */

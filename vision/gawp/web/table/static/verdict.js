@@ -67,8 +67,8 @@ export function amend(call, change) {
  * The buttons that answer the call's question, or overrule it. `keyed` gives them their shortcuts, and `more` are
  * put beside them.
  */
-export function answers(call, game, onamend = amend, { keyed = false, more = null } = {}) {
-  const change = (fields) => () => onamend(call, fields);
+export function answers(call, game, { keyed = false, more = null } = {}) {
+  const change = (fields) => () => amend(call, fields);
   return [takers(call, game, change, keyed), h(".row", rulings(call, game, change, keyed), more)];
 }
 

@@ -9,6 +9,7 @@ from gawp.reading._advice import TEACHING
 
 _FOR_THE_PAGE = {
     "; try `gawp watch`": "",
+    ". `gawp scan` reads photos": ". Use Check a photo for that.",
     TEACHING: "Press Teach the deck.",
     "cannot calibrate: ": "I cannot learn from this: ",
     ", or set GAWP_HOME to another folder": "",
