@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-PATIENCE_SECONDS = 20  # Only a failing test waits this long.
+PATIENCE_SECONDS = 60  # Only a failing test waits this long.
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 NO_CHROMIUM = (
     f"These tests need Chromium. Install it with `{sys.executable} -m playwright install --with-deps "

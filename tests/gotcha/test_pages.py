@@ -171,7 +171,7 @@ def test_a_phone_players_hand_stays_hidden_when_the_seat_is_lost(launch, open_pa
 
     server.restart()  # which keeps phones out again
     expect(stage(host)).to_contain_text("Ana’s phone is asleep or out of reach")
-    expect(ana.get_by_text("tap Allow phones on the laptop")).to_be_visible()
+    expect(ana.get_by_text("Allow phones on the laptop")).to_be_visible()
     expect(button(host, "Show my hand")).to_be_hidden()
     button(host, "Allow phones").click()
     expect(stage(host)).to_contain_text("Ana plays on a phone")

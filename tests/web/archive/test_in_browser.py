@@ -140,7 +140,6 @@ def test_an_evening_on_film_is_reviewed_named_put_right_and_counted_after_a_rest
     press(page, "Review it")
     expect(page.get_by_text("The video has 2 games.").first).to_be_visible(timeout=WHOLE_VIDEO_MS)
     expect_result(page, **first)
-    page.screenshot(path="/tmp/w/s1.png")
 
     press(page, "Name the players")
     frame = page.locator("#sheet").get_by_alt_text("A frame of the game")
@@ -150,11 +149,9 @@ def test_an_evening_on_film_is_reviewed_named_put_right_and_counted_after_a_rest
         frame.click(position={"x": x, "y": 20})
         page.keyboard.type(f"{name}\n")
         expect(page.get_by_label(f"Rename {name}")).to_be_visible()
-    page.screenshot(path="/tmp/w/s2.png")
     press(page, "Use these names for the video’s other games")
     press(page, "Close")
     expect_result(page, Ann=first["left"], Ben=first["right"])
-    print(first, second)
     press(page, "Add a take that I missed")
     press(page, "Ben took a pair")
     expect_result(page, Ann=first["left"], Ben=first["right"] + 2)
@@ -162,15 +159,15 @@ def test_an_evening_on_film_is_reviewed_named_put_right_and_counted_after_a_rest
     server.restart()
     page.reload()
     press(page, "Past games")
-    expect(page.locator("#past-games .standings")).to_be_visible()
-    page.screenshot(path="/tmp/w/s3.png")
+    assert first["left"] == first["right"] and second["left"] < second["right"]
+    expect_standings(page, [("Ben", 2, 2), ("Ann", 0, 2)])  # The added take has broken the first game's tie.
     press(page.locator("#past-games .standings"), "Ann")
     expect(page.locator("#player")).to_contain_text("Seconds to spot a match")
-    page.screenshot(path="/tmp/w/s4.png")
     page.get_by_label("New name").fill("Annie")
     press(page, "Rename")
     expect(page.locator("#player")).to_contain_text("Also played as Ann")
     press(page.locator("#player"), "Close")
+    expect_standings(page, [("Ben", 2, 2), ("Annie", 0, 2)])
 
 
 def test_players_are_named_on_a_frame_before_the_review(split, launch, open_page):
@@ -184,7 +181,5 @@ def test_players_are_named_on_a_frame_before_the_review(split, launch, open_page
         box = frame.bounding_box()
         frame.click(position={"x": x * box["width"], "y": y * box["height"]})
         page.keyboard.type(name)
-    page.screenshot(path="/tmp/w/s5.png")
     press(page, "Review it")
     expect(page.locator("#side")).to_contain_text("Ann and Ben each took one")
-    page.screenshot(path="/tmp/w/s6.png")

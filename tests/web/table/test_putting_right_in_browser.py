@@ -102,7 +102,6 @@ def test_a_split_pair_that_goes_back_slowly_is_awarded_by_keyboard_and_scored_on
 
     expect(page.locator("#sheet .asking")).to_contain_text("Whose pair?")  # The replay opens unasked.
     expect(page.locator("#sheet .ink-picker:visible")).to_have_count(0)
-    page.screenshot(path="/tmp/w/s7.png")
     expect(page.locator("#side")).to_contain_text("The cards were put back.")
     page.keyboard.press("Shift+Digit2")
     expect_scores(page, 0, 2)
@@ -127,7 +126,6 @@ def test_questions_wait_in_one_queue_and_their_keys_work_whatever_is_open(launch
     page.keyboard.press("Shift+Digit1")
     expect_scores(page, 2, 0)
     press(page, "Close")
-    page.screenshot(path="/tmp/w/s8.png")
     press(page, "History")
     page.keyboard.press("b")
     expect(page.locator("#side .queue")).to_be_hidden()

@@ -9,7 +9,7 @@ const HEARTBEAT_MS = 4000;
 const ON_PHONE = location.pathname.startsWith("/join/");
 const PHONES_OFF = " If Gawp was restarted, tap Allow phones on the laptop.";
 const OFFLINE = `Reconnecting to the game…${ON_PHONE ? PHONES_OFF : ""}`;
-const UNINVITED = "This link has expired. Scan the QR code on the laptop again.";
+const UNINVITED = "This link does not work now. Tap Allow phones on the laptop, or scan its QR code again.";
 
 /** The secret by which the server knows this device, and gives it its seat back. */
 function deviceSecret() {

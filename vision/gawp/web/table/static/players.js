@@ -71,7 +71,7 @@ function playerRow(game) {
       { key: number },
       h("input", { ...field, "aria-label": `Rename ${name}` }),
       !game.alone && [
-        !game.past && button(game.seats[number] ? "Move" : "Seat", seat, { "aria-label": `Seat ${name}` }),
+        !game.past && button(game.seats[number] === null ? "Seat" : "Move", seat, { "aria-label": `Seat ${name}` }),
         button("Remove", () => send("remove_player", { name }), { class: "quiet", "aria-label": `Remove ${name}` }),
       ],
     );

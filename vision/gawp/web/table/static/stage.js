@@ -1,5 +1,6 @@
 // What is drawn over the picture: cards, seats and the play area.
 
+import { pointOf } from "../archive/frame.js";
 import { h } from "../core/dom.js";
 import { app, send } from "./app.js";
 import { cameraFault } from "./camera.js";
@@ -48,8 +49,9 @@ export function unseated(view) {
   const { game, setup } = view;
   if (stage.framing || (game ?? setup.games.find((each) => each.name === setup.game)).alone) return undefined;
   const players = seating(view);
-  const asking = !game || stage.arranging || players.some((player) => player.seat);
-  return players.find((player) => player.name === stage.seating) ?? players.find((player) => asking && !player.seat);
+  const waiting = players.filter((player) => player.seat === null);
+  const asking = !game || stage.arranging || waiting.length < players.length;
+  return players.find((player) => player.name === stage.seating) ?? (asking ? waiting[0] : undefined);
 }
 
 export function overlay(view) {
@@ -132,9 +134,9 @@ function chairs({ name }, players) {
 function seats(players, arranging) {
   const names = players.map((player) => player.name);
   return players
-    .filter((player) => player.seat)
+    .filter((player) => player.seat !== null)
     .map(({ name, seat }) => {
-      const props = { key: name, class: "seat", style: { ...at(seat), ...playerStyle(name) }, title: name };
+      const props = { key: name, class: "seat", style: { ...at(pointOf(seat)), ...playerStyle(name) }, title: name };
       const short = nickname(name, names);
       if (!arranging) return h("span", { ...props, "aria-hidden": true }, short);
       return button(short, () => setStage({ seating: name }), { ...props, "aria-label": `Move ${name}` });
