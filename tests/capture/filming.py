@@ -23,6 +23,7 @@ def film(
     encoding=None,
     tags=None,
     sound=0,
+    mirrored=False,
     **options,
 ):
     """Noise with a white top left corner, its frames at the given seconds. `sound` is seconds too."""
@@ -46,11 +47,12 @@ def film(
             silence = av.AudioFrame.from_ndarray(np.zeros((1, 8000), np.int16), layout="mono")
             silence.rate, silence.pts = 8000, 8000 * second
             container.mux(audio.encode(silence))
-    if rotation:
+    if rotation or mirrored:
         data = bytearray(path.read_bytes())
         cos, sin = round(np.cos(np.radians(rotation))) << 16, round(np.sin(np.radians(rotation))) << 16
         matrix = data.rindex(b"tkhd") + 44  # where a phone notes how it was held
-        data[matrix : matrix + 20] = np.array([cos, sin, 0, -sin, cos], ">i4").tobytes()
+        across = -1 if mirrored else 1
+        data[matrix : matrix + 20] = np.array([across * cos, sin, 0, across * -sin, cos], ">i4").tobytes()
         path.write_bytes(data)
     return path
 

@@ -42,6 +42,20 @@ def test_a_rotated_video_comes_upright(tmp_path, rotation, shape, white):
     assert image[white].min() > 200
 
 
+@pytest.mark.parametrize("rotation", [0, 90, 180, 270])
+def test_a_selfie_cameras_mirror_is_not_taken_for_a_turn(tmp_path, rotation):
+    plain, mirrored = (
+        read(film(tmp_path / f"{mirrored}.mp4", STEADY[:3], rotation, mirrored=mirrored))[0][0].image
+        for mirrored in (False, True)
+    )
+    assert np.array_equal(mirrored, np.fliplr(plain))
+
+
+def test_a_video_whose_sound_starts_first_is_whole(tmp_path):
+    frames, alerts = read(film(tmp_path / "late.mkv", [3 + t for t in STEADY[:30]], sound=6))
+    assert (len(frames), alerts) == (30, [])
+
+
 def test_a_cut_off_video_gives_what_it_has_and_one_alert(tmp_path, capfd):
     path = film(tmp_path / "cut.mp4", movflags="faststart")
     os.truncate(path, path.stat().st_size // 2)

@@ -12,7 +12,7 @@ AWKWARD_NAMES = ["=1+1", "+1", "-1", "@SUM(A1)", " =1", "\uff1d1", 'Zoë, "桌"'
 
 def save(kind, summary):
     with Log.open(kind) as log:
-        log.append(None, "{}", summary)
+        log.append(None, '{"type": "began", "settings": {"players": ["Ann", "Ben"]}}', summary)
 
 
 @pytest.fixture
@@ -87,3 +87,73 @@ def test_standings_count_wins_across_evenings(monkeypatch, capsys):
     assert rows == [["Ann", 2, 3, 2], ["Cat", 1, 1, 1], ["Ben", 1, 2, 1]]
     assert run(["games"]) == 0
     assert capsys.readouterr().out.splitlines()[-3].split() == ["Ann", "2", "3", "2"]
+
+
+@pytest.fixture
+def three_evenings(monkeypatch):
+    for day, scores in ((1, {"Ann": 4, "Ben": 2}), (2, {"Annie": 6, "Cat": 2}), (3, {"Ben": 2, "Cat": 4})):
+        with monkeypatch.context() as patch:
+            patch.setattr("time.time", datetime(2025, 3, day, 20).timestamp)
+            winner = max(scores, key=scores.get)
+            save("gawp", Summary(game="Basic", scores=scores, winners=(winner,), finished=True))
+
+
+def listed(gawp, *arguments):
+    status, out, _ = gawp("games", "--json", *arguments)
+    assert status == 0
+    return [json.loads(line) for line in out.splitlines()]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "days"),
+    [
+        (["--since", "2025-03-02"], [2, 3]),
+        (["--until", "2025-03-02"], [1, 2]),
+        (["--player", "ben"], [1, 3]),
+        (["--player", "Ben", "--player", "Cat"], [3]),
+        (["--player", "Ann", "--since", "2025-03-02"], []),
+    ],
+)
+def test_games_are_chosen_by_date_and_player(three_evenings, gawp, arguments, days):
+    assert [datetime.fromisoformat(game["started"]).day for game in listed(gawp, *arguments)] == days
+
+
+def test_a_player_is_merged_into_another_and_the_standings_are_exported(three_evenings, gawp, tmp_path):
+    assert gawp("games", "--rename", "annie", "Ann")[0] == 0
+    assert gawp("games", "--standings", "--export", tmp_path / "standings.csv")[0] == 0
+    rows = (tmp_path / "standings.csv").read_text("utf-8-sig").splitlines()
+    assert list(map(" ".join, csv.reader(rows))) == [
+        "player wins games evenings",
+        "Ann 2 2 2",
+        "Cat 1 2 2",
+        "Ben 0 2 2",
+    ]
+
+
+def test_a_game_is_deleted_by_its_id_and_the_others_keep_theirs(three_evenings, gawp):
+    first, second, third = listed(gawp)
+    assert gawp("games", "--delete", second["id"])[0] == 0
+    assert listed(gawp) == [first, third]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["--since", "March"], "not a date"),
+        (["--delete", "1"], "no game has the id"),
+        (["--delete", "1", "--player", "Ann"], "no other option"),
+        (["--rename", "Zed", "Ann"], "Zed"),
+        (["--rename", "Ann", "Ben"], "each other"),
+    ],
+)
+def test_a_bad_request_changes_nothing(three_evenings, gawp, arguments, cause):
+    before = listed(gawp)
+    status, _, err = gawp("games", *arguments)
+    assert (status, listed(gawp)) == (2, before)
+    assert cause in err
+
+
+def test_seats_and_fragments_are_not_ranked(gawp):
+    save("gawp", Summary(game="Basic", scores={"top": 4, "Ann": 2}, winners=("top",), finished=True))
+    save("gawp", Summary(game="Basic", scores={"Ben": 4, "Ann": 2}, winners=("Ben",), finished=False))
+    assert listed(gawp, "--standings") == []

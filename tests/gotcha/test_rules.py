@@ -233,3 +233,17 @@ def test_an_excused_player_cannot_be_caught_under_that_card():
 def test_a_written_blank_goes_into_the_pile():
     game = apply(dealt(), ShuffleIn(Card("bottom", "must wink")))
     assert [game.deck[card].text for card in set(game.pile) - set(dealt().pile)] == ["must wink"]
+
+
+def test_excusing_one_of_the_accused_keeps_the_others_pleas_and_votes():
+    game = after(accused("ABCDEF", "BCD"), Answer("B", False), Answer("C", True), Vote("E", True, "B"))
+    call = apply(game, Excuse("D", "bottom 0", keeps_call=True)).call
+    assert call == replace(game.call, breakers=("B", "C"))
+    assert (call.admitted, call.disputing, call.votes) == (("C",), ("B",), {"E": True})
+
+
+def test_excusing_the_last_who_had_not_owned_up_settles_the_call():
+    game = apply(accused(), Answer("B", True))
+    alone = after(accused(breakers="B"), Answer("B", True))
+    excused = apply(game, Excuse("C", "bottom 0", keeps_call=True))
+    assert (excused.call, excused.pawns) == (None, alone.pawns)

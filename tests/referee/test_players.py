@@ -109,3 +109,12 @@ def test_two_people_who_look_alike_are_found_as_two_if_they_sit_apart():
     evening.learn(*[(270, ANN)] * 4, *[(0, ANN)] * 2)
     assert None not in (found := {evening.likeliest(direction, ANN) for direction in (270, 0)})
     assert len(found) == 2
+
+
+def test_an_arm_from_where_nobody_sits_is_given_to_nobody_until_people_name_one():
+    play, seating = Rehearsal(PAIRS), Seating({0: 0.0, 1: 45.0})
+    play.referee.seat(seating)
+    asked = take(play, 0, 200, BEN)
+    assert (asked.valid, asked.direction) == (True, None)
+    play.referee.seat(seating, {asked.t: 1})
+    assert take(play, 2, 200, BEN).direction == 45

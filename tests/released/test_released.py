@@ -10,7 +10,7 @@ from gawp.play._scoresheet import Scoresheet
 from gawp.rules._settings import GAMES
 from gawp.store._evidence import evidence_path
 from gawp.store._home import data_home
-from gawp.store._log import Log, games_folder
+from gawp.store._log import Log, Summary, games_folder
 from gawp.store._profiles import load_profile
 from gawp.store._voices import load_voices
 from gawp.web.table._history import history
@@ -66,3 +66,19 @@ def test_best_times_evidence_the_profile_and_voices_are_all_there():
     assert keys and all(evidence_path(key, "before") for key in keys)
     assert load_profile("kitchen").inks
     assert [voice.player for voice in load_voices()] == ["Ann"]
+
+
+def test_a_game_that_was_won_with_a_question_open_is_still_won():
+    settings = {"players": ["Ann", "Ben"]}
+    takes = [{"player": 0, "cards": ["RYB", "YBR"]}, {"player": None, "cards": ["RRR", "YYY"]}]
+    moves = [*({"t": 1, "kind": "take"} | take for take in takes), {"t": 2, "kind": "finish"}]
+    won = Summary(game="Basic", scores={"Ann": 2, "Ben": 0}, winners=("Ann",), finished=True)
+    with Log.open("gawp") as log:
+        number, _ = log.append(None, json.dumps({"type": "began", "settings": settings}), None)
+        for move in moves:
+            log.append(number, json.dumps({"type": "played", "move": move}), won)
+    for _ in range(2):
+        with Log.open("gawp") as log:
+            summary = Scoresheet(log, number).summary()
+            assert (summary.winners, summary.finished) == (("Ann",), True)
+            assert log.past_game(number).summary.winners == ("Ann",)

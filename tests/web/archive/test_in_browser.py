@@ -110,7 +110,7 @@ def test_a_video_is_reviewed_on_the_page_and_its_game_is_answered_counted_and_de
 
 @pytest.fixture(scope="module")
 def two_games(tmp_path_factory):
-    """Two rendered games between the same two people, with a cut between them. Gives their true scores too."""
+    """Two rendered games of the same two people, with a cut between them. Gives their true scores too."""
     path, start, scores = tmp_path_factory.mktemp("evening") / "evening.mp4", 0.0, []
     with VideoWriter(path, FAITHFUL, "ultrafast") as video:
         for seed in (2, 5):

@@ -1,5 +1,6 @@
 """The archive beside a game that the test plays, with no page."""
 
+import asyncio
 import io
 import json
 import time
@@ -184,3 +185,23 @@ def test_a_bad_upload_is_explained_by_its_own_name_and_leaves_nothing(table):
     assert "changed" in upload(table, b"longer", bytes=1)["fault"]
     assert "24" in upload(table, b"", player=[f"{'A' * 25}=top", "Ben=left"])["fault"]
     assert [file.name for file in data_home().iterdir()] == ["games"]
+
+
+def test_stop_frees_an_upload_that_has_stalled(table):
+    async def stalled_and_stopped():
+        async def receive():
+            await asyncio.to_thread(table.web.delete, "review")
+            await asyncio.Event().wait()
+
+        scope = {"type": "http", "method": "POST", "path": "/archive/review", "headers": []}
+        scope["query_string"] = b"name=mine.mp4&bytes=9&modified=0"
+        await asyncio.wait_for(table.web.app(scope, receive, send), 10)
+
+    async def send(message):
+        sent.append(message)
+
+    sent = []
+    asyncio.run(stalled_and_stopped())
+    assert b"was stopped" in sent[-1]["body"]
+    assert table.web.get("review").json() == {}
+    assert not (data_home() / "reviewing").exists()

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from pydantic_core import to_json
@@ -11,9 +12,11 @@ from gawp.reading._table import SeenCard, Table, TableWarning
 from gawp.referee._events import NoMatch, Notice, Shout
 from gawp.referee._view import View
 from gawp.rules._cards import Card
+from gawp.web.table._disputes import read_photo
 from gawp.web.table._eyes import Report
 from synthetic.devices.webcam import LAYOUT
 
+PHOTO = Path(__file__).parents[3] / "fixtures" / "photos" / "dispute-pair.jpg"
 PAIR, NEAR_MISS = ("RYY", "YBB"), ("YRY", "BRB")
 NO_PAIR = ("RRR", "RRY", "RRB") * 5
 THREE_SEATS = {"Ann": (0, 0.5), "Bob": (1, 0.5), "Cat": (0.5, 1)}
@@ -173,6 +176,9 @@ def test_a_best_time_needs_a_whole_game_and_can_be_removed(evening):
     evening.move("deck_size", size=15)
     (best,) = evening.game["best_times"]
     evening.send("remove_best_time", game=best["game"])
+    evening.send("undo", id=evening.history[-1]["id"])
+    assert (evening.game["phase"], evening.game["best_times"]) == ("over", [best])
+    evening.send("remove_best_time", game=best["game"])
     evening.send("start")
     evening.restart()
     assert (evening.game["deck_size"], evening.game["best_times"]) == (15, [])
@@ -291,3 +297,19 @@ def test_a_pair_that_only_changed_hands_is_not_expected_back_on_the_table(evenin
     evening.lay(LAYOUT)  # The dealer has dealt its twins.
     evening.take("left", *PAIR)
     assert evening.scores == [2, 2]
+
+
+def test_a_count_of_more_cards_than_the_deck_could_hold_is_refused(evening):
+    evening.start()
+    assert "That makes 200 cards" in evening.send("move", move={"kind": "recount", "counts": [100, 100]})
+    evening.move("recount", counts=[44, 40])  # The size of the deck was a guess.
+    assert evening.scores == [44, 40]
+
+
+def test_a_photo_is_closed_only_by_its_sender_or_the_laptop(evening):
+    evening.start()
+    ann, bob, dispute = evening.phone("Ann"), evening.phone("Bob"), evening.session.dispute
+    for closer, stays in ((bob, True), (ann, False), (evening.host, False)):
+        dispute.open(*read_photo(PHOTO.read_bytes(), None, ann))
+        evening.send("photo_close", closer, photo=dispute.id)
+        assert (evening.view()["photo"] is not None) == stays

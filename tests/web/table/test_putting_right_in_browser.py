@@ -85,7 +85,9 @@ def test_a_miscounted_sudden_death_is_put_right_after_its_end(launch, open_page)
     expect_scores(page, 8, 1, 0)
 
 
-def test_a_split_pair_that_goes_back_slowly_is_awarded_by_keyboard_and_scored_once(launch, open_page, tmp_path):
+def test_a_split_pair_that_goes_back_slowly_is_awarded_by_keyboard_and_scored_once(
+    launch, open_page, tmp_path
+):
     game = Game(seed=9, room=Room(size=(640, 360), fps=10))
     game.lay(LAYOUT)
     game.wait(1)

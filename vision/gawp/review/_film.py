@@ -124,7 +124,7 @@ class Film:
                 progress("Refereeing", frame.t, source.duration)
                 recogniser.see(marks, events)
                 following = end.next_game(frame, events)
-                if other := recogniser.other_game(not self.terms.game and (last or following is not None)):
+                if other := recogniser.other_game(last or following is not None, bool(self.terms.game)):
                     return footage, _Ending(other_game=other)
                 if following is not None and following > start:
                     footage.stop_before(following)

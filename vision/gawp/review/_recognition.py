@@ -13,6 +13,7 @@ from gawp.rules._verdicts import judge
 _MOST_PILES = 7  # cards in view: six players' tops, and one on its way
 _FEWEST_IN_A_GRID = 12  # cards in view
 _TURNS_TO_TELL = 6  # cards laid where another lay. A grid of so few cards is never refilled.
+_TURNS_AT_THE_END = 2  # which will do if no grid has come by then
 _MATCHES_TO_TELL = 2  # of the other size, beyond those that a slip or a badly seen take may give
 _SLIPS = 3  # matches of the other size that each one of the game's own outweighs
 
@@ -36,15 +37,18 @@ class Recogniser:
             if len(cards) == len(take.cards) and len(cards) in (2, 3) and judge(cards).valid:
                 self._matches[len(cards)] += 1
 
-    def other_game(self, last_chance: bool = False) -> GameName | None:
-        """Return the game that this plainly is instead. At the `last_chance`, one match is enough."""
+    def other_game(self, ended: bool, stated: bool) -> GameName | None:
+        """Return the game that this plainly is instead.
+
+        Less will do once the game has `ended`, and then one match is enough unless people `stated` the game.
+        """
         rules = self._rules
         if rules.piles:
             return "basic" if self._most >= _FEWEST_IN_A_GRID else None
-        if self._most <= _MOST_PILES and self._turns >= _TURNS_TO_TELL:
+        if self._most <= _MOST_PILES and self._turns >= (_TURNS_AT_THE_END if ended else _TURNS_TO_TELL):
             return "solitaire_2" if rules.alone else "sudden_death"
         size = 2 if rules.match_size == 3 else 3
-        needed = (1 if last_chance else _MATCHES_TO_TELL) + _SLIPS * self._matches[rules.match_size]
+        needed = (1 if ended and not stated else _MATCHES_TO_TELL) + _SLIPS * self._matches[rules.match_size]
         if self._matches[size] < needed:
             return None
         return next(
