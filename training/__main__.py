@@ -12,16 +12,18 @@ import platform
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from dataclasses import asdict
+from functools import partial
 from importlib import metadata
 from pathlib import Path
 
 import cv2
 import torch
 
-from gawp.reading._networks import WEIGHTS_VARIABLE
+from gawp._networks import WEIGHTS_VARIABLE
 from gawp.store._files import write_whole
-from training import calibration, stages
+from training import calibration, listening, stages
 from training.recipe import QUICK, Recipe
 
 READER = {
@@ -35,11 +37,35 @@ READER = {
     "figures": calibration.measure,
 }
 SEGMENTER = {"films": stages.render_films, "segmenter": stages.train_segmenter}
-PARTS = {"reader": READER, "segmenter": SEGMENTER}
+PARTS = ("reader", "segmenter", "listener")
 _HERE = Path(__file__).parent
 
 
-def run(folder: Path, recipe: Recipe, only: str | None = None) -> None:
+def _stages(
+    only: str | None, words: Path | None, piper: Path | None
+) -> dict[str, Callable[[Path, Recipe], stages.Figures]]:
+    parts = {"reader": READER, "segmenter": SEGMENTER}
+    if words:
+        parts["listener"] = {
+            "speech": partial(listening.prepare_speech, words=words, piper=piper),
+            "embedder": listening.train_embedder,
+            "thresholds": partial(listening.fit_thresholds, words=words),
+            "trials": partial(listening.measure, words=words),
+        }
+    elif only == "listener":
+        sys.exit("The listener learns from real speech. Give a folder of it with --words.")
+    elif not only:
+        print("With no --words, the listener is left out.", file=sys.stderr)
+    return {name: stage for part in parts if only in (None, part) for name, stage in parts[part].items()}
+
+
+def run(
+    folder: Path,
+    recipe: Recipe,
+    only: str | None = None,
+    words: Path | None = None,
+    piper: Path | None = None,
+) -> None:
     weights = folder / "weights"
     path = weights / "record.json"
     record = json.loads(path.read_text()) if path.exists() else {"version": 1, "recipe": {}}
@@ -51,7 +77,7 @@ def run(folder: Path, recipe: Recipe, only: str | None = None) -> None:
     os.environ[WEIGHTS_VARIABLE] = str(weights)
     done, origin = record.setdefault("stages", {}), _origin()
     _save(path, record)
-    for name, stage in (PARTS[only] if only else READER | SEGMENTER).items():
+    for name, stage in _stages(only, words, piper).items():
         if name not in done:
             started = time.process_time()
             figures = stage(folder, recipe)
@@ -97,5 +123,11 @@ if __name__ == "__main__":
         "--quick", action="store_true", help="a few steps of each stage, to see that they run"
     )
     parser.add_argument("--only", choices=PARTS, help="make one part; the bundled weights serve for the rest")
+    parser.add_argument(
+        "--words", type=Path, help="a folder of spoken words, such as the Speech Commands set"
+    )
+    parser.add_argument(
+        "--piper", type=Path, help="a folder of Piper voices for the listener to learn from too"
+    )
     args = parser.parse_args()
-    run(args.folder, QUICK if args.quick else Recipe(), args.only)
+    run(args.folder, QUICK if args.quick else Recipe(), args.only, args.words, args.piper)

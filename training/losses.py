@@ -4,10 +4,15 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from gawp.hearing._embedding import VOICE_SIZE, WORD_SIZE
 from gawp.reading._finder import ANY_CARD, GAWP_CARD, OUTLINE
 from gawp.reading._inspector import OUTPUT_SIZES, OUTPUT_UNIT
 from gawp.tracking import _segmenter as segmenter
 from training.examples import UNKNOWN_INK
+from training.hubbub import NO_LABEL
+from training.networks import Embedder
+
+_COSINE_MARGIN = 0.15  # by which an embedding must be nearer to its own centre than to any other
 
 
 def finder_loss(output: Tensor, answer: Tensor) -> tuple[Tensor, Tensor]:
@@ -77,3 +82,28 @@ def segmenter_loss(output: Tensor, answer: Tensor) -> tuple[Tensor, Tensor]:
         misjudged * people,
     ]).mean(dim=(2, 3))  # fmt: skip
     return terms.mean(dim=1), terms[:4].sum(dim=0)
+
+
+def embedder_loss(network: Embedder, outputs: Tensor, answers: Tensor) -> tuple[Tensor, Tensor]:
+    """A voice is drawn both to its speaker and to their manner, so a calm voice lies near its shout."""
+    word, gawp, voice, overlap = outputs.split([WORD_SIZE, 1, VOICE_SIZE, 1], 1)
+    odds = functional.binary_cross_entropy_with_logits(
+        torch.cat([gawp, overlap], 1), answers[:, 3:].float(), reduction="none"
+    )
+    terms = torch.stack(
+        [
+            _margin_loss(word, network.word_centres, answers[:, 0], 16),
+            0.5 * _margin_loss(voice, network.voice_centres, answers[:, 1], 24),
+            0.5 * _margin_loss(voice, network.manner_centres, answers[:, 2], 24),
+            2 * odds[:, 0],
+            3 * odds[:, 1],
+        ]
+    )
+    return terms.mean(1), terms.sum(0)
+
+
+def _margin_loss(embeddings: Tensor, centres: Tensor, labels: Tensor, scale: float) -> Tensor:
+    """Return the additive-margin softmax loss of each embedding, or 0 for one with no label."""
+    cosines = functional.normalize(embeddings) @ functional.normalize(centres.view(-1, embeddings.shape[1])).T
+    cosines = cosines.scatter_add(1, labels.clamp(0)[:, None], torch.full((len(labels), 1), -_COSINE_MARGIN))
+    return functional.cross_entropy(scale * cosines, labels, ignore_index=NO_LABEL, reduction="none")

@@ -3,6 +3,8 @@
 import torch
 from torch import Tensor, nn
 
+from gawp.hearing._embedding import VOICE_SIZE, WORD_SIZE
+from gawp.hearing._spectra import BANDS, REACH
 from gawp.reading._inspector import OUTPUT_SIZES
 from gawp.tracking._segmenter import OUTPUTS as SEGMENTER_OUTPUTS
 
@@ -36,6 +38,8 @@ class Finder(nn.Module):
 
 class Inspector(nn.Module):
     """A roughly rectified card in; out, its corners, its rectangles and their inks."""
+
+    INPUT = (48, 48)
 
     def __init__(self) -> None:
         super().__init__()
@@ -76,3 +80,49 @@ class Segmenter(nn.Module):
         coarse = self.from_coarse(coarse + self.context(coarse))
         middle = self.from_middle(middle + nn.functional.interpolate(coarse, scale_factor=2.0))
         return self.head(fine + nn.functional.interpolate(middle, scale_factor=2.0))
+
+
+def _along_time(inputs: int, outputs: int, stride: int = 1, kernel: int = 5) -> nn.Sequential:
+    return nn.Sequential(
+        nn.Conv2d(inputs, outputs, (1, kernel), (1, stride), (0, kernel // 2), bias=False),
+        nn.BatchNorm2d(outputs),
+        nn.ReLU(inplace=True),
+    )
+
+
+class Embedder(nn.Module):
+    """A second of sound in; out, where it lies among words and among voices, and two odds.
+
+    The centres of the words and voices that it is trained on serve only the loss, and are not exported.
+    """
+
+    INPUT = (BANDS, REACH)
+
+    def __init__(self, words: int, voices: int) -> None:
+        super().__init__()
+        self.front = nn.Sequential(_layer(1, 16, 2, 5), _layer(16, 24, (2, 1)))
+        self.across_bands = _layer(24 * BANDS // 4, 128, kernel=1)
+        self.word = nn.Sequential(
+            _along_time(128, 96),
+            _along_time(96, 96, 2),
+            _along_time(96, 112, 2),
+            _along_time(112, 128),
+        )
+        self.voice = nn.Sequential(
+            _along_time(128, 96, kernel=3), _along_time(96, 96, 2, 3), _along_time(96, 256, kernel=3)
+        )
+        self.word_head = nn.Sequential(nn.BatchNorm1d(128), nn.Linear(128, WORD_SIZE + 1))
+        self.voice_head = nn.Sequential(nn.BatchNorm1d(256), nn.Linear(256, VOICE_SIZE))
+        self.overlap = nn.Sequential(nn.Linear(128 + 256, 48), nn.ReLU(inplace=True), nn.Linear(48, 1))
+        # They are kept flat, so that the optimiser does not take them for hidden layers.
+        self.word_centres = nn.Parameter(0.1 * torch.randn(words * WORD_SIZE))
+        self.voice_centres = nn.Parameter(0.1 * torch.randn(voices * VOICE_SIZE))
+        self.manner_centres = nn.Parameter(0.1 * torch.randn(2 * voices * VOICE_SIZE))
+
+    def forward(self, spectra: Tensor) -> Tensor:
+        steps = self.across_bands(self.front(spectra).reshape(-1, 24 * BANDS // 4, 1, REACH // 2))
+        word_steps, voice_steps = self.word(steps), self.voice(steps)
+        word = torch.flatten(nn.functional.adaptive_max_pool2d(word_steps, 1), 1)
+        voice = torch.flatten(nn.functional.adaptive_avg_pool2d(voice_steps, 1), 1)
+        overlap = self.overlap(torch.cat([word, voice], 1))
+        return torch.cat([self.word_head(word), self.voice_head(voice), overlap], 1)

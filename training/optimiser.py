@@ -48,5 +48,6 @@ def _orthogonal(matrix: Tensor) -> Tensor:
     if matrix.shape[0] > matrix.shape[1]:
         return _orthogonal(matrix.T).T.contiguous()
     matrix = matrix / (matrix.norm() + 1e-12)
-    values, vectors = torch.linalg.eigh(matrix @ matrix.T)
+    # In single precision, the rows of dead units can keep the solver from converging.
+    values, vectors = (part.float() for part in torch.linalg.eigh((matrix @ matrix.T).double()))
     return (vectors * (values.clamp(0) + _DAMPING / len(values)).rsqrt()) @ vectors.T @ matrix

@@ -28,11 +28,15 @@ class Recipe:
     trials: int = 120  # and others, on which the reader is measured
     films: int = 90  # to a shard, each with nine moments of a game
     segmenter: Course = Course(rounds=200, shards=1, passes=4, batch=24, rate=6e-3, warm_up=0.0195)
+    synthesised_words: int = 42  # by each made-up speaker, beside those that people say
+    embedder: Course = Course(rounds=170, shards=8, passes=1, batch=128, rate=4e-3)
+    families: int = 30  # of held-out speakers, for each kind of trial of the listener
 
 
 # A few steps of each stage, to see that they run.
 _STEPS = Course(rounds=2, shards=2, passes=2, batch=8, rate=5e-3)
 QUICK = Recipe(
     0, 2, 2, _STEPS, _STEPS, hard_shards=1, correction=_STEPS, calibration=0, trials=0, films=2,
-    segmenter=replace(_STEPS, shards=1),
+    segmenter=replace(_STEPS, shards=1), synthesised_words=0, embedder=replace(_STEPS, shards=1, batch=128),
+    families=2,
 )  # fmt: skip

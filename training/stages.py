@@ -13,13 +13,13 @@ from numpy.random import Generator, default_rng
 from torch import Tensor, nn
 
 from gawp._arrays import Array, Image
-from gawp.reading._networks import forget_networks
+from gawp._networks import forget_networks
 from gawp.reading._patches import as_batch
 from gawp.store._files import write_whole
 from synthetic.photos.tables import Render, Scene
 from training import examples, moments, scenes, thumbnails
 from training.losses import finder_loss, inspector_loss, segmenter_loss
-from training.networks import Finder, Inspector, Segmenter
+from training.networks import Embedder, Finder, Inspector, Segmenter
 from training.optimiser import Optimiser
 from training.recipe import Course, Recipe
 
@@ -48,7 +48,7 @@ def train_finder(folder: Path, recipe: Recipe) -> Figures:
         return [(crop[None], answer[None]) for crop, answer in crops]
 
     torch.manual_seed(recipe.seed)
-    return _train(folder, "finder", Finder(), recipe, cut, finder_loss)
+    return train(folder, "finder", Finder(), recipe, cut, finder_loss)
 
 
 def mine_proposals(folder: Path, recipe: Recipe) -> Figures:
@@ -59,7 +59,7 @@ def mine_proposals(folder: Path, recipe: Recipe) -> Figures:
 
 def train_inspector(folder: Path, recipe: Recipe) -> Figures:
     torch.manual_seed(recipe.seed)
-    return _train(folder, "inspector", Inspector(), recipe, partial(_patches, folder), inspector_loss)
+    return train(folder, "inspector", Inspector(), recipe, partial(_patches, folder), inspector_loss)
 
 
 def mine_mistakes(folder: Path, recipe: Recipe) -> Figures:
@@ -78,7 +78,7 @@ def correct_inspector(folder: Path, recipe: Recipe) -> Figures:
 
     network = Inspector()
     network.load_state_dict(torch.load(folder / "work" / "inspector.pt")[0])
-    return _train(folder, "correction", network, recipe, cut, inspector_loss)
+    return train(folder, "correction", network, recipe, cut, inspector_loss)
 
 
 def render_films(folder: Path, recipe: Recipe) -> Figures:
@@ -90,12 +90,12 @@ def train_segmenter(folder: Path, recipe: Recipe) -> Figures:
     def cut(rng: Generator, _: int) -> list[tuple[Array, Array]]:
         size = thumbnails.SIZES[rng.integers(len(thumbnails.SIZES))]
         shards = rng.permutation(recipe.shards)[:_SHARDS_OF_FILMS]
-        films = [film for shard in shards for film in _load(folder, "films", shard)]
+        films = [film for shard in shards for film in load_shard(folder, "films", shard)]
         made = (thumbnails.example(rng, film, size) for film in 3 * films)
         return [(picture[None].astype(np.float16), answer[None]) for picture, answer in made]
 
     torch.manual_seed(recipe.seed)
-    return _train(folder, "segmenter", Segmenter(), recipe, cut, segmenter_loss, thumbnails.varied)
+    return train(folder, "segmenter", Segmenter(), recipe, cut, segmenter_loss, thumbnails.varied)
 
 
 def _render(
@@ -104,7 +104,7 @@ def _render(
     """`kind` is the name of the recipe's count of them to a shard."""
     count = getattr(recipe, kind)
     for shard in shards:
-        path = _shard_path(folder, kind, shard)
+        path = shard_path(folder, kind, shard)
         if not path.exists():
             indexes = range(shard * count, (shard + 1) * count)
             write_whole(path, pickle.dumps([make(recipe.seed, index) for index in indexes]))
@@ -113,30 +113,30 @@ def _render(
 
 def _mine(folder: Path, recipe: Recipe, shards: range, find: Callable[[Generator, Image], Array]) -> None:
     for shard in shards:
-        path, rng = _shard_path(folder, "proposals", shard), default_rng([recipe.seed, shard])
+        path, rng = shard_path(folder, "proposals", shard), default_rng([recipe.seed, shard])
         if not path.exists():
             found = [find(rng, examples.decode(render)) for _, render in _scenes(folder, shard)]
             write_whole(path, pickle.dumps(found))
 
 
 def _patches(folder: Path, rng: Generator, shard: int, most_lures: int = 5) -> list[tuple[Array, Array]]:
-    proposed = _load(folder, "proposals", shard)
+    proposed = load_shard(folder, "proposals", shard)
     return [
         examples.inspector_examples(rng, examples.decode(render), scene, render, proposals, most_lures)
         for (scene, render), proposals in zip(_scenes(folder, shard), proposed, strict=True)
     ]
 
 
-def _shard_path(folder: Path, kind: str, shard: int) -> Path:
+def shard_path(folder: Path, kind: str, shard: int) -> Path:
     return folder / "work" / f"{kind}-{shard:03}.pickle"
 
 
 def _scenes(folder: Path, shard: int) -> list[tuple[Scene, Render]]:
-    return _load(folder, "scenes", shard)
+    return load_shard(folder, "scenes", shard)
 
 
-def _load(folder: Path, kind: str, shard: int) -> list:
-    return pickle.loads(_shard_path(folder, kind, shard).read_bytes())
+def load_shard(folder: Path, kind: str, shard: int) -> list:
+    return pickle.loads(shard_path(folder, kind, shard).read_bytes())
 
 
 def _relit_and_turned(rng: Generator, pictures: Array, answers: Array, repeat: int) -> tuple[Array, Array]:
@@ -148,7 +148,7 @@ def _relit_and_turned(rng: Generator, pictures: Array, answers: Array, repeat: i
     return as_batch(pictures), answers
 
 
-def _train(
+def train(
     folder: Path, name: str, network: nn.Module, recipe: Recipe, cut: Cutter, loss: Loss,
     vary: Vary = _relit_and_turned,
 ) -> Figures:  # fmt: skip
@@ -207,11 +207,13 @@ def _as_tensor(batch: Array) -> Tensor:
 
 
 def _export(network: nn.Module, path: Path) -> None:
-    free_axes = {0: "count"} if isinstance(network, Inspector) else {0: "count", 2: "height", 3: "width"}
-    channels = next(network.parameters()).shape[1]
+    free_axes, shape = {0: "count", 2: "height", 3: "width"}, (48, 48)
+    if isinstance(network, Inspector | Embedder):
+        free_axes, shape = {0: "count"}, network.INPUT
+    channels = next(weights for weights in network.parameters() if weights.ndim == 4).shape[1]
     onnx = io.BytesIO()
     torch.onnx.export(
-        network.eval(), (torch.zeros(2, channels, 48, 48),), onnx, input_names=["batch"],
+        network.eval(), (torch.zeros(2, channels, *shape),), onnx, input_names=["batch"],
         dynamic_axes={"batch": free_axes}, opset_version=13, dynamo=False,
     )  # fmt: skip
     write_whole(path, onnx.getvalue())

@@ -12,7 +12,7 @@ import numpy as np
 from gawp._arrays import Array
 from gawp.hearing._spectra import RATE
 
-_ACCENTS = ("en-us", "en-gb", "en-gb-scotland", "en-gb-x-rp", "en-029", "en-gb-x-gbclan", "en-us-nyc")
+ACCENTS = ("en-us", "en-gb", "en-gb-scotland", "en-gb-x-rp", "en-029", "en-gb-x-gbclan", "en-us-nyc")
 _ESPEAK = ("m1", "m2", "m3", "m4", "m7", "f1", "f2", "f3", "f4", "f5", "Annie", "Andy", "klatt", "steph")
 _FLITE = {"slt": 170, "awb": 125, "rms": 100, "kal16": 95}  # voice -> its usual pitch in Hz
 
@@ -25,13 +25,19 @@ class Speaker:
     pitch: float  # against the voice's own
 
 
+STOCK_VOICES = (
+    *(Speaker("espeak", variant, 1, 1) for variant in _ESPEAK),  # These still need an accent.
+    *(Speaker("flite", voice, 1, 1) for voice in _FLITE),
+)
+
+
 def random_speakers(random: np.random.Generator, count: int, piper: Path | None = None) -> list[Speaker]:
     """Distinct people. With a folder of Piper models, all are made from those, as one family."""
     if piper:
         models = sorted(piper.rglob("*.onnx"))
         sizes = np.linspace(0.95, 1.35, count)
         return [Speaker("piper", str(models[n % len(models)]), size, 1) for n, size in enumerate(sizes)]
-    voices = [("espeak", f"{random.choice(_ACCENTS)}+{variant}") for variant in _ESPEAK]
+    voices = [("espeak", f"{random.choice(ACCENTS)}+{variant}") for variant in _ESPEAK]
     voices += [("flite", voice) for voice in _FLITE] * 2
     chosen = [voices[n] for n in random.choice(len(voices), count, replace=False)]
     return [Speaker(*voice, random.uniform(0.95, 1.3), random.uniform(0.85, 1.2)) for voice in chosen]

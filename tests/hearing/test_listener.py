@@ -4,9 +4,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gawp._errors import GawpError
+from gawp.hearing._enrolment import Voice
 from gawp.hearing._listener import Listener
 from gawp.hearing._spectra import RATE
-from gawp.hearing._templates import Voice
 from gawp.store._voices import load_voices
 from synthetic.audio.acoustics import at_level, mix, slap
 from synthetic.audio.sounds import VOICES, recording, scene

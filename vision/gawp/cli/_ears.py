@@ -9,8 +9,8 @@ from gawp._errors import GawpError
 from gawp.capture._microphone import Microphone
 from gawp.capture._sound import NoSoundError, Sound, read_sound
 from gawp.cli._output import print_error
+from gawp.hearing._enrolment import Voice
 from gawp.hearing._listener import Burst, Listener
-from gawp.hearing._templates import Voice
 
 _KEY_REPEAT = 1.0  # seconds within which presses are one shout: a key held down, or a second player too late
 

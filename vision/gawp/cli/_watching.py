@@ -13,7 +13,7 @@ from gawp.cli._commentary import Commentary
 from gawp.cli._ears import Heard, LiveSound, SoundTrack
 from gawp.cli._keys import key_presses
 from gawp.cli._output import one_line, print_error
-from gawp.hearing._templates import Voice
+from gawp.hearing._enrolment import Voice
 from gawp.referee._events import Event, Shout, Take
 from gawp.referee._following import follow
 from gawp.referee._referee import Referee

@@ -23,6 +23,15 @@ CALM = "That sounded calm or quiet. Shout as you would in the game, from your ow
 
 
 @dataclass(frozen=True, slots=True)
+class Voice:
+    """A player's enrolment, as clips that `check_sample` cut. It has at least one GAWP."""
+
+    player: str
+    gawps: tuple[Array, ...]
+    others: tuple[Array, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class Sample:
     samples: Array  # a clip round one word, at hearing's own rate
     warnings: tuple[str, ...] = ()

@@ -1,18 +1,20 @@
 """Sound in, shouts out. Time is the amount of sound pushed so far, so a recording always replays alike."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from gawp._arrays import Array
+from gawp.hearing._embedding import embed
+from gawp.hearing._enrolment import Voice
 from gawp.hearing._gate import Gate
 from gawp.hearing._recogniser import Recogniser
 from gawp.hearing._resampling import Resampler
 from gawp.hearing._spectra import CLIP
-from gawp.hearing._templates import Voice
 
 _LOUD_DB = 8.0  # over the talk: a burst that may be a shout even though no word was recognised in it
+_ALONE = 0.8  # the least chance that it was one person, for a shout to teach a voice
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +24,7 @@ class Burst:
     t: float  # seconds: when it began
     player: str | None
     gawp: bool  # the word was recognised
+    voice: Array | None = field(default=None, compare=False)  # its embedding, if one person shouted GAWP
 
 
 class Listener:
@@ -41,6 +44,10 @@ class Listener:
         """The sound has ended: returns a burst that was still being heard out."""
         return self._hear(np.zeros(CLIP, np.float32))
 
+    def learn(self, samples: Mapping[str, Sequence[Array]], players: Collection[str]) -> None:
+        """Name shouts by these `Burst.voice`s too, in place of any earlier ones. `players` may all shout."""
+        self._recogniser.learn(samples, players)
+
     def is_shout(self, burst: Burst) -> bool:
         """Whether to announce a burst at once: with nobody enrolled, any loud one is a shout."""
         return burst.gawp or not self._anyone_enrolled
@@ -48,7 +55,10 @@ class Listener:
     def _hear(self, samples: Array) -> list[Burst]:
         bursts = []
         for peak in self._gate.push(samples, self.muted):
-            gawp, player = self._recogniser.recognise(peak)
-            if gawp or peak.over_talk_db >= _LOUD_DB:
-                bursts.append(Burst(peak.t, player, gawp))
+            heard = embed(peak.clip)
+            if self._recogniser.is_gawp(heard):
+                voice = heard.voice if heard.chance_alone >= _ALONE else None
+                bursts.append(Burst(peak.t, self._recogniser.player(heard), True, voice))
+            elif peak.over_talk_db >= _LOUD_DB:
+                bursts.append(Burst(peak.t, None, False))
         return bursts

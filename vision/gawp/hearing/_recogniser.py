@@ -1,54 +1,83 @@
-"""Deciding whether a loud moment was GAWP, and whose. Each clue adds to the log-odds that it was."""
+"""Deciding whether a loud moment was GAWP, and whose."""
 
-from collections.abc import Sequence
-from math import log
+import json
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from gawp.hearing._gate import Peak
-from gawp.hearing._spectra import band_energies
-from gawp.hearing._templates import Likeness, Templates, Voice
-from gawp.hearing._word import word_odds
+from gawp._arrays import Array
+from gawp._networks import softmax, weights_file
+from gawp.hearing._embedding import Embedding, embed, unit
+from gawp.hearing._enrolment import Voice
 
-# The weights and even points are rounded from a logistic regression on synthesised evenings.
-_ODDS_PER_DB, _EVEN_DB, _LOUDEST_DB = 0.15, 10.0, 14.0  # over the talk
-_GAWP_WEIGHT, _EVEN_GAWP, _FURTHEST_GAWP = 3.0, 0.2, 0.45  # distances; capped so that a stranger is heard
-_OTHER_WEIGHT, _EVEN_OTHER, _FURTHEST_OTHER = 1.5, 0.3, 0.5  # capped, since other words may not be enrolled
-_NET_ALONE = 1.5  # odds needed when no recording can back the net up
-
-# The net knows only synthesised voices. It has its full say on a player whose own recordings it gives these
-# odds, and none on one whose recordings it rejects.
-_TRUSTED_ODDS = 3.0
+THRESHOLDS_FILE = "listener.json"
 
 # A wrong name is worse than none, since the arm that takes the cards will tell.
-_NAMED_WITHIN = 0.35  # distance; further is a stranger, or too distorted to say
-_CLEAR_LEAD = 0.9  # the most that the distance may be, as a share of the next player's
+_SURE_OF_NAME = 0.9  # the least chance that one player shouted, and that it was this one
+_UNEXPECTED_VOICES = 0.2  # people in the room whom nobody has listed
+_FEWEST_SAMPLES = 2  # from play, before they name a player: one may have been a rival's shout
+
+
+@dataclass(frozen=True, slots=True)
+class Thresholds:
+    """Fitted by `training/listening.py`, on people whom the network was not trained on."""
+
+    gawp_odds: float  # above which the network's word is taken for it
+    word_likeness: float  # to the enrolled word, above which it is that word
+    voice_slope: float  # log-odds that two voices are one person's, for each unit of their likeness
+    voice_even: float  # the likeness at which those odds are even
+
+
+def load_thresholds() -> Thresholds:
+    return Thresholds(**json.loads(weights_file(THRESHOLDS_FILE).read_bytes()))
 
 
 class Recogniser:
-    def __init__(self, voices: Sequence[Voice]) -> None:
-        self._templates = Templates(voices) if voices else None
-        self._trust = {voice.player: _trust_in_net(voice) for voice in voices}
+    def __init__(self, voices: Sequence[Voice], thresholds: Thresholds | None = None) -> None:
+        self._thresholds = thresholds or load_thresholds()
+        gawps = {voice.player: list(map(embed, voice.gawps)) for voice in voices}
+        others = {voice.player: list(map(embed, voice.others)) for voice in voices}
+        # Each player's own way of saying it, and the whole family's.
+        ways = [[gawp.word for gawp in own] for own in gawps.values()]
+        self._gawps = [_centre(way) for way in (*ways, sum(ways, [])) if way]
+        self._other_words = [other.word for own in others.values() for other in own]
+        self._enrolled = {name: [each.voice for each in gawps[name] + others[name]] for name in gawps}
+        self.learn({})
 
-    def recognise(self, peak: Peak) -> tuple[bool, str | None]:
-        """Whether it was GAWP, and if so who called it, where that is clear."""
-        energies = band_energies(peak.clip)
-        word = word_odds(energies)
-        loudness = _ODDS_PER_DB * (min(peak.over_talk_db, _LOUDEST_DB) - _EVEN_DB)
-        if self._templates is None:
-            return word + loudness > _NET_ALONE, None
-        likeness = self._templates.compare(energies)
-        gawp = self._trust[likeness.player] * word + loudness + _odds_from(likeness) > 0
-        named = gawp and likeness.gawp <= min(_NAMED_WITHIN, _CLEAR_LEAD * likeness.rival)
-        return gawp, likeness.player if named else None
+    def learn(self, samples: Mapping[str, Sequence[Array]], players: Collection[str] = ()) -> None:
+        """Know voices by these embeddings too, in place of any earlier ones. `players` may all shout."""
+        enough = {name: own for name, own in samples.items() if len(own) >= _FEWEST_SAMPLES}
+        self._voices = {
+            name: _centre([*self._enrolled.get(name, ()), *samples.get(name, ())])
+            for name in (*self._enrolled, *enough)
+        }
+        self._strangers = _UNEXPECTED_VOICES + len(set(players) - self._voices.keys())
+
+    def is_gawp(self, heard: Embedding) -> bool:
+        thresholds = self._thresholds
+        return heard.gawp_odds > thresholds.gawp_odds or self.word_likeness(heard) > thresholds.word_likeness
+
+    def word_likeness(self, heard: Embedding) -> float:
+        """Return how like the enrolled word it is, up to 1. It is 0 if another enrolled word is more like it."""
+        gawp, other = (
+            max((float(heard.word @ word) for word in words), default=0.0)
+            for words in (self._gawps, self._other_words)
+        )
+        return gawp if gawp > other else 0.0
+
+    def voice_likenesses(self, heard: Embedding) -> dict[str, float]:
+        return {name: float(heard.voice @ voice) for name, voice in self._voices.items()}
+
+    def player(self, heard: Embedding) -> str | None:
+        """Return who shouted, if that is sure."""
+        likenesses, thresholds = self.voice_likenesses(heard), self._thresholds
+        odds = [thresholds.voice_slope * (each - thresholds.voice_even) for each in likenesses.values()]
+        chances = softmax(np.array([*odds, np.log(self._strangers)])) * heard.chance_alone
+        return next(
+            (name for name, chance in zip(likenesses, chances, strict=False) if chance >= _SURE_OF_NAME), None
+        )
 
 
-def _odds_from(likeness: Likeness) -> float:
-    near_gawp = log(_EVEN_GAWP / min(likeness.gawp, _FURTHEST_GAWP))
-    far_from_others = log(min(likeness.other, _FURTHEST_OTHER) / _EVEN_OTHER)
-    return _GAWP_WEIGHT * near_gawp + _OTHER_WEIGHT * far_from_others
-
-
-def _trust_in_net(voice: Voice) -> float:
-    odds = np.median([word_odds(band_energies(clip)) for clip in voice.gawps])
-    return float(np.clip(odds / _TRUSTED_ODDS, 0, 1))
+def _centre(vectors: Sequence[Array]) -> Array:
+    return unit(np.mean(vectors, axis=0))

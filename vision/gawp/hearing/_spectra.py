@@ -1,7 +1,5 @@
 """Sound as the rest of hearing sees it: a clip round a loud moment, as energy by time and pitch."""
 
-from functools import cache
-
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
@@ -12,14 +10,15 @@ HOP = 160  # samples from one frame to the next: 10 ms
 WINDOW = 400  # samples in a frame: 25 ms, over which speech is steady
 REACH = 50  # frames kept either side of the loudest: a drawn-out GAWP, and the hush that shows it is whole
 CLIP = 2 * REACH * HOP + WINDOW - HOP  # samples
-BANDS = 40
+BANDS = 64  # fine enough to show the harmonics of a raised voice
 
 _TAPER = np.hanning(WINDOW).astype(np.float32)
 _FFT = 512
 _HERTZ = np.fft.rfftfreq(_FFT, 1 / RATE)
 _VOICE = (_HERTZ >= 250) & (_HERTZ < 4000)  # leaves out hum and hiss
-_BAND_LIMITS = (150, 7000)  # Hz
+_BAND_LIMITS = (100, 7000)  # Hz
 _BRIGHTEN_DB = 12  # from the lowest band to the highest, so that consonants count beside the vowel
+_RANGE_DB = 38.0  # deep enough to hear the S of STOP
 SMOOTHING = 5  # frames over which a level is averaged: 50 ms
 
 
@@ -43,27 +42,33 @@ def clip_at(samples: Array, frame: int) -> Array:
 
 
 def band_energies(clip: Array) -> Array:
-    """`REACH` steps of 20 ms × `BANDS` mel bands, brightened."""
-    energy = power_spectra(clip) @ _mel_bank()
+    """Return steps of 20 ms × `BANDS` mel bands, brightened. A clip has `REACH` steps."""
+    energy = power_spectra(clip) @ _MEL_BANK
     steps: Array = energy[::2] + energy[1::2]
     return steps
 
 
-def compress(energies: Array, range_db: float) -> Array:
-    """Loudness on a log scale that fades to 0 at `range_db` under the word's peak, whatever its volume.
+def compress(energies: Array) -> Array:
+    """Loudness on a log scale that fades to 0 at `_RANGE_DB` under the word's peak, whatever its volume.
 
     Takes any number of leading axes before steps × bands.
     """
     word = energies[..., REACH // 2 - 10 : REACH // 2 + 11, :]
     peak = word.max(axis=(-2, -1), keepdims=True) + 1e-12
-    loudness: Array = np.log10(1 + energies / peak * 10 ** (range_db / 10))
+    loudness: Array = np.log10(1 + energies / peak * 10 ** (_RANGE_DB / 10))
     return loudness
 
 
-@cache
 def _mel_bank() -> Array:
     low, high = _BAND_LIMITS
     edges = np.geomspace(low + 700, high + 700, BANDS + 2) - 700  # even steps on the mel scale
     triangles = np.array([np.interp(_HERTZ, edges[band : band + 3], [0, 1, 0]) for band in range(BANDS)])
     bank: Array = (triangles.T * np.logspace(0, _BRIGHTEN_DB / 10, BANDS)).astype(np.float32)
     return bank
+
+
+_MEL_BANK = _mel_bank()
+# What each band's energy adds to the level of the voice band.
+VOICE_WEIGHTS: Array = ((_VOICE @ _MEL_BANK > 0) / np.logspace(0, _BRIGHTEN_DB / 10, BANDS)).astype(
+    np.float32
+)

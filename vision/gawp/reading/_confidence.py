@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 
 from gawp._arrays import Array
+from gawp._networks import sigmoid, weights_file
 from gawp.reading._inspector import Candidates
-from gawp.reading._networks import sigmoid, weights_file
 
 # Chances below which a card is left unread. A plain solid card can never be so sure of its place.
 _SURE_OF_FACE, _SURE_OF_PLACE, _SURE_OF_SOLID = 0.97, 0.9, 0.75

@@ -10,12 +10,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gawp._arrays import Array
+from gawp._networks import softmax
 from gawp.reading._confidence import Signs, confidence, read_signs
 from gawp.reading._inks import INK_SPREAD
 from gawp.reading._inspector import HALF_HIDDEN, SMALLEST_CHANGE, SURELY_PRESENT, UNCOVERED, Candidates
 from gawp.reading._learning import SIZE_SPREAD
 from gawp.reading._look import Look
-from gawp.reading._networks import softmax
 from gawp.reading._rings import border_colours, margin_colours
 from gawp.rules._cards import FACES, INKS, Card
 

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from gawp._arrays import Array
-from gawp.reading._networks import run_network, sigmoid
+from gawp._networks import run_network, sigmoid
 from gawp.reading._patches import Pyramid, as_batch
 
 CELL = 8  # pixels of the small picture to one cell of the output

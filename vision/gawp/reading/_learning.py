@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from gawp._arrays import Array
+from gawp._networks import softmax
 from gawp._statistics import median
 from gawp.reading._inks import INK_SPREAD, ink_distances, ink_medians, three_clusters
 from gawp.reading._inspector import SMALLEST_CHANGE, Candidates
 from gawp.reading._look import Look
-from gawp.reading._networks import softmax
 
 SIZE_SPREAD = 0.03  # error of a rectangle's measured size, over the outer rectangle's
 _THINNEST_RING = 0.12  # the least that the middle and inner sizes differ by

@@ -3,6 +3,7 @@
 import numpy as np
 
 from gawp._arrays import Array
+from gawp._networks import softmax
 from gawp._statistics import median
 from gawp.reading._design import Design, learn_design
 from gawp.reading._faces import FACE_INKS, Faces
@@ -10,7 +11,6 @@ from gawp.reading._finder import propose
 from gawp.reading._geometry import areas, thickness
 from gawp.reading._inks import hues, ink_distances, ink_medians, nameable
 from gawp.reading._inspector import UNCOVERED, Candidates, inspect
-from gawp.reading._networks import softmax
 from gawp.reading._overlaps import distinct
 from gawp.reading._patches import MARGIN, Pyramid
 from gawp.reading._plane import plane_of

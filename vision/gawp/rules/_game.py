@@ -1,9 +1,9 @@
 """One game of any kind: its moves so far, and the state and calls that follow from them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from gawp.rules._calls import Call
-from gawp.rules._moves import Amend, Move
+from gawp.rules._moves import Amend, Move, Take
 from gawp.rules._roster import reaches_back, recast
 from gawp.rules._settings import Settings
 from gawp.rules._steps import start, step
@@ -42,6 +42,15 @@ class Game:
     @property
     def over(self) -> bool:
         return self.state.ended is not None
+
+    def sure_takes(self) -> Iterator[tuple[str, Take]]:
+        """Yield each take that was seen and judged, with its taker, if the camera or people named them."""
+        for move_id, call in self.verdicts.items():
+            take = self._moves.get(move_id)
+            if not isinstance(take, Take) or take.player is None or take.added or take.contested:
+                continue
+            if call.kind in ("right", "wrong") and call.player is not None:
+                yield self.settings.players[call.player], take
 
     def play(self, move_id: int, move: Move) -> list[Call]:
         """Make a move, and return what is to be announced."""

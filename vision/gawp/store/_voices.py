@@ -19,9 +19,8 @@ import numpy as np
 
 from gawp._errors import GawpError
 from gawp.capture._sound import read_whole_sound
-from gawp.hearing._enrolment import LONGEST_RECORDING, Sample, check_sample
+from gawp.hearing._enrolment import LONGEST_RECORDING, Sample, Voice, check_sample
 from gawp.hearing._spectra import RATE
-from gawp.hearing._templates import Voice
 from gawp.store._files import read_text, write_whole
 from gawp.store._home import data_home
 

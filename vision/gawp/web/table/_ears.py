@@ -1,5 +1,7 @@
 """Sound from the laptop's page: shouts during a game, and samples of players' voices before one."""
 
+from collections.abc import Collection, Hashable, Iterable
+from dataclasses import replace
 from typing import Any, TypeVar
 
 import numpy as np
@@ -8,6 +10,7 @@ from pydantic import Field, ValidationError
 from gawp._arrays import Array
 from gawp._errors import GawpError
 from gawp.hearing._enrolment import check_sample
+from gawp.hearing._evening import Claim, EveningVoices
 from gawp.hearing._listener import Listener
 from gawp.referee._events import Shout
 from gawp.store._voices import Word, forget_voice, load_voices, save_sample
@@ -51,6 +54,8 @@ class Ears:
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
         self._last_sound = self.last_deaf = float("-inf")
+        self._evening = EveningVoices()
+        self._players: Collection[str] = ()
         self._learn()
 
     @property
@@ -64,8 +69,18 @@ class Ears:
         if piece.muted or now - self._last_sound > _GAP_SECONDS:
             self.last_deaf = now
         self._last_sound, listener.muted = now, piece.muted
-        bursts = listener.push(samples, piece.rate)
-        return [(Shout(now - (listener.now - burst.t), burst.player), burst.gawp) for burst in bursts]
+        shouts = []
+        for burst in listener.push(samples, piece.rate):
+            t = now - (listener.now - burst.t)
+            self._evening.hear(replace(burst, t=t))
+            shouts.append((Shout(t, burst.player), burst.gawp))
+        return shouts
+
+    def follow(self, game: Hashable, players: Collection[str], claims: Iterable[Claim]) -> None:
+        """Learn voices from the shouts before a game's sure takes."""
+        self._evening.follow(game, claims)
+        self._players = players
+        self._listener.learn(self._evening.samples(), players)
 
     def enrol(self, data: bytes) -> dict[str, Any]:
         """A sample that draws a warning is not kept: one calm or clipped shout spoils a voice."""
@@ -79,9 +94,12 @@ class Ears:
 
     def forget(self, player: str) -> None:
         forget_voice(player)
+        self._evening.forget()
         self._learn()
 
     def _learn(self) -> None:
         voices = load_voices()
         self.enrolled = [voice.player for voice in voices]
-        self._listener = Listener(voices)
+        listener = Listener(voices)
+        listener.learn(self._evening.samples(), self._players)
+        self._listener = listener

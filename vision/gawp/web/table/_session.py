@@ -12,6 +12,7 @@ from pydantic import ValidationError
 
 from gawp._errors import GawpError
 from gawp._points import centre
+from gawp.hearing._evening import Claim
 from gawp.play._rulings import RULINGS
 from gawp.play._scorer import Scorer
 from gawp.play._scoresheet import Position, Scoresheet
@@ -70,6 +71,7 @@ class Session:
         self._cards_seen = 0.0
         self._corrections = Corrections(log)
         self._video_over = False
+        self._voices_follow = -1  # the revision of the scoresheet that voices were last learnt from
         self._scorer = self._new_scorer()
         feed = SourceFeed(self.clock, source, lambda: self.in_play) if source else BrowserFeed(self.clock)
         self.eyes = Eyes(feed, self.room, self._new_referee(), self.see)
@@ -246,6 +248,7 @@ class Session:
                 self._announce(scorer.finish(self.clock.now()))
 
     def hear(self, sound: bytes) -> None:
+        self._learn_voices()
         for shout, sure in self.ears.hear(sound):
             if self.scorer and (calls := self.scorer.hear(shout, sure)):
                 self._announce(calls)
@@ -283,6 +286,16 @@ class Session:
         if self.shown is None:
             raise GawpError("No game is being played.")
         return self.shown
+
+    def _learn_voices(self) -> None:
+        if (scorer := self.scorer) is None or self._voices_follow == self.sheet.revision:
+            return
+        self._voices_follow, settings = self.sheet.revision, scorer.game.settings
+        claims = [
+            Claim(name, (take.reached or take.t) - settings.reach_seconds, take.t)
+            for name, take in scorer.game.sure_takes()
+        ]
+        self.ears.follow(self.sheet.number, [settings.players[at] for at in settings.playing], claims)
 
     def _announce(self, calls: Sequence[Call]) -> None:
         if calls:
