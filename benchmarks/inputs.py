@@ -32,6 +32,11 @@ def lively_games() -> list[Path]:
     return sorted((_BENCH / "lively").glob("*.mp4")) or sorted((_ROOT / "fixtures" / "videos").glob("*.mp4"))
 
 
+def minute_of_play() -> Path:
+    """Return a video that has a minute of a game, with people in the picture if there is such a one."""
+    return next(iter(sorted((_BENCH / "lively").glob("*.mp4"))), VIDEO)
+
+
 def whole_games() -> list[Path]:
     return sorted((_BENCH / "whole").glob("*.mp4"))
 

@@ -36,7 +36,7 @@ def test_the_command_that_a_usage_error_names_can_be_run(start, on_path, tmp_pat
 @pytest.mark.parametrize(
     "arguments", [["--help"], ["scan", "--help"], ["scan"], ["games"]], ids=lambda words: " ".join(words)
 )
-def test_help_errors_and_plain_output_are_all_respelt(arguments):
+def test_help_errors_and_plain_output_all_name_it(arguments):
     done = run(
         sys.executable, "-m", "gawp", *arguments, COLUMNS="200", PYTHONUTF8="1", **{STARTED_AS: WINDOWS_STYLE}
     )

@@ -19,7 +19,7 @@ SIZES = (
     1.0,
     1.13,
     1.28,
-)  # every frequency is multiplied by one of these: a large adult to a young child
+)  # by which every frequency is multiplied: from a large adult to a young child
 STEPS = 80  # of 20 ms that are kept of an utterance, with its loudest in the middle
 DB_PER_LEVEL = 0.3  # of a stored spectrum, in which 255 is the loudest band
 TALK, KNOCK = "(talk)", "(knock)"
@@ -93,7 +93,7 @@ def utterances(said: Iterator[tuple[str, Array]], rng: Generator) -> list[Uttera
 
 
 def raised(sound: Array, rise: float, rng: Generator) -> Array:
-    """Return speech with its pitch multiplied by `rise`, its formants a little higher and its pace changed."""
+    """Return speech with its pitch multiplied by `rise`, slightly higher formants and another pace."""
     call, seconds = parselmouth.praat.call, len(sound) / RATE
     parselmouth.praat.run(f"random_initializeWithSeedUnsafelyButPredictably ({rng.integers(2**31)})")
     speech = call(parselmouth.Sound(np.float64(sound), RATE), "To Manipulation", 0.01, *_PITCH_RANGE)

@@ -1,9 +1,10 @@
 """A short game that ends as it began, as the MJPEG file that Chromium's fake camera plays in a loop."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
-import cv2
-
+from gawp._arrays import Image
+from gawp.capture._photos import encode_jpeg
 from synthetic.photos.decks import Deck
 from synthetic.videos.games import Game, Room
 
@@ -34,10 +35,12 @@ def looping_game(size: tuple[int, int], deck: Deck | None = None) -> Game:
 
 
 def save_mjpeg(game: Game, path: Path) -> Path:
+    return save_frames_as_mjpeg((image for _, image in game.frames()), path)
+
+
+def save_frames_as_mjpeg(images: Iterable[Image], path: Path) -> Path:
+    """The images are 15 to a second."""
     with path.open("wb") as file:
-        for _, image in game.frames():
-            file.write(
-                cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes()
-                * (_CHROMIUM_FPS // _FPS)
-            )
+        for image in images:
+            file.write(encode_jpeg(image, 85) * (_CHROMIUM_FPS // _FPS))
     return path

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from gawp import Card, SeenCard, Table
-from gawp.artwork._overlay import annotate
+from gawp.drawing._overlay import annotate
 
 
 def table(*faces):

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
-from gawp.reading._debug import stage_pictures
+from gawp.drawing._stages import stage_pictures
 from gawp.reading._reader import read_in_full, read_table, reread
 from gawp.rules._cards import FACES
 from synthetic.photos.camera import Light

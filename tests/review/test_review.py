@@ -12,10 +12,10 @@ from gawp import GawpError, Table
 from gawp.capture._video import open_source
 from gawp.cli._app import run
 from gawp.cli._scan import EXAMPLE
+from gawp.drawing._lettering import Lettering
 from gawp.replay._replay import clip_of, load_replay
 from gawp.replay._saved import reading
 from gawp.replay._spans import shown_calls
-from gawp.review._lettering import Lettering
 from gawp.store._games import all_games
 from gawp.store._log import games_folder
 from gawp.web.table._demo import VIDEO

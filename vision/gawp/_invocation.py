@@ -1,7 +1,4 @@
-"""How this program was started, so that a message can name a command that will work for its reader.
-
-Messages are written with `gawp NAME ...` in backticks, and respelt on their way out.
-"""
+"""How this program was started, so that a message can name a command that will work for its reader."""
 
 import os
 import sys
@@ -9,7 +6,6 @@ from functools import cache
 from pathlib import Path
 
 STARTED_AS = "GAWP_STARTED_AS"  # run.py says in this variable what was typed, since it then hands over
-_WRITTEN = "`gawp "
 
 
 @cache
@@ -25,8 +21,9 @@ def program() -> str:
     return f"{_through_uv()}{_typed(sys.argv[0])}"
 
 
-def respell(message: str) -> str:
-    return message.replace(_WRITTEN, f"`{program()} ") if _WRITTEN in message else message
+def command_line(words: str) -> str:
+    """Return a command for a message to name: "scan --example" may give `python run.py scan --example`."""
+    return f"`{program()} {words}`"
 
 
 def _through_uv() -> str:

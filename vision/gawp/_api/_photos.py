@@ -23,7 +23,7 @@ def scan(photo: Picture, *, profile: str | os.PathLike[str] | None = None) -> Ta
     `profile` is the name or the file of a profile made by `gawp calibrate`.
     Raises GawpError, with the cause, for a photo or a profile that cannot be used.
     """
-    from gawp._scan import scan_photo
+    from gawp.reading._photos import scan_photo
     from gawp.store._profiles import load_profile
 
     look = load_profile(None if profile is None else os.fspath(profile))
@@ -37,7 +37,7 @@ def annotate(image: Picture, table: Table, *, threes: bool = False) -> "Image":
     """
     import numpy as np
 
-    from gawp.artwork import _overlay
+    from gawp.drawing._overlay import annotate as draw_table
 
     if not isinstance(table, Table):
         raise TypeError(f"annotate takes the Table that scan gave, not {type(table).__name__}")
@@ -48,7 +48,7 @@ def annotate(image: Picture, table: Table, *, threes: bool = False) -> "Image":
             f"{table.width} × {table.height}"
         )
     pixels = np.ascontiguousarray(image[..., :3]) if isinstance(image, np.ndarray) else photo.image
-    return _overlay.annotate(pixels, table, threes)
+    return draw_table(pixels, table, threes)
 
 
 def _load(picture: object) -> "Photo":

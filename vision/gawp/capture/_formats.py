@@ -22,9 +22,10 @@ _FORMATS = {
     "GIF": rb"GIF8[79]a",
     "BMP": rb"BM....\0\0\0\0",
 }
+A_VIDEO = "it is a video"
 _OTHER_FILES = {
     "it is a PDF; save the page as a picture": rb"%PDF",
-    "it is a video; try `gawp watch`": rb"....ftyp(?!crx|M4A)|\x1aE\xdf\xa3|RIFF....AVI ",
+    A_VIDEO: rb"....ftyp(?!crx|M4A)|\x1aE\xdf\xa3|RIFF....AVI ",
     "it is a ZIP archive; unpack it first": rb"PK\x03\x04",
     "it is text, probably a web page; save the picture itself": rb"(\xef\xbb\xbf)?\s*<",
     "it is text": rb"[^\0-\x08\x0e-\x1f]+\Z",

@@ -15,6 +15,7 @@ class Frame:
 
     t: float
     image: Image
+    jpeg: bytes | None = None  # the same picture, if it came as one, so that nobody need encode it again
 
 
 @dataclass(frozen=True, slots=True)

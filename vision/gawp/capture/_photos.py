@@ -15,7 +15,8 @@ import PIL.Image
 
 from gawp._arrays import Image
 from gawp._errors import GawpError
-from gawp.capture._formats import HEAD_BYTES, cause_of_refusal, photo_format
+from gawp._invocation import command_line
+from gawp.capture._formats import A_VIDEO, HEAD_BYTES, cause_of_refusal, photo_format
 from gawp.capture._limits import PHOTO_BYTES, PHOTO_PIXELS, PHOTO_SIDE
 
 _ENOUGH_PIXELS = 900_000  # 1280 × 720: the reader does no better with more
@@ -51,8 +52,13 @@ class PhotoError(GawpError, ValueError):
         super().__init__(name, cause)
         self.name, self.cause = name, cause
 
+    @property
+    def advice(self) -> str:
+        """The cause, with any command that would take the file."""
+        return f"{self.cause}; try {command_line('watch')}" if self.cause.endswith(A_VIDEO) else self.cause
+
     def __str__(self) -> str:
-        return f"{self.name}: {self.cause}"
+        return f"{self.name}: {self.advice}"
 
 
 class _RefusedError(Exception):
@@ -109,6 +115,21 @@ def photo_from_pillow(picture: PIL.Image.Image) -> Photo:
 
 def encode_jpeg(image: Image, quality: int = 92) -> bytes:
     return cv2.imencode(".jpg", image, (cv2.IMWRITE_JPEG_QUALITY, quality))[1].tobytes()
+
+
+def shrink_to(image: Image, longest_side: int) -> Image:
+    """Return the picture with no side longer than that. One that fits is not copied."""
+    scale = longest_side / max(image.shape[:2])
+    if scale >= 1:
+        return image
+    size = [max(1, round(side * scale)) for side in image.shape[1::-1]]
+    # Averaging is slow, and is needed only where pixels would be skipped.
+    return cv2.resize(image, size, interpolation=cv2.INTER_AREA if scale < 0.5 else cv2.INTER_LINEAR)
+
+
+def decode_frame(jpeg: bytes) -> Image | None:
+    """Return a camera's JPEG as it is, or None if it is damaged."""
+    return cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
 
 
 def _open(path: Path) -> BinaryIO:

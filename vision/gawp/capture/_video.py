@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from gawp._errors import GawpError
+from gawp._invocation import command_line
 from gawp.capture._formats import is_photo
 from gawp.capture._frames import OnAlert, Source
 from gawp.capture._live import LiveSource
@@ -14,6 +15,10 @@ from gawp.capture._webcam import connect_camera
 
 _CAMERA = re.compile(r"(?:/dev/video)?([0-9]{1,2})")  # OpenCV reads 100 and over as a choice of backend
 _URL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]+://")
+
+
+class NotAVideoError(GawpError):
+    """A photo was given where movement is needed."""
 
 
 def open_source(
@@ -42,7 +47,7 @@ def refuse_photo(source: str) -> None:
     """For commands that need movement: `open_source` takes a photo for a video of one frame."""
     path = Path(source).expanduser()
     if is_file(source) and is_photo(path):
-        raise GawpError(f"{path}: this is a photo, not a video. `gawp scan` reads photos")
+        raise NotAVideoError(f"{path}: this is a photo, not a video. {command_line('scan')} reads photos")
 
 
 def is_file(source: str) -> bool:

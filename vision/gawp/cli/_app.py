@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from gawp._errors import GawpError
-from gawp.cli._output import BAD_INPUT, Respelling, print_error
+from gawp._invocation import STARTED_AS, program
+from gawp.cli._output import BAD_INPUT, print_error
 
 # Command NAME is the function `command` of `gawp.cli._NAME`. Only the one that runs is imported.
 COMMANDS = (
@@ -37,7 +38,7 @@ def main() -> None:
         # A Windows code page cannot spell every file's or player's name.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace", line_buffering=True)
-    sys.stdout, sys.stderr = (stream and Respelling(stream) for stream in (sys.stdout, sys.stderr))
+    os.environ[STARTED_AS] = program()  # for worker processes, which are started another way
     status = run(sys.argv[1:])
     try:
         print(end="", flush=True)

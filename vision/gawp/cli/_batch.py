@@ -7,12 +7,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from gawp._scan import scan_photo
 from gawp.capture._formats import photos_in
 from gawp.capture._photos import PhotoError, encode_jpeg, load_photo
+from gawp.drawing._stages import stage_pictures
 from gawp.reading._look import Look
+from gawp.reading._photos import at_full_size
+from gawp.reading._reader import read_in_full
 from gawp.reading._table import Table
-from gawp.store._files import make_folder, write_new
+from gawp.store._files import make_folder, write_new, write_whole
 
 _LONGEST_STEM = 200  # bytes: file systems allow 255 for the whole name
 
@@ -65,12 +67,14 @@ def run_scan(scan: Scan) -> ScanResult:
     try:
         photo = load_photo(scan.source)
     except PhotoError as error:
-        return ScanResult(error=error.cause)
+        return ScanResult(error=error.advice)
+    reading = read_in_full(photo.image, scan.profile)
+    table = at_full_size(reading.table, photo)
     if scan.debug:
-        make_folder(scan.debug)
-    table = scan_photo(photo, scan.profile, scan.debug)
+        for name, picture in stage_pictures(photo.image, reading).items():
+            write_whole(make_folder(scan.debug) / f"{name}.jpg", encode_jpeg(picture))
     if scan.annotated:
-        from gawp.artwork._overlay import annotate
+        from gawp.drawing._overlay import annotate
 
         write_new(scan.annotated, encode_jpeg(annotate(photo.image, table, scan.threes)))
     return ScanResult(table, scan.annotated)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from gawp._errors import GawpError
+from gawp._invocation import command_line
 from gawp.cli._output import one_line, print_error
 
 if TYPE_CHECKING:
@@ -26,7 +27,8 @@ def command(
         str,
         typer.Argument(
             metavar="[PHOTO_OR_SOURCE]",
-            help="A photo, camera number, stream URL or video; or a folder checked with `gawp label`.",
+            help="A photo, camera number, stream URL or video; "
+            f"or a folder checked with {command_line('label')}.",
         ),
     ] = "0",
     name: Annotated[
@@ -73,7 +75,7 @@ def _checked_samples(source: str) -> "list[Sample]":
             if sidecar.checked and any(label.colours and label.corners for label in sidecar.cards):
                 samples.append(replace(sample_of(load_photo(photo), sidecar.cards), name=photo.name))
     if path.is_dir() and not samples:
-        raise GawpError(f"{source}: no photo here has checked labels; `gawp label` makes them")
+        raise GawpError(f"{source}: no photo here has checked labels; {command_line('label')} makes them")
     return samples
 
 

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from gawp._invocation import command_line
 from gawp.cli._dispute import settle
 from gawp.cli._options import JsonFlag, ProfileOption
 
@@ -15,8 +16,8 @@ def command(
         typer.Argument(
             metavar="CARD | PHOTO ID",
             help="Two or three cards such as RYB or red-yellow-blue, outer to inner. Or a photo, with the "
-            "cards' numbers from `gawp scan` unless it shows only the disputed cards. A typed card may "
-            "stand for a number.",
+            f"cards' numbers from {command_line('scan')} unless it shows only the disputed cards. "
+            "A typed card may stand for a number.",
         ),
     ],
     as_json: JsonFlag = False,

@@ -7,8 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from gawp._errors import GawpError
-from gawp._scan import scan_photo
-from gawp.artwork._overlay import annotate
+from gawp._invocation import command_line
 from gawp.capture._cameras import list_cameras
 from gawp.capture._formats import is_photo
 from gawp.capture._frames import SourceAlert
@@ -16,8 +15,10 @@ from gawp.capture._microphone import Microphone, microphone_advice
 from gawp.capture._photos import Photo, encode_jpeg, load_photo, photo_from_array
 from gawp.capture._video import is_file, open_source
 from gawp.cli._findings import Finding, judge_picture, judge_rate
+from gawp.drawing._overlay import annotate
 from gawp.hearing._enrolment import measure_talk
 from gawp.reading._look import Look
+from gawp.reading._photos import scan_photo
 from gawp.store._files import write_whole
 from gawp.store._home import data_home
 from gawp.store._voices import load_voices
@@ -96,7 +97,8 @@ def _microphone() -> Finding:
 def _voices() -> Iterator[Finding]:
     problems: list[str] = []
     players = ", ".join(voice.player for voice in load_voices(warn=problems.append))
-    yield Finding("Voices", "note", f"{players or 'none enrolled. `gawp listen --enrol NAME` learns one'}.")
+    nobody = f"none enrolled. {command_line('listen --enrol NAME')} learns one"
+    yield Finding("Voices", "note", f"{players or nobody}.")
     yield from (Finding("Voices", "fix", f"{problem}.") for problem in problems)
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from gawp import scan
 from gawp._errors import GawpError
+from gawp._invocation import command_line
 from gawp.cli._output import counted, one_line, print_json
 from gawp.reading._table import LIGHT_FAULTS, SeenCard, Table, TableWarning
 from gawp.rules._cards import Card, CardError
@@ -68,7 +69,7 @@ def _parse_cards(words: Sequence[str]) -> list[int | Card]:
             named.append(int(word) if word.isdecimal() and len(word) < 10 else Card.parse(word))
         except CardError:
             raise GawpError(
-                f"{word[:40]!r} is not a card's number from `gawp scan`, nor a card such as RYB"
+                f"{word[:40]!r} is not a card's number from {command_line('scan')}, nor a card such as RYB"
             ) from None
     ids = [each for each in named if isinstance(each, int)]
     if named and len(named) not in _MATCH_NAMES:
@@ -96,7 +97,7 @@ def _save_annotated(photo: str, table: Table, ids: Sequence[int], target: "Path"
 
 def _disputed(table: Table, ids: Sequence[int], photo: str) -> Sequence[SeenCard]:
     shown = f"{photo} shows {counted(len(table.cards), 'card')}"
-    advice = "`gawp scan --annotate DIR` numbers them"
+    advice = f"{command_line('scan --annotate DIR')} numbers them"
     if not ids or not table.cards:
         if sum(seen.card is not None for seen in table.cards) > max(_MATCH_NAMES):
             raise GawpError(f"{shown}: add the numbers of the two or three in dispute ({advice})")

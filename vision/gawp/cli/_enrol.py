@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from gawp._errors import GawpError
+from gawp._invocation import command_line
 from gawp.capture._microphone import Microphone
 from gawp.capture._sound import read_whole_sound
 from gawp.cli._output import counted, one_line, print_error
@@ -44,7 +45,7 @@ def from_microphone(player: str) -> None:
 
 def forget(player: str) -> None:
     if not forget_voice(player):
-        raise GawpError(f"nobody called {player} is enrolled; `gawp doctor` lists who is")
+        raise GawpError(f"nobody called {player} is enrolled; {command_line('doctor')} lists who is")
     print(one_line(f"Forgot the voice of {player}."))
 
 
@@ -63,5 +64,7 @@ def _record(microphone: Microphone, call: str, talk_db: float) -> Sample:
             break
         print(" ", *sample.warnings)
     if sample is None:
-        raise GawpError("no shout was heard, so nothing was saved. `gawp doctor` checks the microphone")
+        raise GawpError(
+            f"no shout was heard, so nothing was saved. {command_line('doctor')} checks the microphone"
+        )
     return sample

@@ -117,7 +117,7 @@ def _write_gallery(run: "Run", path: Path | None) -> Path | None:
 
     path = path or data_home() / "failures.html"
     try:
-        write_whole(path, gallery(run.photos, run.videos).encode(errors="replace"))
+        write_whole(path, gallery(run.photos, run.videos))
     except GawpError as error:
         print_error(error)
         return None

@@ -10,6 +10,7 @@ import typer
 
 from gawp._durations import clock
 from gawp._errors import GawpError
+from gawp._invocation import command_line
 from gawp._names import checked_name
 from gawp.cli._options import JsonFlag
 from gawp.cli._output import BAD_INPUT, counted, one_line, print_error, print_json
@@ -75,7 +76,7 @@ def command(
     elif games:
         print("\n".join(map(one_line, _standings(games) if only_standings else _listing(logged, takes))))
     elif not faults:
-        print("No game fits that." if every else "No games yet. Start one with `gawp play`.")
+        print("No game fits that." if every else f"No games yet. Start one with {command_line('play')}.")
     if faults:
         raise typer.Exit(BAD_INPUT)
     return None
@@ -104,7 +105,9 @@ def _delete(logged: Logged, wanted: str) -> None:
 
     found = [(log, game) for log, game in logged if game_id(log, game) == wanted.strip().lower()]
     if not found:
-        raise GawpError(f"no game has the id {wanted!r}. `gawp games` gives each one's, after its time")
+        raise GawpError(
+            f"no game has the id {wanted!r}. {command_line('games')} gives each one's, after its time"
+        )
     if len(found) > 1:
         raise GawpError(f"two games have the id {wanted!r}. Delete yours on the page, under Past games")
     ((log, game),) = found

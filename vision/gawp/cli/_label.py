@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from gawp._errors import GawpError
+from gawp._invocation import command_line
 from gawp.cli._options import ProfileOption
 from gawp.cli._output import counted, one_line, print_error
 from gawp.cli._serving import NoOpen, Port
@@ -45,7 +46,7 @@ def _export(folder: Path, path: Path) -> None:
     with fixtures_in(folder) as fixtures:
         document, left_out = as_coco(fixtures)
     if not document["images"]:
-        raise GawpError(f"{folder}: no photo here has been checked yet; `gawp label` does that")
+        raise GawpError(f"{folder}: no photo here has been checked yet; {command_line('label')} does that")
     write_new(path, json.dumps(document).encode())
     cards, photos = counted(len(document["annotations"]), "card"), counted(len(document["images"]), "photo")
     print(one_line(f"Wrote {cards} in {photos} to {path}."))

@@ -6,8 +6,8 @@ from math import dist
 from rich.console import Console
 from rich.text import Text
 
-from gawp.artwork._palette import INK_COLOURS
 from gawp.cli._output import counted, one_line
+from gawp.drawing._palette import INK_COLOURS
 from gawp.reading._table import LIGHT_FAULTS, SeenCard, Table
 from gawp.rules._cards import INK_NAMES
 

@@ -4,12 +4,15 @@ from typing import Annotated, TypeAlias
 
 import typer
 
+from gawp._invocation import command_line
+
 JsonFlag: TypeAlias = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 ThreesFlag: TypeAlias = Annotated[
     bool, typer.Option("--threes", help="Look for threes, as in the Advanced game, not for pairs.")
 ]
 ProfileOption: TypeAlias = Annotated[
-    str | None, typer.Option("--profile", metavar="NAME_OR_FILE", help="A profile made by `gawp calibrate`.")
+    str | None,
+    typer.Option("--profile", metavar="NAME_OR_FILE", help=f"A profile made by {command_line('calibrate')}."),
 ]
 JobsOption: TypeAlias = Annotated[
     int | None,

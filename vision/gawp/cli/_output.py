@@ -2,41 +2,15 @@
 
 import sys
 from collections.abc import Mapping
-from typing import Any, TextIO
-
-from gawp._invocation import respell
 
 BAD_INPUT = 2  # exit status
-_FOR_PEOPLE = ("message", "error")  # the fields of JSON lines that may name a command
-
-
-class Respelling:
-    """Stands in for stdout or stderr, so that whatever prints a message names a command that works."""
-
-    def __init__(self, stream: TextIO) -> None:
-        self._stream = stream
-
-    def write(self, text: str) -> int:
-        self._stream.write(text if text.startswith("{") else respell(text))  # JSON is respelt before quoting
-        return len(text)
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._stream, name)
 
 
 def print_json(record: Mapping[str, object]) -> None:
     """One object on one line, flushed, so that a script can act on it at once."""
     import json  # not needed to judge typed cards, where start-up is all of the time
 
-    print(json.dumps(_respelt(record)), flush=True)
-
-
-def _respelt(value: object, key: str = "") -> object:
-    if isinstance(value, Mapping):
-        return {key: _respelt(field, key) for key, field in value.items()}
-    if isinstance(value, list):
-        return [_respelt(item) for item in value]
-    return respell(value) if isinstance(value, str) and key in _FOR_PEOPLE else value
+    print(json.dumps(record), flush=True)
 
 
 def print_error(error: object) -> None:

@@ -7,7 +7,7 @@ import typer
 from typer.core import TyperArgument
 
 from gawp._errors import GawpError
-from gawp._invocation import program, respell
+from gawp._invocation import command_line, program
 
 _HELP = ["-h", "--help"]
 
@@ -25,28 +25,26 @@ def _root(
         bool, typer.Option("--version", callback=_print_version, help="Show the version.")
     ] = False,
 ) -> None:
-    """A referee for the card game Gawp. New here? Try `gawp demo`."""
+    """Declare the options that come before any command."""
 
 
-def _mend_help(command: Any) -> None:
-    """Respell it before it is laid out. Typer would also show a flag as `--json <bool>`."""
-    command.help = command.help and respell(command.help)
+def _hide_types(command: Any) -> None:
+    """Keep Typer from showing a flag as `--json <bool>`."""
     for parameter in command.get_params(typer.Context(command, help_option_names=_HELP)):
-        parameter.help = parameter.help and respell(parameter.help)
         if isinstance(parameter, TyperArgument) or parameter.is_flag:
             parameter.display_type_rich = lambda ctx: None
     for subcommand in getattr(command, "commands", {}).values():
-        _mend_help(subcommand)
+        _hide_types(subcommand)
 
 
 def parse_and_run(commands: Mapping[str, Callable[..., object]], arguments: Sequence[str]) -> int:
     """Run the command that the arguments name, and return its exit status."""
     app = typer.Typer(add_completion=False, context_settings={"help_option_names": _HELP})
-    app.callback()(_root)
+    app.callback(help=f"A referee for the card game Gawp. New here? Try {command_line('demo')}.")(_root)
     for name, command in commands.items():
         app.command(name)(command)
     group = typer.main.get_command(app)
-    _mend_help(group)
+    _hide_types(group)
     try:
         # Not `app()`: that would end a closed pipe with status 1, which `check` uses for a verdict.
         with group.make_context(program(), list(arguments)) as context:
@@ -56,6 +54,6 @@ def parse_and_run(commands: Mapping[str, Callable[..., object]], arguments: Sequ
     except typer.Abort:
         raise KeyboardInterrupt from None
     except typer.TyperException as error:
-        topic = f"gawp {arguments[0]}" if arguments[0] in commands else "gawp"
-        raise GawpError(f"{error.format_message()} (see `{topic} --help`)") from None
+        asking = f"{arguments[0]} --help" if arguments[0] in commands else "--help"
+        raise GawpError(f"{error.format_message()} (see {command_line(asking)})") from None
     return 0

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from gawp._errors import GawpError
+from gawp._invocation import program
 from gawp.cli._options import ProfileOption, ThreesFlag
 from gawp.cli._output import counted, one_line, print_error
 
@@ -45,7 +46,7 @@ def command(
     threes: ThreesFlag = False,
     profile: ProfileOption = None,
 ) -> None:
-    """Save pictures or a video of your table, with labels to correct for `gawp eval`."""
+    """Save pictures or a video of your table, with labels to correct and then score."""
     from gawp.evaluation._recording import Recorder
     from gawp.store._profiles import load_profile
 
@@ -72,7 +73,9 @@ def _record_video(recorder: "Recorder", source: str, seconds: float, threes: boo
         one_line(f"{path}: {counted(len(takes), 'take')}, {sum(take.valid is None for take in takes)} unsure")
     )
     print(
-        one_line(f"Correct {path.with_suffix('.json')} against the video, then run: gawp eval {path.parent}")
+        one_line(
+            f"Correct {path.with_suffix('.json')} against the video, then run: {program()} eval {path.parent}"
+        )
     )
 
 
@@ -90,7 +93,9 @@ def _record_pictures(
         raise GawpError(f"{source}: no picture was saved")
     limit = ", the most that --count allows" if saved == count else ""
     print(f"Saved {counted(saved, 'picture')}{limit}." if saved else "There was no new picture to save.")
-    print(one_line(f"Check the labels with `gawp label {folder}`, then run: gawp eval {folder}"))
+    print(
+        one_line(f"Check the labels with `{program()} label {folder}`, then run: {program()} eval {folder}")
+    )
 
 
 def _fixtures(

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from gawp._durations import clock
 from gawp._errors import GawpError
+from gawp._invocation import command_line
 from gawp.capture._formats import VIDEO_SUFFIXES
 from gawp.capture._sound import read_sound
 from gawp.cli._output import counted, one_line, print_error, print_json
@@ -17,7 +18,10 @@ from gawp.review._report import VIDEO
 from gawp.review._saving import save_reviews
 from gawp.review._scoring import Review
 
-_SAVED = "Saved. To see its replays, name its players or answer its questions: `gawp play`, then Past games."
+_SAVED = (
+    "Saved. To see its replays, name its players or answer its questions: "
+    f"{command_line('play')}, then Past games."
+)
 _LOGGED_STEPS = 4  # lines of progress for each stage, where a bar cannot be redrawn
 
 

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from gawp._errors import GawpError
+from gawp._invocation import command_line
 from gawp.cli._options import JobsOption, JsonFlag, ProfileOption, ThreesFlag
 from gawp.cli._output import BAD_INPUT, one_line, print_error, print_json
 
@@ -33,7 +34,7 @@ def command(
     """Name the cards in photos, and find the pairs."""
     sources = [*([str(EXAMPLE)] if example else []), *(sources or [])]
     if not sources:
-        raise GawpError("give a photo or a folder to scan, or try `gawp scan --example`")
+        raise GawpError(f"give a photo or a folder to scan, or try {command_line('scan --example')}")
     from gawp.cli._batch import plan_scans, run_scan
     from gawp.cli._parallel import in_parallel
     from gawp.store._profiles import load_profile

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gawp._errors import GawpError
-from gawp._scan import scan_photo
 from gawp.capture._photos import load_photo
 from gawp.evaluation._scoring import Score, score
 from gawp.evaluation._sidecars import Sidecar, load_sidecar, sidecar_of
 from gawp.reading._look import Look
+from gawp.reading._photos import scan_photo
 from gawp.reading._table import Table
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from gawp._errors import GawpError
+from gawp._invocation import command_line
 from gawp.evaluation._run import VERSION
 from gawp.store._files import read_text
 
@@ -38,7 +39,7 @@ def load_run(path: Path) -> list[Line]:
         for line in scored.values():
             _faults(line)
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
-        raise GawpError(f"{path}: not a saved run; `gawp eval --save` writes one") from None
+        raise GawpError(f"{path}: not a saved run; {command_line('eval --save')} writes one") from None
     if version != VERSION:
         raise GawpError(f"{path}: this run was saved by a newer Gawp, so upgrade")
     return list(scored.values())

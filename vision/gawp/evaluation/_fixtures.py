@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gawp._errors import GawpError
+from gawp._invocation import command_line
 from gawp.capture._formats import VIDEO_SUFFIXES, photos_in
 from gawp.evaluation._recording import NUMBERED
 from gawp.evaluation._sidecars import sidecar_of
@@ -67,7 +68,7 @@ def _sorted_out(given: Path, root: Path, files: list[Path], named: Path | None =
     if not labelled:
         raise GawpError(
             f"{named or given}: no photo or video here has a .json sidecar; "
-            "`gawp label` and `gawp record` make them"
+            f"{command_line('label')} and {command_line('record')} make them"
         )
     photos = [file for file in labelled if file.suffix.lower() not in VIDEO_SUFFIXES]
     videos = [file for file in labelled if file.suffix.lower() in VIDEO_SUFFIXES]

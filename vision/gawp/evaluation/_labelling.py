@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 
 from gawp._errors import GawpError
-from gawp._scan import guess_cards
 from gawp.capture._photos import Photo, load_photo
 from gawp.evaluation._scoring import pair_up
 from gawp.evaluation._sidecars import Label, Sidecar, load_sidecar, sidecar_of, with_labels
 from gawp.reading._calibration import Sample
 from gawp.reading._geometry import as_corners
 from gawp.reading._look import Look
+from gawp.reading._photos import guess_cards
 from gawp.reading._table import Table
 from gawp.rules._cards import Card
 from gawp.store._files import write_whole

@@ -10,15 +10,15 @@ from pathlib import Path
 import cv2
 
 from gawp._arrays import Image
-from gawp._scan import guess_cards
-from gawp.artwork._overlay import annotate
 from gawp.capture._frames import Frame
 from gawp.capture._photos import Photo, encode_jpeg, load_photo
 from gawp.capture._writing import VideoWriter
+from gawp.drawing._overlay import annotate
 from gawp.evaluation._sidecars import draft_sidecar, sidecar_of
 from gawp.evaluation._video_cases import events_of
 from gawp.evaluation._video_sidecars import draft_video_sidecar
 from gawp.reading._look import Look
+from gawp.reading._photos import guess_cards
 from gawp.reading._table import Table
 from gawp.referee._events import Take
 from gawp.referee._referee import Referee

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from gawp._invocation import command_line
 from gawp.evaluation._cases import Case
 from gawp.evaluation._scoring import READINGS, Finding, confusion
 from gawp.rules._cards import INK_NAMES
@@ -30,7 +31,7 @@ def summary(cases: Sequence[Case]) -> list[str]:
     if unchecked := figures["unchecked"]:
         lines.append(
             f"Not yet checked: {unchecked} of the sidecars, which still hold the reader's own answers. "
-            "`gawp label` goes through them."
+            f"{command_line('label')} goes through them."
         )
     return lines
 

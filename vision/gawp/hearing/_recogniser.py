@@ -3,6 +3,7 @@
 import json
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
@@ -40,7 +41,7 @@ class Recogniser:
         others = {voice.player: list(map(embed, voice.others)) for voice in voices}
         # Each player's own way of saying it, and the whole family's.
         ways = [[gawp.word for gawp in own] for own in gawps.values()]
-        self._gawps = [_centre(way) for way in (*ways, sum(ways, [])) if way]
+        self._gawps = [_centre(way) for way in (*ways, list(chain(*ways))) if way]
         self._other_words = [other.word for own in others.values() for other in own]
         self._enrolled = {name: [each.voice for each in gawps[name] + others[name]] for name in gawps}
         self.learn({})
@@ -59,7 +60,7 @@ class Recogniser:
         return heard.gawp_odds > thresholds.gawp_odds or self.word_likeness(heard) > thresholds.word_likeness
 
     def word_likeness(self, heard: Embedding) -> float:
-        """Return how like the enrolled word it is, up to 1. It is 0 if another enrolled word is more like it."""
+        """Return how like the enrolled word it is, up to 1, or 0 if it is more like another word."""
         gawp, other = (
             max((float(heard.word @ word) for word in words), default=0.0)
             for words in (self._gawps, self._other_words)

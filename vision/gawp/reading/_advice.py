@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gawp._arrays import Array, Image
+from gawp._invocation import command_line
 from gawp._statistics import median, quantile
 from gawp.reading._faces import Faces
 from gawp.reading._finder import MOST_CARDS
@@ -22,9 +23,10 @@ class _Advice(NamedTuple):
     of_picture: str = ""
 
 
-TEACHING = (
-    "Press Teach the deck in `gawp play`; or check a photo of a dozen cards with `gawp label`, "
-    "and give it to `gawp calibrate`."
+_TEACHING = (
+    f"Press Teach the deck in {command_line('play')}; "
+    f"or check a photo of a dozen cards with {command_line('label')}, "
+    f"and give it to {command_line('calibrate')}."
 )
 _ADVICE = {
     "cut_off": _Advice("Move the camera back, or the cards in.", "The edge of the picture cuts off {}."),
@@ -55,8 +57,8 @@ _ADVICE = {
         "",
         "The picture has no colour, as from an infrared camera or a black-and-white photo.",
     ),
-    "unclear": _Advice(f"Try more even light. If it is the deck: {TEACHING}", "I am not sure of {}."),
-    UNKNOWN_DECK: _Advice(TEACHING, "", "I see cards, but of a deck that I do not know."),
+    "unclear": _Advice(f"Try more even light. If it is the deck: {_TEACHING}", "I am not sure of {}."),
+    UNKNOWN_DECK: _Advice(_TEACHING, "", "I see cards, but of a deck that I do not know."),
 }
 
 # Each pair is where a condition explains an unread card, and where it is bad enough to lose cards unnoticed.

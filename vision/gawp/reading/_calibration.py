@@ -19,7 +19,7 @@ from gawp.reading._look import Look
 from gawp.reading._patches import Pyramid
 from gawp.reading._plane import plane_of
 from gawp.reading._reader import read_table, reread
-from gawp.reading._table import UNKNOWN_DECK, Corners, SeenCard, Table
+from gawp.reading._table import UNKNOWN_DECK, Corners, SeenCard, Table, TableWarning
 from gawp.rules._cards import FACES, INK_NAMES, Card
 
 FEWEST_CARDS = 6
@@ -93,15 +93,23 @@ class _Trial:
         return int(np.count_nonzero(self.confidence) - self.wrong.sum()), float(self.confidence.sum())
 
 
+class CalibrationError(GawpError):
+    """Nothing can be learnt from these pictures, for a `cause` or because of the reader's `warnings`."""
+
+    def __init__(self, cause: str = "", warnings: Sequence[TableWarning] = ()) -> None:
+        super().__init__(f"cannot calibrate: {cause}{' '.join(warning.message for warning in warnings)}")
+        self.cause, self.warnings = cause, warnings
+
+
 def calibrate(images: Sequence[Image]) -> Calibration:
     """Learn from pictures of one spread, as the reader names it. Those spoilt by a hand are left out."""
     if not images:
-        raise GawpError("cannot calibrate: the source gave no picture")
+        raise CalibrationError("the source gave no picture")
     tables = [read_table(image) for image in images]
     faults = [_fault(table) for table in tables]
     good = [_as_read(*each[:2]) for each in zip(images, tables, faults, strict=True) if not each[2]]
     if not good:
-        raise GawpError(f"cannot calibrate: {faults[len(faults) // 2]}")
+        raise CalibrationError(warnings=faults[len(faults) // 2])
     return learn_deck([max(good, key=lambda sample: len(sample.cards))])
 
 
@@ -109,7 +117,7 @@ def learn_deck(samples: Sequence[Sample]) -> Calibration:
     """Learn from named cards. The design is only a spare if the inspector is at ease with them."""
     inks = FACE_INKS[[FACES.index(card) for sample in samples for card in sample.cards]]
     if lack := _lack(inks):
-        raise GawpError(f"cannot calibrate: {lack}")
+        raise CalibrationError(lack)
     samples, aspects = zip(*(_upright(sample) for sample in samples if sample.cards), strict=True)
     blank = Look(aspect=float(np.median(aspects)))
     seen = [inspect(Pyramid(sample.image), as_quads(sample.places)) for sample in samples]
@@ -134,13 +142,13 @@ def _as_read(image: Image, table: Table) -> Sample:
     return Sample(image, cards, places, numbers)
 
 
-def _fault(table: Table) -> str | None:
+def _fault(table: Table) -> Sequence[TableWarning]:
+    """Return the warnings that make this picture unfit to learn from, if any do."""
     spoilt = [warning for warning in table.warnings if warning.code in _SPOILING]
     read = sum(seen.card is not None for seen in table.cards)
     if spoilt or not table.cards or read < _LEAST_READ * len(table.cards):
-        advised = spoilt or [each for each in table.warnings if each.code == UNKNOWN_DECK] or table.warnings
-        return " ".join(warning.message for warning in advised)
-    return None
+        return spoilt or [each for each in table.warnings if each.code == UNKNOWN_DECK] or table.warnings
+    return ()
 
 
 def _lack(inks: Array) -> str | None:
@@ -161,7 +169,7 @@ def _upright(sample: Sample) -> tuple[Sample, float]:
     quads = as_quads(sample.places)
     if thickness(quads).min() < _THINNEST_PIXELS:
         number = sample.numbers[int(thickness(quads).argmin())]
-        raise GawpError(f"cannot calibrate: card {number} is too small.")
+        raise CalibrationError(f"card {number} is too small.")
     plane = plane_of(Pyramid(sample.image), quads)
     places = [tuple(map(tuple, quad)) for quad in plane.upright(quads).tolist()]
     return replace(sample, places=places), plane.aspect
@@ -212,15 +220,13 @@ def _accept(trial: _Trial, gaps: Sequence[InkGap], samples: Sequence[Sample]) ->
         numbered = list(compress([(sample, number) for sample in samples for number in sample.numbers], odd))
         first = numbered[0][0]
         cards = name_cards([number for sample, number in numbered if sample is first])
-        raise GawpError(
-            f"cannot calibrate: I cannot square {cards}{first.name and ' of ' + first.name} with the others. "
+        raise CalibrationError(
+            f"I cannot square {cards}{first.name and ' of ' + first.name} with the others. "
             "Check the colours and outlines given, and that the light is even."
         )
     for gap in gaps:
         if gap.difference < _LEAST_DIFFERENCE or gap.separation < _LEAST_SEPARATION:
-            raise GawpError(
-                f"cannot calibrate: {gap.names} look too alike here. Use whiter, more even light."
-            )
+            raise CalibrationError(f"{gap.names} look too alike here. Use whiter, more even light.")
 
 
 def _compare_inks(samples: Sequence[Array]) -> tuple[Array, tuple[InkGap, ...]]:

@@ -106,6 +106,6 @@ class Table:
 
     def _repr_html_(self) -> str:
         """Notebooks call this."""
-        from gawp._notebook import table_as_html
+        from gawp.reading._notebook import table_as_html
 
         return table_as_html(self)

@@ -72,6 +72,11 @@ class Referee:
         """Whether `update` would look at a frame of that time. If not, it need not be converted."""
         return self._tracker.wants(t)
 
+    @property
+    def next_look(self) -> float:
+        """The earliest time of a frame that it `wants`."""
+        return self._tracker.next_look
+
     def update(self, t: float, image: Image) -> list[Event]:
         """Take in a BGR frame, which is kept for a while and must not be written to afterwards."""
         if self.seen and t < self.seen.t:

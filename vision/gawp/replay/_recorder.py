@@ -10,22 +10,19 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-import cv2
-import numpy as np
-
 from gawp._arrays import Image
 from gawp._errors import GawpError
 from gawp.capture._frames import Frame
-from gawp.capture._photos import encode_jpeg
+from gawp.capture._photos import decode_frame, encode_jpeg, shrink_to
 from gawp.referee._events import Event
 from gawp.referee._view import View
 from gawp.replay._marks import Marks, TakeMark, marks_of, take_marks
-from gawp.replay._replay import Replay, save_replay, within_limit, write_clip
+from gawp.replay._replay import LONGEST_SIDE, Replay, save_replay, write_clip
 from gawp.replay._spans import AFTER_SECONDS, LONGEST_SECONDS, Span, first_frame
 from gawp.store._evidence import writing_evidence
 
 BUFFER_BYTES = 32_000_000  # about 15 seconds of hands at 720p; a still table is looked at less often
-_JPEG_QUALITY = 88  # as good as a webcam's own
+_JPEG_QUALITY = 85  # as good as a webcam's own
 _TAKES_KEPT = 128  # more than the buffer can hold
 _WAITING_CLIPS = 6  # each holds on to its frames, so a machine that cannot keep up does without the rest
 
@@ -60,10 +57,16 @@ class Recorder:
         self._writer = ThreadPoolExecutor(1, "replay")
         self._writing: dict[Path, Future[None]] = {}
 
-    def add(self, t: float, image: Image, view: View, events: Sequence[Event] = ()) -> None:
-        """A frame that the referee has looked at, with what it made of it."""
-        repeated = self.newest and image is self.newest.image and self._shots  # a recording that stands still
-        jpeg = self._shots[-1].jpeg if repeated else encode_jpeg(within_limit(image), _JPEG_QUALITY)
+    def add(
+        self, t: float, image: Image, view: View, events: Sequence[Event] = (), jpeg: bytes | None = None
+    ) -> bytes:
+        """Keep a frame that the referee has looked at, with what it made of it. Return the frame's JPEG.
+
+        `jpeg` is the one that it came as, if any.
+        """
+        if self.newest and image is self.newest.image and self._shots:  # a recording that stands still
+            jpeg = self._shots[-1].jpeg
+        jpeg = jpeg or as_jpeg(image)
         shot = Shot(marks_of(t, (image.shape[1], image.shape[0]), view), jpeg)
         self.newest = SeenTable(image, view)
         self._note_corrections(self.newest)
@@ -76,6 +79,7 @@ class Recorder:
             ):
                 self._bytes -= len(self._shots.popleft().jpeg)
             self._arrival.notify_all()
+        return jpeg
 
     @property
     def takes(self) -> list[TakeMark]:
@@ -125,6 +129,11 @@ class Recorder:
         yield from map(_decoded, later)
 
 
+def as_jpeg(image: Image) -> bytes:
+    """Return a picture at the size and quality that serve for replays and for the page."""
+    return encode_jpeg(shrink_to(image, LONGEST_SIDE), _JPEG_QUALITY)
+
+
 def _reported(work: Callable[[], None]) -> None:
     """A verdict is worth more than its pictures, so the game goes on."""
     try:
@@ -135,6 +144,6 @@ def _reported(work: Callable[[], None]) -> None:
 
 
 def _decoded(shot: Shot) -> Frame:
-    image = cv2.imdecode(np.frombuffer(shot.jpeg, np.uint8), cv2.IMREAD_COLOR)
+    image = decode_frame(shot.jpeg)
     assert image is not None
     return Frame(shot.marks.t, image)

@@ -6,21 +6,20 @@ from pathlib import Path
 from typing import Literal
 from urllib.parse import quote, unquote_to_bytes
 
-import cv2
 from pydantic import BaseModel, Field, ValidationError
 
-from gawp._arrays import Image
 from gawp._errors import GawpError
 from gawp.capture._frames import Frame
-from gawp.capture._photos import encode_jpeg
+from gawp.capture._photos import encode_jpeg, shrink_to
 from gawp.capture._video import open_source
 from gawp.capture._writing import VideoWriter
 from gawp.replay._marks import Marks, TakeMark
 from gawp.store._evidence import writing_evidence
 from gawp.store._files import write_whole
 
-_LONGEST_SIDE = 1280  # pixels: the reader does no better with more, and the encoder's memory grows with it
+LONGEST_SIDE = 1280  # pixels: the reader does no better with more, and the encoder's memory grows with it
 _QUALITY = 21  # x264's rate factor: good enough to be refereed again
+_PRESET = "ultrafast"  # A clip is written for every call while the game goes on, and few are watched.
 _STILL_QUALITY = 85
 _SAME_FRAME_SECONDS = 0.002  # two passes over one video may round its times differently
 
@@ -59,10 +58,12 @@ def load_replay(name: Path) -> Replay | None:
     return replay if replay.original or name.with_suffix(".mp4").is_file() else None
 
 
-def write_clip(name: Path, frames: Iterable[Frame]) -> None:
-    with VideoWriter(name.with_suffix(".mp4"), _QUALITY) as clip:
+def write_clip(
+    name: Path, frames: Iterable[Frame], longest_side: int = LONGEST_SIDE, quality: int = _QUALITY
+) -> None:
+    with VideoWriter(name.with_suffix(".mp4"), quality, _PRESET) as clip:
         for frame in frames:
-            clip.write(frame.t, within_limit(frame.image))
+            clip.write(frame.t, shrink_to(frame.image, longest_side))
 
 
 def clip_of(name: Path, replay: Replay) -> Path:
@@ -89,15 +90,6 @@ def still_of(clip: Path, replay: Replay) -> bytes:
 
 def original_of(video: Path) -> Original:
     return Original(path=quote(os.fsencode(video.resolve())), size=video.stat().st_size)
-
-
-def within_limit(image: Image) -> Image:
-    scale = _LONGEST_SIDE / max(image.shape[:2])
-    if scale >= 1:
-        return image
-    size = [max(1, round(side * scale)) for side in image.shape[1::-1]]
-    # Averaging is slow, and is needed only where pixels would be skipped.
-    return cv2.resize(image, size, interpolation=cv2.INTER_AREA if scale < 0.5 else cv2.INTER_LINEAR)
 
 
 def original_frames(original: Original, times: list[float]) -> Iterator[Frame]:

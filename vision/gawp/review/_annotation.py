@@ -1,9 +1,7 @@
 """The video again, with the cards, the hands and each call drawn on it, and the scores below."""
 
-import math
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cache
 from itertools import takewhile
 from pathlib import Path
 
@@ -13,13 +11,14 @@ import PIL.Image
 from PIL import ImageDraw
 
 from gawp._arrays import Array, Image
-from gawp.artwork._palette import CHARCOAL, INK_COLOURS, LETTER_COLOURS, WHITE, Rgb
 from gawp.capture._photos import encode_jpeg
 from gawp.capture._video import open_source
 from gawp.capture._writing import VideoWriter
-from gawp.replay._marks import CardMark, Marks
+from gawp.drawing._lettering import Lettering
+from gawp.drawing._marks import draw_card, draw_hand, draw_highlight
+from gawp.drawing._palette import CHARCOAL, PINK, WHITE, Rgb
+from gawp.replay._marks import Marks
 from gawp.review._footage import Footage, Progress
-from gawp.review._lettering import Lettering
 from gawp.review._scoring import Moment, Review
 
 _LONGEST_SIDE = 960  # pixels: every card can be read, and encoding costs half of what 1280 would
@@ -27,14 +26,10 @@ _LEAST_WIDTH = 640  # pixels, for the words
 FRAME_SECONDS = 0.03  # at least, between frames: all of 30 a second, half of 60
 _CAPTION_SECONDS = 5.0  # for which a call stays up
 _POSTER_WIDTH, _POSTER_QUALITY = 480, 72
-_TEXT, _LINE, _MARGIN, _CHIP = 19, 26, 10, 14  # pixels
+_TEXT, _LINE, _MARGIN = 19, 26, 10  # pixels
 _CAPTION_LINES = 2
 _ASKED: Rgb = (255, 201, 40)
-_UNREAD: Rgb = (255, 150, 40)
 _OUTCOMES: dict[str, Rgb] = {"right": (79, 220, 155), "wrong": (255, 138, 125), "asked": _ASKED}
-_HAND: Rgb = (130, 225, 255)
-_TAKEN: Rgb = (255, 140, 220)  # until the call: like no ink, and not like a white border
-_TAKEN_SCALE = 1.2  # the mark stands clear of the card
 
 
 def annotate_video(footage: Footage, review: Review, path: Path, progress: Progress) -> dict[int, bytes]:
@@ -89,43 +84,15 @@ def _fitted(image: Image) -> Image:
 def _draw_table(picture: Image, marks: Marks, scale: Array) -> None:
     for card in marks.cards:
         if not card.covered:
-            _draw_card(picture, card, np.rint(card.outline * scale).astype(np.int32))
+            draw_card(picture, card.outline * scale, card.colours)
     for hand in marks.hands:
-        x, y = (hand.x, hand.y) * scale
-        across, down = math.sin(math.radians(hand.direction)), -math.cos(math.radians(hand.direction))
-        arm = [(round(x + reach * across), round(y + reach * down)) for reach in (16, 60)]
-        for colour, thickness in ((CHARCOAL, 6), (_HAND, 3)):
-            cv2.circle(picture, (round(x), round(y)), 16, colour[::-1], thickness, cv2.LINE_AA)
-            cv2.line(picture, arm[0], arm[1], colour[::-1], thickness, cv2.LINE_AA)
-
-
-def _draw_card(picture: Image, card: CardMark, corners: Array) -> None:
-    """An outline, and its colours astride its top."""
-    cv2.polylines(picture, [corners], True, (WHITE if card.colours else _UNREAD)[::-1], 1, cv2.LINE_AA)
-    tag, (xs, ys) = _tag(card.colours or "?"), corners.T.tolist()
-    left, top = max(0, sum(xs) // 4 - tag.shape[1] // 2), max(0, min(ys) - _CHIP // 2)
-    room = picture[top : top + tag.shape[0], left : left + tag.shape[1]]
-    room[:] = tag[: room.shape[0], : room.shape[1]]
-
-
-@cache
-def _tag(inks: str) -> Image:
-    """A lettered chip for each rectangle."""
-    tag = np.full((_CHIP + 1, len(inks) * _CHIP + 1, 3), CHARCOAL[::-1], np.uint8)
-    for place, ink in enumerate(inks):
-        tag[1:-1, place * _CHIP + 1 : (place + 1) * _CHIP] = INK_COLOURS.get(ink, _UNREAD)[::-1]
-        corner, colour = (place * _CHIP + 3, _CHIP - 3), LETTER_COLOURS.get(ink, CHARCOAL)[::-1]
-        cv2.putText(tag, ink, corner, cv2.FONT_HERSHEY_SIMPLEX, 0.38, colour, 1, cv2.LINE_AA)
-    return tag
+        draw_hand(picture, (hand.x, hand.y) * scale, hand.direction)
 
 
 def _draw_take(picture: Image, moment: Moment, t: float, scale: Array) -> None:
-    colour = _OUTCOMES[moment.outcome] if t >= moment.span.called else _TAKEN
+    colour = _OUTCOMES[moment.outcome] if t >= moment.span.called else PINK
     for place in moment.span.take.places if moment.span.take else ():
-        middle = np.mean(place, axis=0)
-        outline = np.rint((middle + (place - middle) * _TAKEN_SCALE) * scale).astype(np.int32)
-        for ink, thickness in ((CHARCOAL, 6), (colour, 3)):
-            cv2.polylines(picture, [outline], True, ink[::-1], thickness, cv2.LINE_AA)
+        draw_highlight(picture, place * scale, colour)
 
 
 def _poster(picture: Image) -> bytes:

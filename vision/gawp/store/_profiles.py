@@ -12,6 +12,7 @@ import numpy as np
 
 from gawp._arrays import Array
 from gawp._errors import GawpError
+from gawp._invocation import command_line
 from gawp.reading._design import SIDE, Design
 from gawp.reading._lessons import Lesson
 from gawp.reading._look import Colour, Look
@@ -43,7 +44,7 @@ def load_profile(name_or_file: str | None) -> Look | None:
         return None
     if Path(name).is_file():
         return _read(Path(name))
-    known = ", ".join(list_profiles()) or "none; `gawp calibrate` makes one"
+    known = ", ".join(list_profiles()) or f"none; {command_line('calibrate')} makes one"
     raise GawpError(f"{name}: no such profile or file. Saved profiles: {known}")
 
 

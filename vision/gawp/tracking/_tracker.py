@@ -46,13 +46,16 @@ class Tracker:
         if self._scene:
             self._scene.reader.use_profile(profile)
 
+    @property
+    def next_look(self) -> float:
+        """The earliest time of a frame that is worth looking at."""
+        if not (scene := self._scene):
+            return -math.inf
+        return scene.t + (_BUSY_SECONDS if scene.t - scene.stirred_at < CALM_SECONDS else _IDLE_SECONDS)
+
     def wants(self, t: float) -> bool:
-        """Whether a frame at that time is worth looking at."""
-        scene = self._scene
-        if not scene:
-            return True
-        busy = scene.t - scene.stirred_at < CALM_SECONDS
-        return not 0 <= t - scene.t < (_BUSY_SECONDS if busy else _IDLE_SECONDS)
+        """Return whether a frame at that time is worth looking at. So is one of another recording."""
+        return not (self._scene and self._scene.t <= t < self.next_look)
 
     def observe(self, t: float, image: Image) -> Observation:
         self._scene = self._scene or _Scene(t, image, Reader(self._profile), self._keys)

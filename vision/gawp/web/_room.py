@@ -12,7 +12,6 @@ from pydantic import AfterValidator, BaseModel, ValidationError
 from pydantic_core import from_json, to_json
 
 from gawp._errors import GawpError
-from gawp._invocation import respell
 from gawp._names import tidy_name
 from gawp.store._log import Log
 from gawp.web._joining import Invitation
@@ -188,7 +187,7 @@ class Room:
         try:
             yield
         except GawpError as error:
-            self.tell({"type": "error", "message": respell(str(error))}, to)
+            self.tell({"type": "error", "message": str(error)}, to)
         except Exception:
             logging.getLogger(__name__).exception("A message could not be handled.")
             self.tell({"type": "error", "message": "That went wrong. The terminal has the details."}, to)

@@ -21,7 +21,6 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from gawp._errors import GawpError
-from gawp._invocation import respell
 from gawp.web._guard import Guard
 from gawp.web._joining import Invitation
 from gawp.web._outbox import Outbox
@@ -105,7 +104,7 @@ def build_app(site: Site, invitation: Invitation | None) -> ASGIApp:
 
 
 async def _refuse(_: Request, error: Exception) -> Response:
-    return JSONResponse({"error": respell(str(error))}, _STATUSES.get(type(error), 400))
+    return JSONResponse({"error": str(error)}, _STATUSES.get(type(error), 400))
 
 
 _STATUSES = {Forbidden: 403, TooLarge: 413, Busy: 429}

@@ -1,29 +1,35 @@
-"""Messages that were written for a terminal, put so that they can be followed on the page."""
-
-import re
+"""Errors and warnings in the page's words. Those whose cure is a command in a terminal have a button here."""
 
 from pydantic import ValidationError
 
-from gawp._invocation import respell
-from gawp.reading._advice import TEACHING
+from gawp._errors import GawpError
+from gawp.capture._photos import PhotoError
+from gawp.capture._video import NotAVideoError
+from gawp.reading._advice import name_cards
+from gawp.reading._calibration import CalibrationError
+from gawp.reading._table import UNKNOWN_DECK, TableWarning
 
-_FOR_THE_PAGE = {
-    "; try `gawp watch`": "",
-    ". `gawp scan` reads photos": ". Use Check a photo for that.",
-    TEACHING: "Press Teach the deck.",
-    "cannot calibrate: ": "I cannot learn from this: ",
-    ", or set GAWP_HOME to another folder": "",
-}
-_PHOTO = re.compile(r"the photo: (.)(.*?)\.?", re.DOTALL)
 _LIMITS = {"ge": "at least", "le": "at most"}
 
 
-def for_page(message: str) -> str:
-    for terminal, page in _FOR_THE_PAGE.items():
-        message = message.replace(terminal, page)
-    if photo := _PHOTO.fullmatch(message):
-        return f"I cannot use that as a photo. {photo[1].upper()}{photo[2]}."
-    return respell(message)
+def error_for_page(error: GawpError) -> str:
+    match error:
+        case PhotoError(cause=cause):
+            return f"I cannot use that as a photo. {cause[0].upper()}{cause[1:]}."
+        case NotAVideoError():
+            return "That is a photo, and not a video. Use Check a photo for it."
+        case CalibrationError(cause=cause, warnings=warnings):
+            return f"I cannot learn from this: {cause}{' '.join(map(warning_for_page, warnings))}"
+    return str(error)
+
+
+def warning_for_page(warning: TableWarning) -> str:
+    if warning.code == UNKNOWN_DECK:
+        return "I see cards, but of a deck that I do not know. Press Teach the deck."
+    if warning.code == "unclear":
+        cure = "Clear it of glare and shadows. If it is the deck, press Teach the deck."
+        return f"I am not sure of {name_cards(warning._cards)}. {cure}"
+    return warning.message
 
 
 def in_words(error: ValidationError) -> str:

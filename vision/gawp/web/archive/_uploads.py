@@ -24,7 +24,7 @@ from gawp.review._terms import Terms
 from gawp.rules._settings import GAMES
 from gawp.store._files import make_folder
 from gawp.store._home import data_home
-from gawp.web._wording import for_page
+from gawp.web._wording import error_for_page
 
 MAX_VIDEO_BYTES = 16_000_000_000  # over half an hour of a phone's 4K
 _SPARE_BYTES = 500_000_000  # left free on the disk, for the game and its replays
@@ -153,7 +153,7 @@ class Uploads:
         except WhichGameError as error:
             news = {"fault": f"{error} Choose the game, and review it again.", "likely": error.likely}
         except GawpError as error:
-            news = {"fault": for_page(str(error)).replace(str(self._copy.absolute()), name)}
+            news = {"fault": error_for_page(error).replace(str(self._copy.absolute()), name)}
         except Exception:
             logging.getLogger(__name__).exception("A video could not be reviewed.")
             news = {"fault": "That went wrong. The terminal has the details."}

@@ -12,7 +12,6 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from gawp._errors import GawpError
-from gawp._invocation import respell
 from gawp.capture._photos import encode_jpeg, load_photo
 from gawp.evaluation._cases import run_case
 from gawp.evaluation._fixtures import own_photos_in
@@ -117,7 +116,7 @@ class Labelling:
             "width": draft.table.width,
             "height": draft.table.height,
             "cards": draft.cards,
-            "warnings": [respell(warning.message) for warning in draft.table.warnings],
+            "warnings": [warning.message for warning in draft.table.warnings],
             "checked": draft.checked,
             "stamp": draft.stamp,
         })  # fmt: skip

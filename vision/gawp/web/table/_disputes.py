@@ -12,16 +12,16 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from gawp._errors import GawpError
-from gawp._scan import scan_photo
 from gawp.capture._photos import load_photo
 from gawp.reading._look import Look
+from gawp.reading._photos import scan_photo
+from gawp.replay._recorder import as_jpeg
 from gawp.rules._calls import match_name
 from gawp.rules._cards import Card
 from gawp.rules._verdicts import judge
 from gawp.store._log import Log
 from gawp.web._room import Client
-from gawp.web._wording import for_page
-from gawp.web.table._eyes import as_jpeg
+from gawp.web._wording import error_for_page, warning_for_page
 
 # The number is the version of the format. The picture is kept apart, since it never changes.
 _PHOTO_KEY, _PICTURE_KEY = "disputed photo 1", "disputed picture 1"
@@ -74,7 +74,7 @@ def read_photo(data: bytes, profile: Look | None, sender: Client) -> tuple[Photo
     try:
         loaded = load_photo(data)
     except GawpError as error:
-        raise GawpError(for_page(str(error))) from None
+        raise GawpError(error_for_page(error)) from None
     table = scan_photo(loaded, profile)
     photo = Photo(
         id=secrets.token_hex(8),
@@ -84,7 +84,7 @@ def read_photo(data: bytes, profile: Look | None, sender: Client) -> tuple[Photo
         width=table.width,
         height=table.height,
         cards=[PhotoCard.model_validate(seen.to_json()) for seen in table.cards],
-        warnings=[for_page(warning.message) for warning in table.warnings],
+        warnings=[warning_for_page(warning) for warning in table.warnings],
         chosen=[seen.id for seen in table.cards] if len(table.cards) in (2, 3) else [],
     )
     return photo, "data:image/jpeg;base64," + base64.b64encode(as_jpeg(loaded.image)).decode()

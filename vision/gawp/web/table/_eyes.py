@@ -8,8 +8,6 @@ from dataclasses import dataclass
 from functools import partial
 from queue import SimpleQueue
 
-import cv2
-
 from gawp._arrays import Image
 from gawp._errors import GawpError
 from gawp.capture._frames import Frame
@@ -18,15 +16,14 @@ from gawp.reading._table import Table
 from gawp.referee._events import Event
 from gawp.referee._referee import Referee
 from gawp.referee._view import View
-from gawp.replay._recorder import Recorder
+from gawp.replay._recorder import Recorder, as_jpeg
 from gawp.web._room import Room
 from gawp.web.table._feeds import Feed
 from gawp.web.table._held_up import HeldUp
 
 _PREVIEW_SECONDS = 0.05  # at least, between pictures for the page: every frame at 15 fps, half at 30
-_PREVIEW_SIDE = 1280  # pixels
+_SHORTEST_REST_SECONDS = 0.06  # The page waits this long between frames anyway.
 _POSITION_SECONDS = 0.25  # the steps in which a recording's progress is reported
-_JPEG_QUALITY = 80
 _GOODBYE_SECONDS = 5.0  # Python aborts if it exits while a thread is inside OpenCV.
 
 
@@ -99,9 +96,10 @@ class Eyes:
 
     def _handle(self, referee: Referee, frame: Frame) -> None:
         fresh, self.image = frame.image is not self.image, frame.image
+        jpeg = None
         try:
             if self._wants(frame.t):
-                self._look(referee, frame)
+                jpeg = self._look(referee, frame)
                 self.fault = None
         except Exception:  # One bad frame must not end the evening.
             if self.fault is None:
@@ -112,9 +110,10 @@ class Eyes:
         if self._preview_due(frame.t) and (fresh or frame.t - self._previewed >= 1):
             self._previewed = frame.t
             if loop := self._room.loop:
-                loop.call_soon_threadsafe(self._room.show, as_jpeg(frame.image))
+                loop.call_soon_threadsafe(self._room.show, jpeg or as_jpeg(frame.image))
 
-    def _look(self, referee: Referee, frame: Frame) -> None:
+    def _look(self, referee: Referee, frame: Frame) -> bytes:
+        """Referee one frame, and return it as a JPEG."""
         while not self._orders.empty():
             meant, action = self._orders.get()
             with suppress(GawpError):  # A corrected card has been taken meanwhile, as the page will show.
@@ -126,21 +125,21 @@ class Eyes:
         events = [] if held_up and self.in_game else referee.update(frame.t, frame.image)
         position = self.feed.position // _POSITION_SECONDS * _POSITION_SECONDS
         report = Report(referee.view, held_up, position, self.feed.ended)
-        self.recorder.add(frame.t, frame.image, report.view, events)
+        jpeg = self.recorder.add(frame.t, frame.image, report.view, events, frame.jpeg)
         if events or referee is not self._sent_for or report != self._sent:
             self._sent, self._sent_for = report, referee
             self._room.run(partial(self._deliver, referee, report, events))
+        self._ask_for_rest(referee)
+        return jpeg
+
+    def _ask_for_rest(self, referee: Referee) -> None:
+        """Tell the laptop's page how long it need send no frame, since the referee would pass over it."""
+        seconds = self.feed.seconds_until(referee.next_look)
+        if self.feed.kind == "browser" and seconds > _SHORTEST_REST_SECONDS and (loop := self._room.loop):
+            rest = {"type": "rest", "seconds": seconds}
+            loop.call_soon_threadsafe(self._room.tell, rest, lambda client: client.is_host)
 
     def _deliver(self, referee: Referee, report: Report, events: Sequence[Event]) -> None:
         if referee is self._referee:  # else it was watching the game before this one
             self.report = report
             self._on_sight(events)
-
-
-def as_jpeg(image: Image) -> bytes:
-    """Small enough for a page."""
-    scale = _PREVIEW_SIDE / max(image.shape[:2])
-    if scale < 1:
-        size = [max(1, round(side * scale)) for side in image.shape[1::-1]]
-        image = cv2.resize(image, size, interpolation=cv2.INTER_AREA)
-    return cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, _JPEG_QUALITY])[1].tobytes()

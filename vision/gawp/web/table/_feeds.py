@@ -10,12 +10,11 @@ from itertools import count
 from pathlib import Path
 from typing import Literal
 
-import cv2
-import numpy as np
 import PIL.Image
 
 from gawp._errors import GawpError
 from gawp.capture._frames import Frame, SourceAlert, Wanted
+from gawp.capture._photos import decode_frame
 from gawp.capture._video import open_source
 from gawp.web._room import Client
 from gawp.web.table._clock import Clock
@@ -49,6 +48,9 @@ class Feed(ABC):
 
     @abstractmethod
     def frames(self, wanted: Wanted) -> Iterator[Frame]: ...
+
+    def seconds_until(self, t: float) -> float:
+        return t - self._clock.now()
 
     def cue(self, seconds: float) -> None:  # noqa: B027
         """A recording goes on from there."""
@@ -93,11 +95,8 @@ class BrowserFeed(Feed):
             if self._closed or newest is None:
                 return
             t, jpeg = newest
-            if (
-                wanted(t)
-                and (image := cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)) is not None
-            ):
-                yield Frame(t, image)
+            if wanted(t) and (image := decode_frame(jpeg)) is not None:
+                yield Frame(t, image, jpeg)
 
     def close(self) -> None:
         with self._arrival:

@@ -3,20 +3,22 @@
 import asyncio
 import base64
 import secrets
+from collections.abc import Callable
+from functools import partial
 
 from pydantic import Field
 
 from gawp._arrays import Image
 from gawp._errors import GawpError
-from gawp._scan import guess_cards
 from gawp.capture._photos import Photo, photo_from_array
 from gawp.evaluation._labelling import guesses_in, sample_of
 from gawp.evaluation._sidecars import MOST_LABELS, SIZE_LIMIT, Label
 from gawp.reading._calibration import Calibration, calibrate, learn_deck
+from gawp.reading._photos import guess_cards
+from gawp.replay._recorder import as_jpeg
 from gawp.store._profiles import save_profile
 from gawp.web._room import Client, Message, parse_json
-from gawp.web._wording import for_page
-from gawp.web.table._eyes import as_jpeg
+from gawp.web._wording import error_for_page
 from gawp.web.table._session import Session
 
 PROFILE_NAME = "table"
@@ -63,19 +65,20 @@ class Teaching:
         if answers.spread not in self._spreads:
             raise GawpError("That picture is no longer the latest. Take it again.")
         sample = sample_of(self._spreads[answers.spread], answers.cards)
-        try:
-            return self._use(await asyncio.to_thread(learn_deck, [sample]))
-        except GawpError as error:
-            raise GawpError(for_page(str(error))) from None
+        return await self._learn(partial(learn_deck, [sample]))
 
     async def _learn_unaided(self, *_: object) -> object:
         images = []
         for _frame in range(_CALIBRATION_FRAMES):
             images.append(self._picture())
             await asyncio.sleep(_CALIBRATION_STEP_SECONDS)
-        return self._use(await asyncio.to_thread(calibrate, images))
+        return await self._learn(partial(calibrate, images))
 
-    def _use(self, calibration: Calibration) -> object:
+    async def _learn(self, learn: Callable[[], Calibration]) -> object:
+        try:
+            calibration = await asyncio.to_thread(learn)
+        except GawpError as error:
+            raise GawpError(error_for_page(error)) from None
         save_profile(PROFILE_NAME, calibration.look, calibration.summary())
         self._session.use_profile(PROFILE_NAME)
         return {"learnt": calibration.summary()}

@@ -15,7 +15,7 @@ from gawp.rules._settings import GAMES, describe
 from gawp.rules._view import view
 from gawp.store._standings import is_unnamed, local_time
 from gawp.web._room import Client
-from gawp.web._wording import for_page
+from gawp.web._wording import warning_for_page
 from gawp.web.table._disputes import check
 from gawp.web.table._history import history
 from gawp.web.table._session import Session
@@ -79,8 +79,7 @@ def match_size(session: Session) -> int | None:
 
 def trouble(session: Session) -> str | None:
     """What keeps the referee from working, and its cure."""
-    fault = (session.scorer.save_fault if session.scorer else None) or session.blindness
-    return fault and for_page(fault)
+    return (session.scorer.save_fault if session.scorer else None) or session.blindness
 
 
 def _for_phone(game: dict[str, Any]) -> dict[str, Any]:
@@ -98,7 +97,7 @@ def _held_up(session: Session) -> dict[str, Any] | None:
     faces = [seen.colours for seen in table.cards if seen.colours]
     if len(faces) == len(table.cards):
         return check(faces, match_size(session))
-    cures = [for_page(warning.message) for warning in table.warnings]
+    cures = [warning_for_page(warning) for warning in table.warnings]
     cards = [seen.colours for seen in table.cards]
     return {"valid": None, "text": "I can’t read them all", "cards": cards, "reasons": [], "cures": cures}
 
@@ -147,7 +146,7 @@ def _picture(session: Session) -> dict[str, Any]:
 
 def _advice(seen: View) -> dict[str, Any]:
     unread = sum(card.card is None for card in seen.cards)
-    cures = [for_page(warning.message) for warning in seen.warnings if warning.code != "no_cards"]
+    cures = [warning_for_page(warning) for warning in seen.warnings if warning.code != "no_cards"]
     if not seen.cards and any(warning.code in LIGHT_FAULTS for warning in seen.warnings):
         return {"good": False, "text": "I can’t tell the colours apart.", "cures": cures}
     if any(warning.code == UNKNOWN_DECK for warning in seen.warnings):
@@ -189,6 +188,6 @@ def _game(sheet: Scoresheet, revision: int, past: bool) -> dict[str, Any]:
 def _past(saved: SavedGame) -> dict[str, Any]:
     return {
         "started": local_time(saved.sheet.started).isoformat(),
-        "notes": [for_page(note) for note in saved.sheet.notes],
+        "notes": saved.sheet.notes,
         "other_games": len(saved.other_games()),
     }

@@ -26,7 +26,8 @@ export let cameraFault = null;
 
 export function startCamera() {
   // A posted frame would take down the “Reconnecting” banner while the buttons still had no socket.
-  film(video, app.link, { frameMs: FRAME_MS, wanted: () => app.link.online });
+  const rest = film(video, app.link, { frameMs: FRAME_MS, wanted: () => app.link.online });
+  on("rest", ({ seconds }) => rest(seconds));
   video.onresize = () => video.videoWidth && shape(video.videoWidth, video.videoHeight);
   navigator.mediaDevices?.addEventListener("devicechange", listCameras);
 }

@@ -9,14 +9,13 @@ import PIL.Image
 from PIL import ImageDraw, ImageFont
 
 from gawp._arrays import Array, Image
-from gawp.artwork._palette import CHARCOAL, INK_COLOURS, LETTER_COLOURS, WHITE, Rgb
+from gawp.drawing._palette import CHARCOAL, INK_COLOURS, LETTER_COLOURS, ORANGE, WHITE, Rgb
 from gawp.reading._table import SeenCard, Table
 
 _OVERSAMPLING = 2  # Pillow draws with hard edges, which shrinking smooths
 _ARROW_COLOURS: tuple[Rgb, ...] = (  # none like an ink
     (255, 255, 255), (94, 234, 170), (255, 140, 220), (130, 225, 255), (200, 170, 255), (200, 245, 110),
 )  # fmt: skip
-_UNREAD: Rgb = (255, 150, 40)
 _BOW = 0.14  # of an arrow's length: a straight one would run over the other cards of its row
 _SMALLEST_UNIT = 13  # pixels: the least height of a legible label
 
@@ -29,7 +28,7 @@ def annotate(image: Image, table: Table, threes: bool = False) -> Image:
     outlines = {seen.id: (np.array(seen.corners) + 0.5) * scale for seen in table.cards}
     pen = _Pen(layer, _unit(list(outlines.values()), layer.width))
     for seen in table.cards:
-        pen.outline(outlines[seen.id], WHITE if seen.card else _UNREAD)
+        pen.outline(outlines[seen.id], WHITE if seen.card else ORANGE)
     matches: Sequence[tuple[int, ...]] = [(*ids, ids[0]) for ids in table.threes] if threes else table.pairs
     for match, colour in zip(matches, cycle(_ARROW_COLOURS)):
         for winner, loser in pairwise(match):
@@ -89,7 +88,7 @@ class _Pen:
         for place, ink in enumerate(seen.colours or "?"):
             middle = left + (1.58 + 0.83 * place) * unit
             chip = (middle - 0.38 * unit, top + 0.12 * unit, middle + 0.38 * unit, top + 0.88 * unit)
-            self._draw.rounded_rectangle(chip, 0.18 * unit, fill=INK_COLOURS.get(ink, _UNREAD))
+            self._draw.rounded_rectangle(chip, 0.18 * unit, fill=INK_COLOURS.get(ink, ORANGE))
             self._text(middle, top, ink, LETTER_COLOURS.get(ink, CHARCOAL))
 
     def _line(self, points: Array, colour: Rgb, width: float) -> None:

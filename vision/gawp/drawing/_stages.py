@@ -4,6 +4,8 @@ import cv2
 import numpy as np
 
 from gawp._arrays import Array, Image
+from gawp.drawing._marks import draw_label, draw_outline
+from gawp.drawing._palette import GREEN, ORANGE, PINK, Rgb
 from gawp.reading._faces import Faces
 from gawp.reading._inspector import PRESENT
 from gawp.reading._patches import PATCH
@@ -11,39 +13,32 @@ from gawp.reading._reader import Reading
 from gawp.reading._rings import ring_points
 from gawp.reading._vetting import Vetted
 
-_GREEN, _ORANGE, _PINK, _WHITE = (80, 230, 80), (0, 150, 255), (255, 80, 255), (255, 255, 255)
 _PLAN_SIDE = 900  # pixels
 _TILE = 4 * PATCH
 _TILES_ACROSS = 6
 
 
 def stage_pictures(image: Image, reading: Reading) -> dict[str, Image]:
-    """By name, in order. Stages that the reading did not reach are left out."""
+    """Return the pictures by name, in order. Stages that the reading did not reach are left out."""
     inspected, vetted, faces = reading.inspected, reading.vetted, reading.faces
     present = inspected.presence > PRESENT
-    checked = _outlined(
-        _outlined(image, inspected.quads[~present], _ORANGE), inspected.quads[present], _GREEN
-    )
+    checked = _outlined(_outlined(image, inspected.quads[~present], ORANGE), inspected.quads[present], GREEN)
     for quad, presence in zip(inspected.quads, inspected.presence, strict=True):
-        _label(checked, f"{presence:.2f}", quad.mean(axis=0))
-    stages = {"1-proposed": _outlined(image, reading.proposals, _PINK), "2-inspected": checked}
+        draw_label(checked, f"{presence:.2f}", quad.mean(axis=0))
+    stages = {"1-proposed": _outlined(image, reading.proposals, PINK), "2-inspected": checked}
     if vetted and faces:
-        kept = _outlined(_outlined(image, vetted.cards.quads, _GREEN), vetted.holes, _ORANGE)
-        stages["3-kept"] = _outlined(kept, vetted.suspects, _PINK)
+        kept = _outlined(_outlined(image, vetted.cards.quads, GREEN), vetted.holes, ORANGE)
+        stages["3-kept"] = _outlined(kept, vetted.suspects, PINK)
         stages["4-table-plane"] = _plan(image, vetted)
         stages["5-rings"] = _ring_sheet(vetted, faces)
     return stages
 
 
-def _outlined(image: Image, quads: Array, colour: tuple[int, int, int]) -> Image:
-    return cv2.polylines(image.copy(), list(quads.round().astype(np.int32)), True, colour, 2, cv2.LINE_AA)
-
-
-def _label(picture: Image, text: str, origin: Array) -> None:
-    x, y = origin.astype(int).tolist()
-    (width, height), drop = cv2.getTextSize(text, cv2.FONT_HERSHEY_SIMPLEX, 0.55, 1)
-    cv2.rectangle(picture, (x - 2, y - height - 2), (x + width + 2, y + drop), (0, 0, 0), -1)
-    cv2.putText(picture, text, (x, y), cv2.FONT_HERSHEY_SIMPLEX, 0.55, _WHITE, 1, cv2.LINE_AA)
+def _outlined(image: Image, quads: Array, colour: Rgb) -> Image:
+    picture = image.copy()
+    for quad in quads:
+        draw_outline(picture, quad, colour)
+    return picture
 
 
 def _plan(image: Image, vetted: Vetted) -> Image:
@@ -53,7 +48,7 @@ def _plan(image: Image, vetted: Vetted) -> Image:
     grid = np.indices((_PLAN_SIDE, _PLAN_SIDE)).T / zoom + flat.min(axis=(0, 1)) - 0.5
     x, y = np.moveaxis(vetted.plane.unflatten(grid).astype(np.float32), 2, 0)
     plan = cv2.remap(image, x, y, cv2.INTER_LINEAR)
-    _label(plan, f"{vetted.plane.tilt:.0f} degrees from overhead", np.array([10, 24]))
+    draw_label(plan, f"{vetted.plane.tilt:.0f} degrees from overhead", np.array([10, 24]))
     return plan
 
 
@@ -64,10 +59,10 @@ def _ring_sheet(vetted: Vetted, faces: Faces) -> Image:
     for index, points in enumerate(ring_points(seen.boxes, seen.moves)):
         tile = cv2.resize(seen.patches[index], (_TILE, _TILE), interpolation=cv2.INTER_NEAREST)
         for point in (points.reshape(-1, 2) * _TILE / PATCH).astype(int).tolist():
-            cv2.circle(tile, point, 1, _GREEN, -1)
+            cv2.circle(tile, point, 1, GREEN, -1)
         for ring, colour in enumerate(seen.colours[index]):
             tile[:20, 24 * ring : 24 * ring + 22] = colour[::-1]
-        _label(
+        draw_label(
             tile,
             f"{index + 1} {faces.cards[index] or '?'} {faces.confidence[index]:.3f}",
             np.array([4, _TILE - 8]),
