@@ -70,5 +70,5 @@ def leap(clock: Clock, t: float) -> None:
 if __name__ == "__main__":
     patch.object(Clock, "reach", leap).start()
     # Encoding every preview would be most of the run. A leak would still show at one a second.
-    patch("gawp.web.table._eyes._PREVIEW_SECONDS", 1.0).start()
+    patch("gawp.web.table._referee_thread._PREVIEW_SECONDS", 1.0).start()
     main()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import av
 
-from gawp._arrays import Image
+from gawp.common._arrays import Image
 from gawp.web.table._demo import VIDEO
 
 _ROOT = Path(__file__).resolve().parents[1]

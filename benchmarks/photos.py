@@ -12,7 +12,7 @@ import pillow_heif
 from benchmarks.figures import Figure
 from benchmarks.inputs import photo_sets
 from benchmarks.meters import GAWP, cost_of, cpu_seconds, gawp, stage_shares
-from gawp.cli._scan import EXAMPLE
+from gawp.cli.photos._scan import EXAMPLE
 
 STAGES = {
     "gawp.capture._photos": "decoding",

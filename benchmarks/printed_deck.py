@@ -13,9 +13,9 @@ import numpy as np
 import pypdfium2
 
 import gawp
-from gawp._arrays import Image
 from gawp.artwork._deck import _printing_order, deck_pdf
 from gawp.artwork._faces import CARD_HEIGHT, CARD_WIDTH
+from gawp.common._arrays import Image
 from gawp.evaluation._scoring import score
 from gawp.evaluation._sidecars import Sidecar
 from synthetic.photos import tables, trials

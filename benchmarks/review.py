@@ -8,7 +8,7 @@ from benchmarks.figures import Figure
 from benchmarks.inputs import FPS, frames_of, games, looped
 from benchmarks.meters import GAWP, cost_of, cpu_seconds
 from gawp.referee._view import View
-from gawp.replay._recorder import Recorder
+from gawp.replay._recorder import ReplayBuffer
 
 ROUNDS = 2
 LONGER = 10
@@ -34,7 +34,7 @@ def measure(scratch: Path) -> Iterator[Figure]:
     )
 
     images = list(islice(frames_of(video), 2 * FPS))
-    recorder = Recorder()
+    recorder = ReplayBuffer()
     (seconds,) = cpu_seconds(
         lambda: [recorder.add(at / FPS, image, View()) for at, image in enumerate(images)]
     )

@@ -11,9 +11,9 @@ from benchmarks.figures import Figure
 from benchmarks.inputs import games, looped, photo_sets
 from benchmarks.meters import GAWP, cost_of, cpu_seconds, gawp
 from gawp.play._scoresheet import Played, Scoresheet
-from gawp.rules import _moves as moves
-from gawp.rules._cards import FACES
-from gawp.rules._settings import Settings
+from gawp.rules.cards._cards import FACES
+from gawp.rules.terms import _moves as moves
+from gawp.rules.terms._settings import Settings
 from gawp.store._log import Log
 
 EVENTS = 1000  # several long games' worth
@@ -77,7 +77,7 @@ def play(sheet: Scoresheet, count: int) -> None:
         for move in (
             moves.Layout(t=t, cards=tuple(layout)),
             moves.Shout(t=t + 1, player=player),
-            moves.Take(t=t + 2, player=player, cards=tuple(layout[:2]), valid=False),
+            moves.CardsTaken(t=t + 2, player=player, cards=tuple(layout[:2]), valid=False),
         ):
             sheet.play(Played(move=move))
 

@@ -17,7 +17,7 @@ import gawp
 from gawp.capture._video import open_source
 from gawp.capture._writing import VideoWriter
 from gawp.cli._app import run
-from gawp.cli._scan import EXAMPLE
+from gawp.cli.photos._scan import EXAMPLE
 from gawp.web.table._demo import VIDEO
 from synthetic.photos.example import FACES
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from gawp._invocation import STARTED_AS, program
+from gawp.common._messages import STARTED_AS, program
 
 ROOT = Path(__file__).parents[1]
 WINDOWS_STYLE = r'py "C:\Card games\run.py"'

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from gawp._statistics import median, quantile
+from gawp.common._arrays import median, quantile
 
 
 @pytest.mark.parametrize("count", range(1, 8))

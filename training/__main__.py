@@ -21,7 +21,7 @@ from pathlib import Path
 import cv2
 import torch
 
-from gawp._networks import WEIGHTS_VARIABLE
+from gawp.common._networks import WEIGHTS_VARIABLE
 from gawp.store._files import write_whole
 from training import calibration, listening, stages
 from training.recipe import QUICK, Recipe

@@ -9,13 +9,13 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from gawp._arrays import Array
-from gawp._networks import sigmoid
+from gawp.common._arrays import Array
+from gawp.common._networks import sigmoid
 from gawp.evaluation._scoring import Score, score
 from gawp.evaluation._sidecars import Sidecar, load_sidecar, sidecar_of
 from gawp.reading._confidence import FILE, LAPSE, load_models
 from gawp.reading._reader import Reading, read_in_full
-from gawp.rules._cards import FACES
+from gawp.rules.cards._cards import FACES
 from gawp.store._files import write_whole
 from synthetic.photos import trials
 from training.recipe import Recipe

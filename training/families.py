@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from numpy.random import Generator
 
-from gawp._arrays import Array
+from gawp.common._arrays import Array
 from gawp.hearing._enrolment import Voice
 from gawp.hearing._spectra import RATE, clip_at, levels
 from synthetic.audio.acoustics import at_level, mix, pink_noise

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.random import Generator
 
-from gawp._arrays import Array
+from gawp.common._arrays import Array
 from gawp.hearing._spectra import BANDS, REACH, VOICE_WEIGHTS, compress
 from training.utterances import DB_PER_LEVEL, KNOCK, SIZES, STEPS, TALK, Utterance
 from training.words import GAWP

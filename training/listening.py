@@ -14,7 +14,7 @@ import torch
 from numpy.random import default_rng
 
 from gawp.hearing._embedding import embed
-from gawp.hearing._recogniser import THRESHOLDS_FILE, Recogniser, Thresholds
+from gawp.hearing._recogniser import THRESHOLDS_FILE, ShoutRecogniser, Thresholds
 from gawp.store._files import write_whole
 from synthetic.audio.speech import STOCK_VOICES, Speaker
 from training import utterances
@@ -62,7 +62,7 @@ def fit_thresholds(folder: Path, recipe: Recipe, words: Path) -> Figures:
     """Set how often other words may pass for GAWP, and what a likeness of voices is worth."""
     odds, likenesses, pairs = [], [], []
     for _, family in _trials(words, recipe, series=0):
-        recogniser = Recogniser(family.voices, Thresholds(0, 0, 0, 0))
+        recogniser = ShoutRecogniser(family.voices, Thresholds(0, 0, 0, 0))
         for decoy in (embed(cry.clip) for cry in family.decoys):
             odds.append(decoy.gawp_odds)
             likenesses.append(recogniser.word_likeness(decoy))
@@ -88,7 +88,7 @@ def measure(_: Path, recipe: Recipe, words: Path) -> Figures:
     """Try it on other families of the same held-out speakers."""
     tallies = {kind: Counter[str]() for kind in KINDS}
     for kind, family in _trials(words, recipe, series=1):
-        recogniser, tally = Recogniser(family.voices), tallies[kind]
+        recogniser, tally = ShoutRecogniser(family.voices), tallies[kind]
         tally.update(shouts=len(family.shouts), other_words=len(family.decoys))
         tally["false"] += sum(recogniser.is_gawp(embed(cry.clip)) for cry in family.decoys)
         for player, clip in family.shouts:

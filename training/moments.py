@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 from numpy.random import Generator, default_rng
 
-from gawp._arrays import Array, Image
-from gawp.rules._cards import FACES
+from gawp.common._arrays import Array, Image
+from gawp.rules.cards._cards import FACES
 from gawp.tracking._segmenter import CARD_PIXELS
 from synthetic.photos.decks import any_deck, random_deck
 from synthetic.videos.games import Game, Room

@@ -12,8 +12,8 @@ import torch
 from numpy.random import Generator, default_rng
 from torch import Tensor, nn
 
-from gawp._arrays import Array, Image
-from gawp._networks import forget_networks
+from gawp.common._arrays import Array, Image
+from gawp.common._networks import forget_networks
 from gawp.reading._patches import as_batch
 from gawp.store._files import write_whole
 from synthetic.photos.tables import Render, Scene

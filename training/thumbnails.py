@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator, default_rng
 
-from gawp._arrays import Array, Image
+from gawp.common._arrays import Array, Image
 from gawp.tracking._segmenter import CARD_PIXELS, CELL, OWNER_UNIT, network_input
 from synthetic.photos.paint import clouds, random_colour, write
 from synthetic.photos.surfaces import random_surface, sample_photo

@@ -8,7 +8,7 @@ import numpy as np
 import parselmouth
 from numpy.random import Generator
 
-from gawp._arrays import Array
+from gawp.common._arrays import Array
 from gawp.hearing._spectra import HOP, RATE, WINDOW, band_energies, levels
 from synthetic.audio.acoustics import at_level, echo, reverberate, slap
 from synthetic.audio.speech import ACCENTS, Speaker, hasten, say, strain
@@ -29,8 +29,8 @@ _SPELLINGS = ("Gawp!", "Gawp!", "Gawp.", "Gawp?", "Gaup!", "Gop!")  # the last i
 _NEAR_WORDS = """stop top drop pop shop hop swap go got gone god gosh good goal call caught talk walk
     bought what not no oh wow ow up cup gap more four saw draw door all off odd hot lot dog ball
     taught thought hope nope on"""
-_FAR_WORDS = """yes yeah hey mine me here there snap pair three red blue yellow wait deal card cheat foul quick
-    now why who ouch ah help please sorry again hooray wrong right left found grab bingo never gotcha"""
+_FAR_WORDS = """yes yeah hey mine me here there snap pair three red blue yellow wait deal card cheat foul
+    quick now why who ouch ah help please sorry again hooray wrong right left found grab bingo never gotcha"""
 _PHRASES = (
     "got it", "got one", "got you", "oh no", "go on", "come on", "caught you", "stop it",
     "not that", "no way", "go away", "hold on", "my go", "all gone", "saw it", "what now",

@@ -17,8 +17,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from gawp._arrays import Array
 from gawp.capture._sound import read_whole_sound
+from gawp.common._arrays import Array
 from gawp.hearing._resampling import Resampler
 from gawp.hearing._spectra import HOP, RATE, WINDOW, levels
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gawp._arrays import Array
+from gawp.common._arrays import Array
 from gawp.hearing._spectra import RATE
 
 

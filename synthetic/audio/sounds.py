@@ -9,8 +9,8 @@ from pathlib import Path
 import av
 import numpy as np
 
-from gawp._arrays import Array
 from gawp.capture._sound import read_whole_sound
+from gawp.common._arrays import Array
 from gawp.hearing._spectra import RATE
 from synthetic.audio.acoustics import at_level, mix, pink_noise
 from synthetic.audio.speech import Speaker, shout, talk

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from gawp._arrays import Array
+from gawp.common._arrays import Array
 from gawp.hearing._spectra import RATE
 from synthetic.audio.acoustics import at_level, echo, mix, pink_noise, reverberate, slap
 from synthetic.audio.speech import Speaker, random_speakers, shout, talk

@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 import pytest
 
-from gawp._arrays import Image
+from gawp.common._arrays import Image
 
 MJPG, YUYV, GREY = (cv2.VideoWriter.fourcc(*code) for code in ("MJPG", "YUYV", "GREY"))
 FPS = 30

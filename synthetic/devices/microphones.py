@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from gawp._arrays import Array
+from gawp.common._arrays import Array
 from gawp.hearing._spectra import RATE
 
 

@@ -10,7 +10,7 @@ from typing import Self
 
 import cv2
 
-from gawp._arrays import Image
+from gawp.common._arrays import Image
 
 _BOUNDARY = b"--frame\r\n"
 

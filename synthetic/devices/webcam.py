@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from gawp._arrays import Image
 from gawp.capture._photos import encode_jpeg
+from gawp.common._arrays import Image
 from synthetic.photos.decks import Deck
 from synthetic.videos.games import Game, Room
 

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from gawp._arrays import Array, Image
+from gawp.common._arrays import Array, Image
 from gawp.reading._geometry import project
 from synthetic.photos.paint import Bgr, blend, clouds, filled, random_colour
 

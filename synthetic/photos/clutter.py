@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from gawp._arrays import Array, Image
+from gawp.common._arrays import Array, Image
 from synthetic.photos.decks import Deck, back, help_card, random_inks
 from synthetic.photos.paint import Bgr, cut_out, filled, random_colour, write
 from synthetic.photos.surfaces import sample_photo

@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 from numpy.random import Generator, default_rng
 
-from gawp._arrays import Array, Image
-from gawp.rules._cards import INKS
+from gawp.common._arrays import Array, Image
+from gawp.rules.cards._cards import INKS
 from synthetic.photos.finishes import TEXTURES, Texture, add_badge, add_lettering, inked, unsteady
 from synthetic.photos.paint import Bgr, blend, cut_out, filled, random_colour, write
 

@@ -1,6 +1,6 @@
 """The picture behind `gawp scan --example`. `python -m synthetic.photos.example` renders it again."""
 
-from gawp.cli._scan import EXAMPLE
+from gawp.cli.photos._scan import EXAMPLE
 from synthetic.photos.camera import Light
 from synthetic.photos.decks import Deck
 from synthetic.photos.tables import Scene, render

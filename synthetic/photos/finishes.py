@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from gawp._arrays import Array, Image
+from gawp.common._arrays import Array, Image
 from synthetic.photos.paint import Bgr, blend, clouds, filled, random_colour, write
 
 Texture: TypeAlias = Literal["", "marbled", "crayon", "patterned", "shaded"]

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from gawp._arrays import Array, Image
+from gawp.common._arrays import Array, Image
 from gawp.reading._patches import UNIT_SQUARE
 from synthetic.photos.decks import random_inks
 from synthetic.photos.paint import Bgr, cut_out, filled, random_colour, write

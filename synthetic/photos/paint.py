@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from gawp._arrays import Array, Image
+from gawp.common._arrays import Array, Image
 
 Bgr = tuple[float, float, float]
 Span = tuple[float, float]

@@ -8,10 +8,10 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from gawp._arrays import Array, Image
+from gawp.common._arrays import Array, Image
 from gawp.reading._geometry import project
 from gawp.reading._patches import UNIT_SQUARE, card_to_picture
-from gawp.rules._cards import FACES
+from gawp.rules.cards._cards import FACES
 from synthetic.photos import clutter
 from synthetic.photos.camera import Lens, Light, aim, expose, illuminate
 from synthetic.photos.decks import Deck, back, face, help_card

@@ -8,7 +8,7 @@ from math import hypot
 import cv2
 import numpy as np
 
-from gawp._arrays import Array, Image
+from gawp.common._arrays import Array, Image
 from synthetic.photos.paint import Bgr, clouds
 from synthetic.videos.people import HEAD_RADIUS, LEFT, RIGHT, Arm, Body, Looks
 from synthetic.videos.room import SQUARE, View

@@ -18,10 +18,10 @@ from typing import Any
 
 import numpy as np
 
-from gawp._points import SIDES, angle_between
 from gawp.capture._writing import VideoWriter
-from gawp.rules._cards import Card
-from gawp.rules._matches import has_match
+from gawp.common._points import SIDES, angle_between
+from gawp.rules.cards._cards import Card
+from gawp.rules.cards._matches import has_match
 from synthetic.photos.decks import Deck
 from synthetic.videos.people import LEFT, RIGHT
 from synthetic.videos.room import Room

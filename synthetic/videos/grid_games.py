@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from gawp.rules._cards import FACES, Card
-from gawp.rules._matches import find_matches
+from gawp.rules.cards._cards import FACES, Card
+from gawp.rules.cards._matches import find_matches
 from synthetic.photos.decks import random_deck
 from synthetic.videos.games import Game, Room, Slot
 from synthetic.videos.rooms import framing, random_seats

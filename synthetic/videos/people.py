@@ -6,7 +6,7 @@ from math import hypot, sqrt
 import numpy as np
 from numpy.random import Generator
 
-from gawp._arrays import Array
+from gawp.common._arrays import Array
 from synthetic.photos.decks import random_inks
 from synthetic.photos.paint import Bgr, random_colour
 from synthetic.videos.room import Room, View, outwards

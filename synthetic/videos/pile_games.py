@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from gawp.rules._cards import FACES, Card
-from gawp.rules._matches import has_match
+from gawp.rules.cards._cards import FACES, Card
+from gawp.rules.cards._matches import has_match
 from synthetic.photos.decks import Deck, random_deck
 from synthetic.videos.games import Game, Room, Slot
 from synthetic.videos.room import outwards

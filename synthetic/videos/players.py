@@ -7,13 +7,13 @@ import random
 from collections.abc import Sequence
 from typing import Any
 
-from gawp.rules import _moves as moves
-from gawp.rules._calls import Call
-from gawp.rules._cards import FACES
-from gawp.rules._game import Game
-from gawp.rules._matches import find_matches
-from gawp.rules._settings import GAMES, GameName, Settings
-from gawp.rules._view import view
+from gawp.rules.cards._cards import FACES
+from gawp.rules.cards._matches import find_matches
+from gawp.rules.game._game import Game
+from gawp.rules.game._view import view
+from gawp.rules.terms import _moves as moves
+from gawp.rules.terms._calls import Call
+from gawp.rules.terms._settings import GAMES, GameName, Settings
 
 NAMES = ("Ann", "Bob", "Cat", "Dan", "Eve", "Fay", "Gus", "Hal")
 

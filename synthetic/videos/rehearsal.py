@@ -6,11 +6,11 @@ from dataclasses import replace
 from itertools import count
 from typing import Any
 
-from gawp._points import SIDES, Point, centre
+from gawp.common._points import SIDES, Point, centre
 from gawp.reading._table import Corners
-from gawp.referee._events import Event
-from gawp.referee._referee import Referee
-from gawp.rules._cards import Card
+from gawp.referee._events import RefereeEvent
+from gawp.referee._referee import RefereeCore
+from gawp.rules.cards._cards import Card
 from gawp.tracking._observation import Hand, Observation, Place
 
 SIZE = 1200, 800
@@ -41,8 +41,8 @@ class Rehearsal:
     """
 
     def __init__(self, faces: Sequence[str] = (), **settings: Any) -> None:
-        self.referee, self.t = Referee(**settings), 0.0
-        self.events: list[Event] = []
+        self.referee, self.t = RefereeCore(**settings), 0.0
+        self.events: list[RefereeEvent] = []
         self.cards: dict[Corners, Place] = {}
         self.hands: dict[str | int, Hand] = {}
         self._keys = count(1)

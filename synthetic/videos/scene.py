@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 import cv2
 import numpy as np
 
-from gawp._arrays import Array, Image
-from gawp._points import SIDES
+from gawp.common._arrays import Array, Image
+from gawp.common._points import SIDES
 from synthetic.photos.decks import Deck
 from synthetic.photos.surfaces import random_surface
 from synthetic.videos.people import LEFT, RIGHT, Person, random_looks

@@ -7,7 +7,7 @@ from math import cos, degrees, pi, sin
 import cv2
 import numpy as np
 
-from gawp._arrays import Array, Image
+from gawp.common._arrays import Array, Image
 from synthetic.photos.decks import Deck, back, face
 from synthetic.photos.paint import blend, clouds, filled, lay, random_colour
 from synthetic.videos.figures import Figures, Layer

@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from gawp._arrays import Array
+from gawp.common._arrays import Array
 
 BACK = "back"  # stands for a card's colours when it is face down
 

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from gawp._arrays import Array, Image
+from gawp.common._arrays import Array, Image
 from synthetic.photos.paint import filled
 from synthetic.videos.room import Room, View
 from synthetic.videos.timeline import Timeline

@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from gawp.rules._cards import FACES, Card
-from gawp.rules._matches import find_matches
+from gawp.rules.cards._cards import FACES, Card
+from gawp.rules.cards._matches import find_matches
 from synthetic.photos.decks import Deck, random_deck
 from synthetic.videos.games import Game, Room, Slot
 

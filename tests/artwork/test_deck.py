@@ -6,8 +6,8 @@ import pytest
 
 import gawp
 from gawp.artwork._deck import deck_pdf
-from gawp.rules._cards import FACES
-from gawp.rules._settings import MAX_PLAYERS
+from gawp.rules.cards._cards import FACES
+from gawp.rules.terms._settings import MAX_PLAYERS
 
 POINTS_PER_MM = 72 / 25.4
 

@@ -7,10 +7,10 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from gawp._errors import GawpError
-from gawp.capture._cameras import Camera, list_cameras
+from gawp.capture._cameras import CameraDevice, list_cameras
 from gawp.capture._macos import load_ffmpeg_quietly
 from gawp.capture._video import open_source
+from gawp.common._messages import GawpError
 from synthetic.devices.cameras import FPS, GREY, SYSTEMS, YUYV, Device, plug_in
 
 SMALL, HD, FULL_HD = (640, 480), (1280, 720), (1920, 1080)
@@ -95,7 +95,7 @@ def test_what_the_macos_loader_says_of_two_ffmpegs_is_kept_off_the_terminal(monk
 
 def test_cameras_are_listed_by_number_and_name(monkeypatch):
     plug_in(monkeypatch, "Linux", Device(), Device("USB webcam"), Device("bcm2835-isp-capture0"))
-    assert list_cameras() == [Camera(0, "Lid camera"), Camera(1, "USB webcam")]
+    assert list_cameras() == [CameraDevice(0, "Lid camera"), CameraDevice(1, "USB webcam")]
 
 
 def test_a_system_that_cannot_list_its_cameras_still_opens_them(monkeypatch, impatient):

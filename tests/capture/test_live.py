@@ -9,10 +9,10 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from gawp._errors import GawpError
 from gawp.capture._frames import Frame
 from gawp.capture._health import PictureHealth
 from gawp.capture._video import open_source
+from gawp.common._messages import GawpError
 from synthetic.devices.streams import MjpegServer, jpeg
 from tests.capture.filming import film, serving
 

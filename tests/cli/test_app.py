@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from gawp.cli._app import COMMANDS
-from gawp.cli._scan import EXAMPLE
+from gawp.cli.photos._scan import EXAMPLE
 
 GAWP = [sys.executable, "-m", "gawp"]
 PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from gawp import Card, SeenCard, Table, TableWarning, scan
-from gawp.cli import _dispute
-from gawp.cli._scan import EXAMPLE
+from gawp.cli.photos import _dispute
+from gawp.cli.photos._scan import EXAMPLE
 from synthetic.photos.tables import Scene, render
 
 

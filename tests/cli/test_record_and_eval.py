@@ -12,8 +12,8 @@ import pytest
 import gawp as api
 from gawp.capture._frames import Frame
 from gawp.capture._video import open_source
-from gawp.cli._scan import EXAMPLE
-from gawp.evaluation._recording import Recorder
+from gawp.cli.photos._scan import EXAMPLE
+from gawp.evaluation._recording import FixtureRecorder
 from synthetic.videos.fixtures import LAYOUT, NEIGHBOURS
 from synthetic.videos.games import Game, Room
 
@@ -105,7 +105,7 @@ def test_ctrl_c_keeps_the_video_so_far(tmp_path):
         yield from (Frame(t / 10, np.zeros((48, 64, 3), np.uint8)) for t in range(7))
         raise KeyboardInterrupt
 
-    with open_source(str(Recorder(tmp_path, None).save_video(interrupted()))) as frames:
+    with open_source(str(FixtureRecorder(tmp_path, None).save_video(interrupted()))) as frames:
         assert len(list(frames)) == 7
 
 

@@ -8,8 +8,8 @@ import cv2
 import pytest
 
 from gawp import Card, SeenCard, Table, TableWarning
-from gawp.cli._layout import describe_matches, show_table
-from gawp.cli._scan import EXAMPLE
+from gawp.cli.photos._layout import describe_matches, show_table
+from gawp.cli.photos._scan import EXAMPLE
 from synthetic.photos.example import FACES
 
 

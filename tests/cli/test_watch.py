@@ -14,9 +14,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gawp._errors import GawpError
 from gawp.capture._video import open_source
-from gawp.cli._watch import parse_area
+from gawp.cli.video._watch import parse_area
+from gawp.common._messages import GawpError
 from gawp.store._evidence import evidence_path
 from synthetic.audio.sounds import VOICES, add_sound_track, scene
 from synthetic.devices.streams import MjpegServer, jpeg

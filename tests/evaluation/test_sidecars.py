@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from gawp import GawpError, SeenCard, Table
 from gawp.evaluation._sidecars import Sidecar, draft_sidecar, load_sidecar, parse_sidecar
-from gawp.rules._cards import FACES
+from gawp.rules.cards._cards import FACES
 
 SQUARE = ((0.0, 0.0), (9.5, 0.0), (9.5, 9.0), (0.0, 9.0))
 

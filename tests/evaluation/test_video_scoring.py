@@ -8,20 +8,20 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gawp import Card, GawpError, SeenCard, Table
-from gawp._points import SIDES
+from gawp.common._points import SIDES
 from gawp.evaluation._sidecars import parse_sidecar
 from gawp.evaluation._video_cases import score_events
 from gawp.evaluation._video_scoring import VideoScore
 from gawp.evaluation._video_sidecars import VideoSidecar, draft_video_sidecar
-from gawp.referee._events import Missed, NoMatch, TableSettled, Take
-from gawp.rules._moves import Turn
+from gawp.referee._events import MissedEvent, NoMatchEvent, TableEvent, TakeEvent
+from gawp.rules.terms._moves import Turn
 
 PAIR, OTHER_PAIR, NO_PAIR = ["RYY", "YBB"], ["RRR", "YYY"], ["RYY", "YRR"]
 TAKE = {"reach": 2, "t": 4, "cards": PAIR, "valid": True, "seat": "left"}
 
 
 def call(t=4.2, cards=PAIR, valid=True, seat="left", direction=None, **more):
-    return Take(
+    return TakeEvent(
         t=t,
         cards=tuple(card and Card(card) for card in cards),
         valid=valid,
@@ -33,7 +33,7 @@ def call(t=4.2, cards=PAIR, valid=True, seat="left", direction=None, **more):
 
 def table(t, faces):
     corners = ((0, 0), (1, 0), (1, 1), (0, 1))
-    return TableSettled(
+    return TableEvent(
         t, Table(9, 9, tuple(SeenCard(k, Card(face), corners, 1) for k, face in enumerate(faces, 1)))
     )
 
@@ -106,11 +106,11 @@ def test_the_verdict_follows_from_the_cards_if_it_is_not_given():
 @pytest.mark.parametrize(
     ("said", "expected"),
     [
-        (Missed(11, (1, 2)), {"stalls_called": 1}),
-        (Missed(5, (1, 2)), {"stalls_called": 1, "false_calls": 1}),
-        (Missed(11, (1, 3)), {"stalls_called": 1, "false_calls": 1}),
-        (NoMatch(11), {"false_calls": 1}),
-        (Missed(14, (1, 2)), {}),
+        (MissedEvent(11, (1, 2)), {"stalls_called": 1}),
+        (MissedEvent(5, (1, 2)), {"stalls_called": 1, "false_calls": 1}),
+        (MissedEvent(11, (1, 3)), {"stalls_called": 1, "false_calls": 1}),
+        (NoMatchEvent(11), {"false_calls": 1}),
+        (MissedEvent(14, (1, 2)), {}),
     ],
 )
 def test_calls_about_the_table(said, expected):

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from gawp._errors import GawpError
 from gawp.cli._app import run
-from gawp.gotcha._cards import Card
+from gawp.common._messages import GawpError
+from gawp.gotcha._cards import GotchaCard
 from gawp.gotcha._deck_file import BUILT_IN_DECK, load_deck
 
 DECK = load_deck(BUILT_IN_DECK)
@@ -75,12 +75,12 @@ def test_other_ways_of_saving_and_typing(load, text):
 def test_text_stays_text(load):
     texts = ['must say "=1+1"', "<b>must</b> count to 1,000; twice", "must be #1"]
     cards = load("".join(f"bottom,{text}\n" for text in texts) + FILLER)
-    assert cards[:3] == tuple(Card("bottom", text) for text in texts)
+    assert cards[:3] == tuple(GotchaCard("bottom", text) for text in texts)
 
 
 def test_a_quoted_line_may_start_with_a_hash(load):
     assert load('bottom,"must be\n#1"\n' + FILLER)[0].text == "must be #1"
-    assert load('text,kind\n"#1 fans",top\n' + "must hop,bottom\n" * 25)[0] == Card("top", "#1 fans")
+    assert load('text,kind\n"#1 fans",top\n' + "must hop,bottom\n" * 25)[0] == GotchaCard("top", "#1 fans")
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ from itertools import product
 
 import pytest
 
-from gawp._errors import GawpError
-from gawp.gotcha._cards import Card
+from gawp.common._messages import GawpError
+from gawp.gotcha._cards import GotchaCard
 from gawp.gotcha._moves import (
     Accuse,
     Annul,
@@ -25,14 +25,14 @@ from gawp.gotcha._moves import (
     Withdraw,
 )
 from gawp.gotcha._rules import apply
-from gawp.gotcha._state import Game
+from gawp.gotcha._state import GotchaGame
 
-DECK = tuple(Card(kind, f"{kind} {n}") for kind in ("top", "bottom", "individual") for n in range(20))
+DECK = tuple(GotchaCard(kind, f"{kind} {n}") for kind in ("top", "bottom", "individual") for n in range(20))
 TOP, BOTTOM, INDIVIDUAL = 0, 20, 40
 
 
 def dealt(players="ABCD", **options):
-    return apply(Game(), Deal(tuple(players), DECK, seed=1, options=Options(**options)))
+    return apply(GotchaGame(), Deal(tuple(players), DECK, seed=1, options=Options(**options)))
 
 
 def after(game, *moves):
@@ -64,7 +64,7 @@ def refused(game, move, cause):
     ("players", "cause"), [("AB", "3 to 8"), ("ABCDEFGHI", "3 to 8"), ("ABA", "same name")]
 )
 def test_who_can_play(players, cause):
-    refused(Game(), Deal(tuple(players), DECK, 1), cause)
+    refused(GotchaGame(), Deal(tuple(players), DECK, 1), cause)
 
 
 def test_a_saved_seed_always_deals_the_same_hands():
@@ -231,7 +231,7 @@ def test_an_excused_player_cannot_be_caught_under_that_card():
 
 
 def test_a_written_blank_goes_into_the_pile():
-    game = apply(dealt(), ShuffleIn(Card("bottom", "must wink")))
+    game = apply(dealt(), ShuffleIn(GotchaCard("bottom", "must wink")))
     assert [game.deck[card].text for card in set(game.pile) - set(dealt().pile)] == ["must wink"]
 
 

@@ -9,20 +9,20 @@ from pathlib import Path
 import pytest
 
 import gawp
-from gawp._errors import GawpError
-from gawp.gotcha._cards import Card
-from gawp.gotcha._session import Session
+from gawp.common._messages import GawpError
+from gawp.gotcha._cards import GotchaCard
+from gawp.gotcha._session import GotchaSession
 from gawp.store._log import Log
 from gawp.web._room import Client
 
-DECK = tuple(Card("bottom", f"must say <{n}>") for n in range(30))
+DECK = tuple(GotchaCard("bottom", f"must say <{n}>") for n in range(30))
 
 
 class Table:
     """A session, talked to as the pages do. "laptop" and "laptop 2" are the host's, and any other a phone."""
 
     def __init__(self, log, deck=DECK):
-        self.room, self._pages = Session(log, deck).site.room, {}
+        self.room, self._pages = GotchaSession(log, deck).site.room, {}
 
     def send(self, sender, kind, **fields):
         """Returns the error that the sender is shown, if any."""

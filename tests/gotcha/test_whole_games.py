@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 from pydantic import TypeAdapter
 from pydantic_core import to_json
 
-from gawp._errors import GawpError
+from gawp.common._messages import GawpError
 from gawp.gotcha import _moves as moves
-from gawp.gotcha._cards import Card
+from gawp.gotcha._cards import GotchaCard
 from gawp.gotcha._rules import apply
-from gawp.gotcha._state import MIN_DECK_SIZE, Game
+from gawp.gotcha._state import MIN_DECK_SIZE, GotchaGame
 from gawp.gotcha._views import board_view
 
 KINDS = ("top", "bottom", "individual")
@@ -38,7 +38,9 @@ def random_move(game, dice):
         moves.Draw(player),
         moves.TakeOut(dice.choice(game.deck)),
         moves.Excuse(anyone, dice.choice(game.deck).text, dice.random() < 0.3),
-        moves.ShuffleIn(Card("bottom", f"<{len(game.deck)}>")) if len(game.deck) < 36 else moves.Read(player),
+        moves.ShuffleIn(GotchaCard("bottom", f"<{len(game.deck)}>"))
+        if len(game.deck) < 36
+        else moves.Read(player),
     ]
     return dice.choice(common if dice.random() < 0.9 else rare)
 
@@ -46,10 +48,10 @@ def random_move(game, dice):
 def whole_game(seed, players):
     """Each accepted move and the game after it, from the deal to the Champ."""
     dice = random.Random(seed)
-    deck = tuple(Card(KINDS[n % 3], f"<{n}>") for n in range(MIN_DECK_SIZE + dice.choice([0, 8])))
+    deck = tuple(GotchaCard(KINDS[n % 3], f"<{n}>") for n in range(MIN_DECK_SIZE + dice.choice([0, 8])))
     options = moves.Options(champ=dice.randint(3, 15), wrong_way=dice.randint(1, 3))
     deal = moves.Deal(tuple("ABCDEFGH"[:players]), deck, seed, options)
-    history = [(deal, game := apply(Game(), deal))]
+    history = [(deal, game := apply(GotchaGame(), deal))]
     for _ in range(MAX_TRIES):
         try:
             game = apply(game, move := random_move(game, dice))
@@ -110,9 +112,9 @@ def test_whole_games_keep_every_invariant(seed, players):
 @given(seed=st.integers(0, 2**32), players=st.integers(3, 8))
 def test_stored_moves_replay_to_the_same_game_and_the_board_shows_no_held_card(seed, players):
     history = whole_game(seed, players)
-    stored = TypeAdapter(list[moves.Move])
+    stored = TypeAdapter(list[moves.GotchaMove])
     played = stored.validate_json(stored.dump_json([move for move, _ in history]))
-    assert reduce(apply, played, Game()) == history[-1][1]
+    assert reduce(apply, played, GotchaGame()) == history[-1][1]
     for _, game in history[::5]:
         board = json.loads(to_json(board_view(game)))
         del board["excused"]

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from gawp._errors import GawpError
+from gawp.common._messages import GawpError
 from gawp.hearing._enrolment import CALM, CLIPPING, check_sample, measure_talk, split_samples
 from gawp.hearing._spectra import RATE
 from synthetic.audio.sounds import recording, scene

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gawp._errors import GawpError
+from gawp.common._messages import GawpError
 from gawp.hearing._enrolment import Voice
 from gawp.hearing._listener import Listener
 from gawp.hearing._spectra import RATE

@@ -7,8 +7,8 @@ import pytest
 
 from gawp.play._scorer import Scorer
 from gawp.play._scoresheet import Position, Scoresheet
-from gawp.rules._moves import Amend, DeckEmpty, Finish, Take, Turn
-from gawp.rules._settings import Settings
+from gawp.rules.terms._moves import Amend, CardsTaken, DeckEmpty, Finish, Turn
+from gawp.rules.terms._settings import Settings
 from gawp.store._log import Log
 from tests.web.table.true_tables import DIRECTIONS, SEATS, TrueGrid, TrueSuddenDeath
 
@@ -77,7 +77,7 @@ def turn(scorer, *cards):
 def test_a_pile_given_to_its_own_owner_wins_them_the_pile_that_it_pairs_with():
     scorer = sudden_death(deck_size=9)
     turn(scorer, (1, "RYY"), (2, "YBB"))
-    scorer.game.play(3, Take(t=0, player=1, piles=(2,), cards=("YBB",)))
+    scorer.game.play(3, CardsTaken(t=0, player=1, piles=(2,), cards=("YBB",)))
     (call,) = scorer.game.play(4, Amend(t=0, target=3, player=2))
     assert (call.kind, scorer.game.state.board.scores) == ("right", (3, 2, 4))
 
@@ -91,7 +91,7 @@ def test_an_added_take_moves_the_pile_as_it_was_when_it_went():
     scorer.see(table.sight())
     for _ in range(3):
         scorer.see(table.carry_on())
-    scorer.rule(Take(t=0, player=0, piles=lost))
+    scorer.rule(CardsTaken(t=0, player=0, piles=lost))
     assert take and scorer.game.state.board.scores[0] == before + won
     assert [len(pile) for pile in scorer.game.state.board.piles] == [len(pile) for pile in table.piles]
 
@@ -99,9 +99,9 @@ def test_an_added_take_moves_the_pile_as_it_was_when_it_went():
 def test_a_card_on_its_own_double_after_a_take_is_inferred_at_a_table_that_keeps_its_order():
     scorer = sudden_death(deck_size=9)
     turn(scorer, (1, "RYY"), (2, "YBB"))
-    scorer.rule(Take(t=0, player=2, piles=(1,)))
+    scorer.rule(CardsTaken(t=0, player=2, piles=(1,)))
     turn(scorer, (0, "RRR"), (1, "YYY"))
-    scorer.rule(Take(t=0, player=0, piles=(1,)))
+    scorer.rule(CardsTaken(t=0, player=0, piles=(1,)))
     turn(scorer, (0, "RRY"), (1, "RRB"), (2, "RRB"), (0, "RRB"))  # Cat's second YBB went unseen.
     assert scorer.game.over
 
@@ -109,5 +109,5 @@ def test_a_card_on_its_own_double_after_a_take_is_inferred_at_a_table_that_keeps
 def test_a_card_beyond_the_count_stays_on_top_when_its_owner_wins_a_pile():
     scorer = sudden_death(deck_size=6)
     turn(scorer, (1, "RRY"), (2, "RRB"), (0, "RRR"), (1, "RYY"), (2, "YBB"), (0, "RRY"), (0, "BRR"))
-    scorer.rule(Take(t=0, player=0, piles=(1,)))
+    scorer.rule(CardsTaken(t=0, player=0, piles=(1,)))
     assert (scorer.game.state.board.showing, scorer.game.over) == (("BRR", "", "YBB"), False)

@@ -4,12 +4,12 @@ import pytest
 
 from gawp.play._scorer import Scorer
 from gawp.reading._table import SeenCard, Table
-from gawp.referee._events import Missed, NoMatch, Notice, Shout, TableSettled, Take
+from gawp.referee._events import MissedEvent, NoMatchEvent, NoticeEvent, ShoutEvent, TableEvent, TakeEvent
 from gawp.referee._pile_events import TopChange, TopsSettled
 from gawp.referee._seating import Seating
-from gawp.rules._cards import Card
-from gawp.rules._moves import Turn
-from gawp.rules._settings import Settings
+from gawp.rules.cards._cards import Card
+from gawp.rules.terms._moves import Turn
+from gawp.rules.terms._settings import Settings
 from synthetic.videos.players import NAMES
 
 PAIR = Card("RYY"), Card("YBB")
@@ -38,18 +38,18 @@ class Translator:
 
 def translator(seats, players=None, **settings):
     made = Translator(Settings(players=NAMES[: players or len(seats)], **settings), seats)
-    made.moves(TopsSettled(0, table()) if "game" in settings else TableSettled(0, table()))
+    made.moves(TopsSettled(0, table()) if "game" in settings else TableEvent(0, table()))
     return made
 
 
 def taker(translator, **fields):
-    return translator.moves(Take(1, PAIR, True, "", **fields))[0].player
+    return translator.moves_of(TakeEvent(1, PAIR, True, "", **fields))[0].player
 
 
 def change(translator, key, x, y, old, new, direction=None):
     hand = () if direction is None else ((direction, 1.0),)
     seen = TopChange(key, square(x, y), old, new, -60, hand, hand, 1)
-    return translator.moves(TopsSettled(1, table((x, y)), (key,), (seen,)))
+    return translator.moves_of(TopsSettled(1, table((x, y)), (key,), (seen,)))
 
 
 def lay(translator, key, x, y, direction=None, face="RYY"):
@@ -97,18 +97,18 @@ def test_seats_are_listed_clockwise_from_the_first():
     ],
 )
 def test_a_take_in_doubt_names_the_players_between_whom_it_lies(fields, player, claimants):
-    (take,) = translator([0.0, 90.0, 180.0, 270.0]).moves(Take(1, PAIR, None, "", **fields))
+    (take,) = translator([0.0, 90.0, 180.0, 270.0]).moves_of(TakeEvent(1, PAIR, None, "", **fields))
     assert (take.player, take.claimants, take.contested) == (player, claimants, "doubt" in fields)
 
 
 def test_doubt_and_sound_are_carried_over():
     seated = translator([BOTTOM, TOP])
-    (take,) = seated.moves(Take(2, (PAIR[0], None), None, "", reached=1))
+    (take,) = seated.moves(TakeEvent(2, (PAIR[0], None), None, "", reached=1))
     assert (take.cards, take.sure, take.reached) == (("RYY", None), False, 1)
-    assert [seated.moves(Shout(1, name))[0].player for name in ("Bob", "Zed", None)] == [1, None, None]
-    assert seated.moves(Shout(1, "Bob"))[0].by_voice
-    assert seated.moves(NoMatch(3))[0].kind == "no_match"
-    assert seated.moves(Missed(3, (1, 2))) + seated.moves(Notice(3, "swept", "")) == []
+    assert [seated.moves(ShoutEvent(1, name))[0].player for name in ("Bob", "Zed", None)] == [1, None, None]
+    assert seated.moves(ShoutEvent(1, "Bob"))[0].by_voice
+    assert seated.moves(NoMatchEvent(3))[0].kind == "no_match"
+    assert seated.moves(MissedEvent(3, (1, 2))) + seated.moves(NoticeEvent(3, "swept", "")) == []
 
 
 def test_a_pile_belongs_to_the_player_who_sits_behind_it():
@@ -128,5 +128,5 @@ def test_without_seats_piles_are_numbered_in_the_order_of_play():
 def test_gathered_piles_are_numbered_afresh():
     alone = translator([BOTTOM], game="solitaire_2")
     assert [lay(alone, key, 200 * key, 500)[0] for key in range(1, 5)] == [0, 1, 2, 3]
-    assert alone.moves(Notice(2, "swept", ""))[0].kind == "gather"
+    assert alone.moves(NoticeEvent(2, "swept", ""))[0].kind == "gather"
     assert [lay(alone, key, 200 * (9 - key), 500)[0] for key in range(5, 9)] == [0, 1, 2, 3]

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from gawp import Card, GawpError
-from gawp.reading._calibration import Sample, learn_deck
+from gawp.reading._calibration import LabelledPicture, learn_deck
 from gawp.reading._geometry import as_corners
 from gawp.reading._reader import read_or_guess, read_table, reread
 from gawp.store._profiles import load_profile, save_profile
@@ -46,7 +46,9 @@ def sample(deck, faces=FACES, said=None):
     picture = render(replace(TABLE, deck=deck, faces=faces), 1)
     cards = [Card((said or {}).get(card.colours, card.colours)) for card in picture.cards]
     numbers = [1 + faces.index(card.colours) for card in picture.cards]
-    return Sample(picture.image, cards, [as_corners(card.corners) for card in picture.cards], numbers)
+    return LabelledPicture(
+        picture.image, cards, [as_corners(card.corners) for card in picture.cards], numbers
+    )
 
 
 def taught(deck):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from gawp.reading._reader import read_table, reread
-from gawp.rules._cards import FACES
+from gawp.rules.cards._cards import FACES
 from synthetic.photos.camera import Light
 from synthetic.photos.decks import Deck
 from synthetic.photos.tables import Scene, render

@@ -8,7 +8,7 @@ import pytest
 
 from gawp.drawing._stages import stage_pictures
 from gawp.reading._reader import read_in_full, read_table, reread
-from gawp.rules._cards import FACES
+from gawp.rules.cards._cards import FACES
 from synthetic.photos.camera import Light
 from synthetic.photos.decks import Deck, face, random_deck
 from synthetic.photos.paint import lay

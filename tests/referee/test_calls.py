@@ -6,8 +6,16 @@ import pytest
 
 from gawp import GawpError
 from gawp.reading._table import SeenCard, Table, TableWarning
-from gawp.referee._events import IdleShout, Missed, NoMatch, Shout, TableSettled, Take, event_to_json
-from gawp.rules._cards import Card
+from gawp.referee._events import (
+    IdleShoutEvent,
+    MissedEvent,
+    NoMatchEvent,
+    ShoutEvent,
+    TableEvent,
+    TakeEvent,
+    event_to_json,
+)
+from gawp.rules.cards._cards import Card
 from synthetic.videos.rehearsal import SIZE, Rehearsal, place, slot
 
 BARREN = ["RYB", "RRY", "RYY", "RBB", "RRR", "RYR", "RBY", "RBR", "RRB", "RRR"]
@@ -17,22 +25,22 @@ ONE_PAIR = [*BARREN[:9], "YBR"]
 def test_a_missed_match_is_called_once_and_again_after_a_take():
     play = Rehearsal(ONE_PAIR, missed_after=5)
     play.wait(20)
-    (missed,) = play.said(Missed)
+    (missed,) = play.said(MissedEvent)
     assert missed.match == (1, 10)
     assert 5 <= missed.t < 5.5
     play.lift([1, 2])
     play.deal(1, ONE_PAIR[1], "left")
     play.deal(2, ONE_PAIR[2], "left")
     play.wait(4)
-    assert len(play.said(Missed)) == 1
+    assert len(play.said(MissedEvent)) == 1
     play.wait(2)
-    assert len(play.said(Missed)) == 2
+    assert len(play.said(MissedEvent)) == 2
 
 
 def test_missed_matches_can_be_turned_off():
     play = Rehearsal(ONE_PAIR, missed_after=None)
     play.wait(30)
-    assert [type(event) for event in play.events] == [TableSettled]
+    assert [type(event) for event in play.events] == [TableEvent]
 
 
 def test_a_waving_hand_changes_nothing_and_does_not_restart_the_clock():
@@ -40,23 +48,23 @@ def test_a_waving_hand_changes_nothing_and_does_not_restart_the_clock():
     play.touch(3, "top", seconds=2)
     play.cover(3, covered=False)
     play.withdraw("top", 2.5)
-    assert [type(event) for event in play.events] == [TableSettled, Missed]
+    assert [type(event) for event in play.events] == [TableEvent, MissedEvent]
 
 
 def test_no_match_comes_once_after_three_still_seconds():
     play = Rehearsal(BARREN)
     play.wait(20)
-    (call,) = play.said(NoMatch)
+    (call,) = play.said(NoMatchEvent)
     assert 3 <= call.t < 3.5
     play.deal(10, "RRR")
     play.wait(4)
-    assert len(play.said(NoMatch)) == 2
+    assert len(play.said(NoMatchEvent)) == 2
 
 
 def test_a_pair_is_no_match_in_a_game_of_threes():
     play = Rehearsal(ONE_PAIR, threes=True)
     play.wait(12)
-    assert [type(event) for event in play.events] == [TableSettled, NoMatch]
+    assert [type(event) for event in play.events] == [TableEvent, NoMatchEvent]
 
 
 @pytest.mark.parametrize("doubt", ["unread", "covered", "blind", "pending", "empty"])
@@ -64,7 +72,7 @@ def test_no_match_is_never_called_in_doubt(doubt):
     play = Rehearsal({"unread": [*BARREN, "?"], "empty": []}.get(doubt, BARREN))
     play.cover(*[0] * (doubt == "covered"))
     play.wait(12, **{doubt: True} if doubt in ("blind", "pending") else {})
-    assert not play.said(NoMatch)
+    assert not play.said(NoMatchEvent)
 
 
 @pytest.mark.parametrize(("faces", "calls"), [(BARREN, 0), (["RRR", "YYY"], 1)], ids=["swept", "played out"])
@@ -72,7 +80,7 @@ def test_a_bare_table_is_called_only_at_the_end_of_a_game(faces, calls):
     play = Rehearsal(faces)
     play.lift(range(len(faces)))
     play.wait(8)
-    assert len(play.said(NoMatch)) == calls
+    assert len(play.said(NoMatchEvent)) == calls
 
 
 def test_warnings_carry_the_numbers_of_the_cards_in_play():
@@ -109,7 +117,7 @@ def test_a_correction_can_be_withdrawn_and_needs_a_card_that_is_there():
 
 def shouted(play, *shouts):
     for player, sure in shouts:
-        play.referee.hear(Shout(play.t, player), sure)
+        play.referee.hear(ShoutEvent(play.t, player), sure)
         play.wait(0.2)
 
 
@@ -126,25 +134,25 @@ def test_a_take_gets_the_first_call_or_else_the_nearest_burst(shouts, player):
     shouted(play, *shouts)
     play.lift([0, 9])
     play.wait(10)
-    assert play.said(Take)[0].shout.player == player
-    assert not play.said(IdleShout)
+    assert play.said(TakeEvent)[0].shout.player == player
+    assert not play.said(IdleShoutEvent)
 
 
 def test_a_shout_with_no_take_is_offered_once_and_joins_no_later_take():
     play = Rehearsal(ONE_PAIR)
     shouted(play, ("Ann", True), ("Bob", True))
     play.wait(4)
-    (idle,) = play.said(IdleShout)
+    (idle,) = play.said(IdleShoutEvent)
     assert (idle.shout.player, idle.t) == ("Ann", pytest.approx(4, abs=0.11))
     play.lift([0, 9])
-    assert play.said(Take)[0].shout is None
+    assert play.said(TakeEvent)[0].shout is None
 
 
 def test_a_mere_burst_is_never_offered_as_a_penalty():
     play = Rehearsal(ONE_PAIR)
     shouted(play, (None, False))
     play.wait(10)
-    assert not play.said(IdleShout)
+    assert not play.said(IdleShoutEvent)
 
 
 def test_a_hand_that_starts_in_time_may_finish_late():
@@ -152,16 +160,16 @@ def test_a_hand_that_starts_in_time_may_finish_late():
     shouted(play, ("Ann", True))
     play.wait(2.4)
     play.lift([0, 9])
-    assert play.said(Take)[0].shout.player == "Ann"
-    assert not play.said(IdleShout)
+    assert play.said(TakeEvent)[0].shout.player == "Ann"
+    assert not play.said(IdleShoutEvent)
 
 
 def test_a_shout_that_is_reported_after_its_take_costs_nothing():
     play = Rehearsal(ONE_PAIR)
     play.lift([0, 9])
-    play.referee.hear(Shout(1.0, "Ann"), sure=True)
+    play.referee.hear(ShoutEvent(1.0, "Ann"), sure=True)
     play.wait(10)
-    assert not play.said(IdleShout)
+    assert not play.said(IdleShoutEvent)
 
 
 def test_events_print_as_the_contract_says():

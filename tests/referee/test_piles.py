@@ -5,12 +5,12 @@ from itertools import count
 
 import pytest
 
-from gawp._errors import GawpError
+from gawp.common._messages import GawpError
 from gawp.play._scorer import Scorer
-from gawp.referee._choice import make_referee
-from gawp.rules._cards import Card
-from gawp.rules._moves import Gather, Take, Turn
-from gawp.rules._settings import Settings
+from gawp.referee._following import make_referee
+from gawp.rules.cards._cards import Card
+from gawp.rules.terms._moves import CardsTaken, Gather, Turn
+from gawp.rules.terms._settings import Settings
 from gawp.tracking._observation import Hand, Observation, Place
 
 RING = [(500, 750), (250, 500), (500, 250), (750, 500)]  # in front of the bottom, left, top and right seats
@@ -70,7 +70,7 @@ class Piles:
             match line.move if line.number >= self.dealt else None:
                 case Turn(card=card):
                     said.append(card)
-                case Take(cards=cards, player=player, sure=sure):
+                case CardsTaken(cards=cards, player=player, sure=sure):
                     said.append((tuple(sorted(cards)), names.get(player), sure))
                 case Gather():
                     said.append("gathered")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from gawp.referee._events import Take
+from gawp.referee._events import TakeEvent
 from synthetic.videos.rehearsal import Rehearsal, place, slot
 
 GRID = ["RRR", "YYY", *["RYB"] * 13]
@@ -99,7 +99,7 @@ def test_moving_won_cards_is_no_take():
         play.deal(corners, "BBB", "left")
     play.lift(won)
     play.wait(4)
-    assert not play.said(Take)
+    assert not play.said(TakeEvent)
 
 
 def test_won_cards_stay_out_of_the_next_deal():
@@ -129,4 +129,4 @@ def test_a_set_area_rules_and_changing_it_is_no_take():
     play.referee.set_area(None)
     play.wait(0.1)
     assert len(in_play(play)) == 15
-    assert not play.said(Take)
+    assert not play.said(TakeEvent)

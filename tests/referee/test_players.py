@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from gawp.referee._events import Take
+from gawp.referee._events import TakeEvent
 from gawp.referee._players import STRANGERS, Arm, Players
 from gawp.referee._seating import Seating
 from synthetic.videos.rehearsal import Rehearsal
@@ -75,7 +75,7 @@ def take(play, first, direction, colours):
         play.touch(index, direction, colours=colours)
         play.remove(index)
     play.withdraw(direction, 4)
-    return play.said(Take)[-1]
+    return play.said(TakeEvent)[-1]
 
 
 def test_an_answer_prevents_the_next_question_and_can_be_changed():
@@ -101,7 +101,7 @@ def test_a_players_two_hands_are_not_two_neighbours():
     play.remove(13)
     play.withdraw(86, 0)
     play.withdraw(118)
-    assert (play.said(Take)[-1].valid, play.said(Take)[-1].direction) == (True, 105)
+    assert (play.said(TakeEvent)[-1].valid, play.said(TakeEvent)[-1].direction) == (True, 105)
 
 
 def test_two_people_who_look_alike_are_found_as_two_if_they_sit_apart():

@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 import pytest
 
-from gawp.referee._events import Missed, Notice, TableSettled, Take, event_to_json
-from gawp.referee._referee import Referee
+from gawp.referee._events import MissedEvent, NoticeEvent, TableEvent, TakeEvent, event_to_json
+from gawp.referee._referee import RefereeCore
 from gawp.referee._seating import edge_at
 from synthetic.videos.games import Game, Room
 from synthetic.videos.grid_games import RARITIES, TAKES, UPSETS, Players
@@ -23,7 +23,7 @@ def start(seed=0, threes=False, **room):
 
 
 def watch(game, alter=lambda t, image: image, referee=None, times=None):
-    referee = referee or Referee(game.threes)
+    referee = referee or RefereeCore(game.threes)
     game.wait(1)
     events = []
     for t in times or game.times():
@@ -37,12 +37,12 @@ def only(kind, events):
 
 
 def assert_followed(game, events, within=0.5):
-    truth, takes = game.truth(), only(Take, events)
+    truth, takes = game.truth(), only(TakeEvent, events)
     said = [(Counter(map(str, take.cards)), take.valid, take.seat) for take in takes]
     assert said == [(Counter(take["cards"]), take["valid"], take["seat"]) for take in truth["takes"]]
     for take, true in zip(takes, truth["takes"], strict=True):
         assert true["reach"] <= take.reached < take.t <= true["t"] + within
-    last = only(TableSettled, events)[-1].table
+    last = only(TableEvent, events)[-1].table
     assert sorted(str(seen.card) for seen in last.cards) == truth["layouts"][-1]["cards"]
 
 
@@ -61,7 +61,7 @@ def test_each_kind_of_take(episode):
 def test_a_close_race_for_neighbours_goes_to_the_winner_or_is_asked_about_between_the_two():
     game, _ = start(fps=15)
     game.race([6, 7], "left", rival="top", late=0.3, linger=1)
-    (take,) = only(Take, watch(game))
+    (take,) = only(TakeEvent, watch(game))
     assert sorted(map(str, take.cards)) == sorted(game.truth()["takes"][0]["cards"])
     assert ({take.seat} if take.seat else set(map(edge_at, take.claimants))) in ({"left"}, {"left", "top"})
 
@@ -85,8 +85,8 @@ def test_a_camera_that_will_not_keep_still_is_complained_of_once():
         return np.roll(image, round(25 * np.sin(1.3 * t)), axis=1)
 
     events = watch(game, sway)
-    assert [notice.code for notice in only(Notice, events)] == ["moved", "shaky"]
-    assert not only(Take, events)
+    assert [notice.code for notice in only(NoticeEvent, events)] == ["moved", "shaky"]
+    assert not only(TakeEvent, events)
 
 
 @pytest.mark.parametrize("episode", [*UPSETS, *RARITIES[1:]])
@@ -98,8 +98,8 @@ def test_each_upset_is_no_take_and_play_goes_on(episode):
     events = watch(game)
     assert_followed(game, events)
     notices = {"bump": ["moved"], "covered_lens": ["blind", "resumed"], "new_deal": ["swept"]}
-    assert [notice.code for notice in only(Notice, events)] == notices.get(episode, [])
-    assert len(only(Missed, events)) == (episode == "stall")
+    assert [notice.code for notice in only(NoticeEvent, events)] == notices.get(episode, [])
+    assert len(only(MissedEvent, events)) == (episode == "stall")
 
 
 @pytest.mark.parametrize(
@@ -123,7 +123,7 @@ def test_hard_rooms(room):
 
 def test_cards_keep_their_keys_through_everything_but_a_take():
     game, players = start(41)
-    referee = Referee()
+    referee = RefereeCore()
     watch(game, referee=referee)
     before, seen = referee.view.cards, len(game.times())
     for upset in (players.nudge, players.bump, players.lamp, players.hover, players.covered_lens):
@@ -226,7 +226,7 @@ def test_without_hands_each_take_comes_out_as_a_question_with_its_cards():
     for episode in (players.snatch, players.slide, players.wrong_take):
         episode()
         game.wait(1)
-    takes = only(Take, watch(game, referee=Referee(hands=False)))
+    takes = only(TakeEvent, watch(game, referee=RefereeCore(hands=False)))
     true = [(sorted(take["cards"]), None) for take in game.truth()["takes"]]
     assert [(sorted(map(str, take.cards)), take.valid) for take in takes] == true
 
@@ -259,9 +259,9 @@ def test_a_cameras_own_effects_are_named_and_take_no_card(effect, codes):
     game, _ = start(56)
     game.wait(9)
     events = watch(game, effect)
-    assert [notice.code for notice in only(Notice, events)] == codes
-    assert "Studio Effects" in only(Notice, events)[0].message
-    assert not only(Take, events)
+    assert [notice.code for notice in only(NoticeEvent, events)] == codes
+    assert "Studio Effects" in only(NoticeEvent, events)[0].message
+    assert not only(TakeEvent, events)
 
 
 def test_a_take_during_a_frozen_stream_is_unsure():
@@ -270,7 +270,7 @@ def test_a_take_during_a_frozen_stream_is_unsure():
     game.wait(3)
     (true,) = game.truth()["takes"]
     events = watch(game, times=[t for t in game.times() if not true["reach"] <= t <= true["t"]])
-    (take,) = only(Take, events)
+    (take,) = only(TakeEvent, events)
     assert (Counter(map(str, take.cards)), take.valid) == (Counter(true["cards"]), None)
 
 
@@ -298,7 +298,7 @@ def test_evidence_shows_the_cards_and_then_their_absence():
     game.wait(1)
     x, y = game.corners(0).mean(axis=0).astype(int)
     game.take([0, 14], "right")
-    (take,) = only(Take, watch(game))
+    (take,) = only(TakeEvent, watch(game))
     pictures = take.evidence.before, take.evidence.after
     before, after = (cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)[y, x] for jpeg in pictures)
     assert before[0] > 2 * int(before[2])
@@ -309,7 +309,7 @@ def test_a_recording_replays_to_the_same_events_whether_or_not_frames_are_skippe
     game, players = start(49)
     players.wrong_take()
     game.wait(1)
-    frames, skipping, every = list(game.frames()), Referee(), Referee()
+    frames, skipping, every = list(game.frames()), RefereeCore(), RefereeCore()
     events = [event for t, image in frames if skipping.wants(t) for event in skipping.update(t, image)]
     assert len(events) > 2
     again = [event for t, image in frames for event in every.update(t, image)]

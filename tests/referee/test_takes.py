@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gawp.referee._events import Notice, TableSettled, Take
-from gawp.rules._cards import FACES, Card
+from gawp.referee._events import NoticeEvent, TableEvent, TakeEvent
+from gawp.rules.cards._cards import FACES, Card
 from synthetic.videos.rehearsal import Rehearsal, place, slot
 
 # 0 beats 6, 6 beats 12, 12 beats 0; 4 beats 14.
@@ -31,14 +31,14 @@ LAYOUT = [
 
 
 def verdicts(play):
-    return [(sorted(map(str, take.cards)), take.valid, take.seat) for take in play.said(Take)]
+    return [(sorted(map(str, take.cards)), take.valid, take.seat) for take in play.said(TakeEvent)]
 
 
 @pytest.mark.parametrize(("seat", "direction"), [("top", 0), ("right", 90), ("bottom", 180), ("left", 270)])
 def test_a_pair_is_judged_with_its_seat_and_direction(seat, direction):
     play = Rehearsal(LAYOUT)
     play.lift([0, 6], seat)
-    (take,) = play.said(Take)
+    (take,) = play.said(TakeEvent)
     assert (take.cards, take.valid, take.seat) == ((Card("RYB"), Card("YBR")), True, seat)
     assert take.direction == pytest.approx(direction)
     assert take.places == (slot(0), slot(6))
@@ -53,14 +53,14 @@ def test_a_wrong_pair_says_why_and_putting_it_back_is_no_take():
     play.deal(1, "RRY", "left")
     play.wait(6)
     assert verdicts(play) == [(["RRY", "RYB"], False, "left")]
-    assert "red does not beat red" in play.said(Take)[0].why
+    assert "red does not beat red" in play.said(TakeEvent)[0].why
 
 
 def test_threes_wait_for_the_third_card():
     play = Rehearsal(LAYOUT, threes=True)
     play.lift([0, 6])
     play.wait(2)
-    assert not play.said(Take)
+    assert not play.said(TakeEvent)
     play.lift([12])
     assert verdicts(play) == [(["BRY", "RYB", "YBR"], True, "left")]
 
@@ -71,7 +71,7 @@ def test_the_take_is_announced_before_the_table_that_lacks_its_cards():
     play.wait(1)
     play.lift([6])
     play.wait(1)
-    assert [type(event) for event in play.events] == [TableSettled, Take, TableSettled]
+    assert [type(event) for event in play.events] == [TableEvent, TakeEvent, TableEvent]
 
 
 def test_one_card_lifted_and_put_back_keeps_its_key_and_is_no_take():
@@ -81,7 +81,7 @@ def test_one_card_lifted_and_put_back_keeps_its_key_and_is_no_take():
         play.lift([index])
         play.deal(index, LAYOUT[index], "left")
     play.wait(6)
-    assert [type(event) for event in play.events] == [TableSettled]
+    assert [type(event) for event in play.events] == [TableEvent]
     assert [card.key for card in play.referee.view.cards] == keys
 
 
@@ -107,7 +107,7 @@ def test_too_many_cards_are_one_wrong_take():
     play.lift([0, 6, 12])
     play.wait(6)
     assert verdicts(play) == [(["BRY", "RYB", "YBR"], False, "left")]
-    assert play.said(Take)[0].why == "3 cards were taken, and a pair is two"
+    assert play.said(TakeEvent)[0].why == "3 cards were taken, and a pair is two"
 
 
 def test_tidying_two_cards_is_no_take():
@@ -118,7 +118,7 @@ def test_tidying_two_cards_is_no_take():
     play.put(place(4.7, 0), LAYOUT[4])
     play.put(place(4.7, 1), LAYOUT[9])
     play.withdraw("right", 6)
-    assert not play.said(Take)
+    assert not play.said(TakeEvent)
 
 
 def test_a_hovering_hand_neither_delays_the_verdict_nor_gets_the_credit():
@@ -164,7 +164,7 @@ def test_a_contested_take_says_so_and_names_both_players():
     play.lift([6], "top")
     play.remove(0)
     play.withdraw("left")
-    (take,) = play.said(Take)
+    (take,) = play.said(TakeEvent)
     assert (take.valid, take.doubt, take.direction) == (None, "contested", None)
     assert sorted(take.claimants) == pytest.approx([0, 270])
 
@@ -191,7 +191,7 @@ def test_two_hands_that_were_on_both_cards_at_once_leave_the_taker_open():
         play.remove(index)
     play.withdraw("left", 0)
     play.withdraw("top")
-    (take,) = play.said(Take)
+    (take,) = play.said(TakeEvent)
     assert (take.seat, sorted(take.claimants)) == (None, pytest.approx([0, 270]))
 
 
@@ -222,8 +222,8 @@ def test_a_neighbour_that_is_knocked_out_of_its_place_is_not_taken():
 def test_an_advanced_game_watched_as_basic_is_said_to_be_one_and_costs_no_penalty():
     play = Rehearsal([*LAYOUT, *LAYOUT[1:6]])
     play.lift([0, 6, 12])
-    assert [(take.valid, take.doubt) for take in play.said(Take)] == [(None, "game")]
-    assert [notice.code for notice in play.said(Notice)] == ["threes"]
+    assert [(take.valid, take.doubt) for take in play.said(TakeEvent)] == [(None, "game")]
+    assert [notice.code for notice in play.said(NoticeEvent)] == ["threes"]
 
 
 def test_a_match_lifted_slowly_from_two_sides_is_asked_about():
@@ -240,7 +240,7 @@ def test_odd_cards_lifted_by_different_players_are_asked_about_once_they_stay_aw
     play.wait(2)
     play.lift([4], "right")
     play.wait(3)
-    assert not play.said(Take)
+    assert not play.said(TakeEvent)
     play.wait(5)
     assert not play.referee.view.busy
     play.lift([0, 6], "top")
@@ -257,7 +257,7 @@ def test_cards_that_come_out_from_under_an_arm_are_read_before_a_take_is_called(
     for index in (0, 6):
         play.put(index, LAYOUT[index])
     play.wait(6)
-    assert not play.said(Take)
+    assert not play.said(TakeEvent)
 
 
 def test_places_refilled_before_they_are_seen_bare_credit_the_taker():
@@ -299,7 +299,7 @@ def test_a_twin_laid_unseen_is_believed_only_if_it_makes_a_match(other, valid):
 def test_an_unread_card_makes_the_verdict_unsure():
     play = Rehearsal(["?", *LAYOUT[1:]])
     play.lift([0, 6])
-    (take,) = play.said(Take)
+    (take,) = play.said(TakeEvent)
     assert (take.cards, take.valid) == ((None, Card("YBR")), None)
 
 
@@ -307,7 +307,7 @@ def test_a_corrected_card_is_judged_as_corrected():
     play = Rehearsal(["?", *LAYOUT[1:]])
     play.referee.correct(play.referee.view.cards[0].key, Card("RYB"))
     play.wait(0.5)
-    assert play.said(TableSettled)[-1].table.cards[0].card == Card("RYB")
+    assert play.said(TableEvent)[-1].table.cards[0].card == Card("RYB")
     play.lift([0, 6])
     assert verdicts(play) == [(["RYB", "YBR"], True, "left")]
 
@@ -321,7 +321,7 @@ def test_cards_that_go_while_the_lens_is_covered_are_unsure():
     play.remove(0)
     play.remove(6)
     play.wait(1)
-    assert [notice.code for notice in play.said(Notice)] == ["blind", "resumed"]
+    assert [notice.code for notice in play.said(NoticeEvent)] == ["blind", "resumed"]
     assert verdicts(play) == [(["RYB", "YBR"], None, None)]
 
 
@@ -330,14 +330,14 @@ def test_cards_that_the_reader_withdraws_are_no_take():
     play.remove(0)
     play.remove(6)
     play.wait(3)
-    assert not play.said(Take)
-    assert len(play.said(TableSettled)[-1].table.cards) == 13
+    assert not play.said(TakeEvent)
+    assert len(play.said(TableEvent)[-1].table.cards) == 13
 
 
 def test_sweeping_is_no_take_and_the_next_deal_is_played():
     play = Rehearsal(LAYOUT)
     play.lift(range(15), "top")
-    assert [notice.code for notice in play.said(Notice)] == ["swept"]
+    assert [notice.code for notice in play.said(NoticeEvent)] == ["swept"]
     for index, face in enumerate(LAYOUT):
         play.deal(index, face)
     play.lift([4, 14])
@@ -354,7 +354,7 @@ def test_the_first_cards_of_a_sweep_are_no_take_while_the_arm_cannot_be_made_out
     play.cover(1, 2, 5)
     play.wait(1.2)
     play.lift([index for index in range(15) if index not in (0, 6)], "top")
-    assert [notice.code for notice in play.said(Notice)] == ["swept"]
+    assert [notice.code for notice in play.said(NoticeEvent)] == ["swept"]
     assert not verdicts(play)
 
 
@@ -379,7 +379,7 @@ def test_cards_that_only_seem_gone_under_an_arm_do_not_make_a_take_a_sweep():
     for index in (1, 2, 3):
         play.put(index, LAYOUT[index])
     play.withdraw("left", 1)
-    assert not play.said(Notice)
+    assert not play.said(NoticeEvent)
     assert verdicts(play) == [(["RYB", "YBR"], True, "left")]
 
 
@@ -427,7 +427,7 @@ def test_cards_that_go_with_no_hand_seen_are_asked_about_by_name():
     play.remove(6)
     play.wait(1)
     assert verdicts(play) == [(["RYB", "YBR"], None, None)]
-    assert play.said(Take)[0].doubt == "unseen"
+    assert play.said(TakeEvent)[0].doubt == "unseen"
 
 
 def test_a_wrong_pair_taken_in_two_trips_is_judged():
@@ -481,7 +481,7 @@ def test_every_card_that_leaves_for_good_is_in_one_call_or_question(lifts):
             play.remove(index)
         play.wait(pause)
     play.wait(12)
-    said = sorted(str(card) for take in play.said(Take) for card in take.cards)
+    said = sorted(str(card) for take in play.said(TakeEvent) for card in take.cards)
     assert said == sorted(LAYOUT[index] for index, _, _ in lifts)
 
 

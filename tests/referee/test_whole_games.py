@@ -4,8 +4,8 @@ import pytest
 
 from gawp.evaluation._video_cases import score_events
 from gawp.evaluation._video_sidecars import VideoSidecar
-from gawp.referee._choice import make_referee
-from gawp.rules._settings import Settings
+from gawp.referee._following import make_referee
+from gawp.rules.terms._settings import Settings
 from synthetic.photos.decks import Deck
 from synthetic.videos.games import Room
 from synthetic.videos.pile_games import Solitaire, SuddenDeath

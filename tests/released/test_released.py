@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from gawp.play._scoresheet import Scoresheet
-from gawp.rules._settings import GAMES
+from gawp.rules.terms._settings import GAMES
 from gawp.store._evidence import evidence_path
-from gawp.store._home import data_home
+from gawp.store._files import data_home
 from gawp.store._log import Log, Summary, games_folder
 from gawp.store._profiles import load_profile
 from gawp.store._voices import load_voices

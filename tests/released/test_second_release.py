@@ -8,7 +8,7 @@ import pytest
 
 from gawp.cli._app import run
 from gawp.store._evidence import evidence_folder
-from gawp.store._home import data_home
+from gawp.store._files import data_home
 from tests.web.table.laptop import Laptop
 
 HERE = Path(__file__).parent / "second"

@@ -18,10 +18,10 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from gawp.rules._settings import GAMES
 
 from gawp.cli._app import run
 from gawp.referee._events import Evidence
-from gawp.rules._settings import GAMES
 from gawp.store._log import Log
 from gawp.web._room import Client
 from gawp.web.table._requests import attach

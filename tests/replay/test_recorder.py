@@ -8,16 +8,16 @@ import pytest
 import gawp
 from gawp.capture._video import open_source
 from gawp.cli._app import run
-from gawp.cli._scan import EXAMPLE
-from gawp.reading._look import Look
+from gawp.cli.photos._scan import EXAMPLE
+from gawp.reading._profile import Profile
 from gawp.reading._reader import read_table
 from gawp.referee._view import CardView, View
 from gawp.replay._marks import Marks, TakeMark, outline_of
 from gawp.replay._mistakes import save_misread
-from gawp.replay._recorder import Recorder
+from gawp.replay._recorder import ReplayBuffer
 from gawp.replay._replay import load_replay
 from gawp.replay._spans import Span, first_frame
-from gawp.replay._teacher import Teacher
+from gawp.replay._teacher import CorrectionLearner
 from gawp.store._evidence import evidence_folder, replay_path
 from tests.review.scripted import picture, time_of
 
@@ -26,7 +26,7 @@ NAME = "0123456789abcdef"
 
 @pytest.fixture
 def recorder():
-    recorder = Recorder()
+    recorder = ReplayBuffer()
     yield recorder
     recorder.close()
 
@@ -122,7 +122,7 @@ def test_a_correction_changes_how_that_card_is_read_until_it_is_undone(recorder,
     image, view = example
     first, second = view.cards[:2]
     true, told = another_middle(first.card), []
-    teacher = Teacher(recorder, lambda: None, told.append)
+    teacher = CorrectionLearner(recorder, lambda: None, told.append)
     for t in range(0, 7, 2):
         recorder.add(t, image, view)
     if where == "table":
@@ -135,5 +135,5 @@ def test_a_correction_changes_how_that_card_is_read_until_it_is_undone(recorder,
         teacher.take_corrected(replay_path(NAME, 1), ())
     settle(recorder)
     taught, undone = told
-    assert read_table(image, Look(lessons=taught)).cards[0].card == true
+    assert read_table(image, Profile(lessons=taught)).cards[0].card == true
     assert undone == ()

@@ -4,9 +4,9 @@ import numpy as np
 
 from gawp import Card, SeenCard, Table
 from gawp.capture._writing import FAITHFUL, VideoWriter
-from gawp.referee._events import TableSettled, Take
+from gawp.referee._events import TableEvent, TakeEvent
 from gawp.referee._view import CardView, HandView, View
-from gawp.rules._verdicts import judge
+from gawp.rules.cards._verdicts import judge
 
 WIDTH, HEIGHT, FPS = 160, 90, 5
 FACES = (
@@ -56,7 +56,7 @@ def take(t, direction, *faces, **fields):
     cards = tuple(map(Card, faces))
     places = tuple(PLACES[FACES.index(face)] for face in faces)
     known = {"valid": judge(cards).valid, "direction": direction, "reached": t - 1, "places": places}
-    return Take(t=t, cards=cards, why="", **known | fields)
+    return TakeEvent(t=t, cards=cards, why="", **known | fields)
 
 
 def contested(t, *faces):
@@ -65,7 +65,7 @@ def contested(t, *faces):
 
 def layout(t):
     seen = (SeenCard(at + 1, Card(face), PLACES[at], 1.0) for at, face in enumerate(FACES))
-    return TableSettled(t, Table(WIDTH, HEIGHT, tuple(seen)))
+    return TableEvent(t, Table(WIDTH, HEIGHT, tuple(seen)))
 
 
 # Left wins two pairs and loses a card, right wins one, and the last is contested.

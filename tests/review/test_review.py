@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from gawp import GawpError, Table
 from gawp.capture._video import open_source
 from gawp.cli._app import run
-from gawp.cli._scan import EXAMPLE
+from gawp.cli.photos._scan import EXAMPLE
 from gawp.drawing._lettering import Lettering
 from gawp.replay._replay import clip_of, load_replay
 from gawp.replay._saved import reading

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gawp import Card, GawpError
-from gawp.rules._cards import FACES
+from gawp.rules.cards._cards import FACES
 
 WORDS = {"R": "red", "Y": "yellow", "B": "blue"}
 

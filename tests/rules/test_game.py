@@ -6,14 +6,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gawp._errors import GawpError
-from gawp.rules import _game, _moves
-from gawp.rules._game import Game
-from gawp.rules._grid import Grid
-from gawp.rules._moves import Amend, Take, parse_move
-from gawp.rules._settings import GAMES, describe
-from gawp.rules._sudden_death import SuddenDeath
-from gawp.rules._view import view
+from gawp.common._messages import GawpError
+from gawp.rules.boards._grid import Grid
+from gawp.rules.boards._sudden_death import SuddenDeath
+from gawp.rules.game import _game
+from gawp.rules.game._game import Game
+from gawp.rules.game._view import view
+from gawp.rules.terms import _moves
+from gawp.rules.terms._moves import Amend, CardsTaken, parse_move
+from gawp.rules.terms._settings import GAMES, describe
 from synthetic.videos.players import Evening
 
 FACE = st.sampled_from(["RYY", "YBB", "BRR", "RYY", "YBB", "RRR", None])
@@ -29,7 +30,7 @@ def move(kind, **fields):
 
 TURN = move(_moves.Turn, pile=PLAYER, card=FACE)
 TAKE = move(
-    Take,
+    CardsTaken,
     player=st.none() | PLAYER,
     cards=st.lists(FACE, max_size=3) | st.just(["RYY", "YBB"]) | st.just(["RYY", "YBB", "BRR"]),
     piles=st.lists(PLAYER, max_size=2),
@@ -39,7 +40,7 @@ TAKE = move(
 OTHER = st.one_of(
     move(_moves.Layout, cards=st.lists(FACE, max_size=6)),
     move(_moves.Shout, player=st.none() | PLAYER, by_voice=st.booleans(), valid=PERHAPS),
-    move(_moves.NoMatch, agreed=st.booleans()),
+    move(_moves.NoMatchLeft, agreed=st.booleans()),
     move(
         Amend,
         target=st.integers(1, 9),
@@ -115,7 +116,7 @@ def test_undo_restores(evening, script):
 def test_replay_takes_one_step_a_move_however_many_are_amended(monkeypatch):
     steps, step = [], _game.step
     monkeypatch.setattr(_game, "step", lambda *arguments: steps.append(1) or step(*arguments))
-    takes = [(index, Take(t=index, player=0, cards=("RYY", "YBB"))) for index in range(30)]
+    takes = [(index, CardsTaken(t=index, player=0, cards=("RYY", "YBB"))) for index in range(30)]
     amendments = [(30 + index, Amend(t=30, target=index, player=1)) for index in range(30)]
     game = Game(Evening().game.settings, takes + amendments)
     assert (len(steps), game.state.board.scores) == (30, (0, 60, 0))

@@ -2,7 +2,17 @@ import random
 
 import pytest
 
-from gawp.rules._moves import Amend, DeckEmpty, Finish, Layout, NoMatch, Pause, Resume, Shout, Take
+from gawp.rules.terms._moves import (
+    Amend,
+    CardsTaken,
+    DeckEmpty,
+    Finish,
+    Layout,
+    NoMatchLeft,
+    Pause,
+    Resume,
+    Shout,
+)
 from synthetic.videos.players import Evening, matches_in, shuffled_deck
 
 PAIR, THREE, NOT_A_PAIR = ("RYY", "YBB"), ("RYY", "YBB", "BRR"), ("RYY", "RRR")
@@ -32,7 +42,7 @@ def test_the_dealer_deals_the_layout_then_extras_while_no_match_shows(game, layo
     for count in (layout, layout + extra):
         evening.play(Layout, cards=barren(count))
         assert told(evening) == ("play", 0)
-        assert evening.play(NoMatch)[0].kind == "no_match"
+        assert evening.play(NoMatchLeft)[0].kind == "no_match"
         assert told(evening) == ("extra", extra)
     assert evening.view["cards_left"] == 81 - layout - extra
 
@@ -41,11 +51,11 @@ def test_the_dealer_deals_the_layout_then_extras_while_no_match_shows(game, layo
 def test_extra_cards_are_not_replaced(refill, second):
     evening = Evening(refill=refill)
     evening.play(Layout, cards=barren(15))
-    evening.play(NoMatch)
+    evening.play(NoMatchLeft)
     evening.play(Layout, cards=PAIR * 2 + barren(14))
-    evening.play(Take, player=0, cards=PAIR)
+    evening.play(CardsTaken, player=0, cards=PAIR)
     assert told(evening) == ("play", 0)
-    evening.play(Take, player=0, cards=PAIR)
+    evening.play(CardsTaken, player=0, cards=PAIR)
     assert told(evening) == ("deal", second)
 
 
@@ -53,7 +63,7 @@ def test_without_more_extras_the_layout_is_dealt_anew():
     evening = Evening(extra_again=False)
     for count in (15, 18):
         evening.play(Layout, cards=barren(count))
-        evening.play(NoMatch)
+        evening.play(NoMatchLeft)
     assert told(evening) == ("redeal", 0)
     evening.play(Layout, cards=())
     assert told(evening) == ("deal", 15)
@@ -64,16 +74,16 @@ def test_without_more_extras_the_layout_is_dealt_anew():
 def test_the_last_extras_are_as_many_as_are_left(deal_last_cards):
     evening = Evening(deck_size=17, deal_last_cards=deal_last_cards)
     evening.play(Layout, cards=barren(15))
-    evening.play(NoMatch)
+    evening.play(NoMatchLeft)
     assert told(evening) == (("extra", 2) if deal_last_cards else ("none", 0))
 
 
 def test_players_can_keep_no_match_for_themselves():
     evening = Evening(referee_calls_no_match=False)
     evening.play(Layout, cards=barren(15))
-    evening.play(NoMatch)
+    evening.play(NoMatchLeft)
     assert told(evening) == ("agree", 0)
-    evening.play(NoMatch, agreed=True)
+    evening.play(NoMatchLeft, agreed=True)
     assert told(evening) == ("extra", 3)
 
 
@@ -81,13 +91,13 @@ def test_players_can_keep_no_match_for_themselves():
 def test_no_match_is_not_believed_with_a_card_unread_or_a_pair_showing(cards):
     evening = Evening()
     evening.play(Layout, cards=cards)
-    assert evening.play(NoMatch) == []
+    assert evening.play(NoMatchLeft) == []
     assert told(evening) == ("play", 0)
 
 
 def test_a_right_take_is_kept_and_explained():
     evening = dealt()
-    (call,) = evening.play(Take, player=1, cards=PAIR[::-1])
+    (call,) = evening.play(CardsTaken, player=1, cards=PAIR[::-1])
     assert (call.kind, call.cards, call.change) == ("right", PAIR, 2)
     assert call.reasons[0].text == "outer: red beats yellow"
     assert evening.scores == [0, 2, 0]
@@ -99,10 +109,10 @@ def test_a_right_take_is_kept_and_explained():
 )
 def test_a_wrong_take_sends_collected_cards_back_to_the_deck(game, right, wrong, left):
     evening = dealt(game)
-    assert evening.play(Take, player=0, cards=wrong)[0].change == 0
-    evening.play(Take, player=0, cards=right)
+    assert evening.play(CardsTaken, player=0, cards=wrong)[0].change == 0
+    evening.play(CardsTaken, player=0, cards=right)
     deck = evening.view["cards_left"]
-    assert evening.play(Take, player=0, cards=wrong)[0].kind == "wrong"
+    assert evening.play(CardsTaken, player=0, cards=wrong)[0].kind == "wrong"
     assert evening.scores[0] == left
     assert evening.view["cards_left"] == deck + len(right) - left
 
@@ -111,34 +121,34 @@ def test_a_wrong_take_sends_collected_cards_back_to_the_deck(game, right, wrong,
 def test_a_player_short_of_the_penalty(short_penalty, left):
     evening = dealt("advanced", short_penalty=short_penalty)
     for cards in (THREE, barren(3), barren(3)):
-        evening.play(Take, player=0, cards=cards)
+        evening.play(CardsTaken, player=0, cards=cards)
     assert evening.scores[0] == left
 
 
 @pytest.mark.parametrize(("where", "action", "deck"), [("table", "put_back", 66), ("deck", "deal", 68)])
 def test_where_wrongly_taken_cards_go(where, action, deck):
     evening = dealt(wrong_cards=where)
-    evening.play(Take, player=0, cards=NOT_A_PAIR)
+    evening.play(CardsTaken, player=0, cards=NOT_A_PAIR)
     evening.play(Layout, cards=THREE[1:] + barren(11))
     assert (told(evening), evening.view["cards_left"]) == ((action, 2), deck)
 
 
 def test_too_many_cards_are_wrong_even_if_they_hold_a_pair():
-    assert dealt().play(Take, player=0, cards=THREE)[0].kind == "wrong"
+    assert dealt().play(CardsTaken, player=0, cards=THREE)[0].kind == "wrong"
 
 
 def test_the_game_ends_when_the_deck_is_used_up_and_no_match_remains():
     evening = dealt(deck_size=15)
-    evening.play(Take, player=2, cards=PAIR)
+    evening.play(CardsTaken, player=2, cards=PAIR)
     assert not evening.game.over
-    assert evening.play(NoMatch)[-1].text == "Cat wins with 2 cards."
-    assert evening.play(Take, player=0, cards=PAIR) == []
+    assert evening.play(NoMatchLeft)[-1].text == "Cat wins with 2 cards."
+    assert evening.play(CardsTaken, player=0, cards=PAIR) == []
 
 
 def test_the_deck_is_empty_ends_a_game_with_lost_cards():
     evening = dealt()
-    evening.play(Take, player=2, cards=PAIR)
-    evening.play(NoMatch)
+    evening.play(CardsTaken, player=2, cards=PAIR)
+    evening.play(NoMatchLeft)
     assert told(evening) == ("deal", 2)
     assert evening.play(DeckEmpty)[-1].kind == "over"
 
@@ -146,8 +156,8 @@ def test_the_deck_is_empty_ends_a_game_with_lost_cards():
 def test_a_penalty_card_is_dealt_even_after_the_deck_was_empty():
     evening = dealt()
     evening.play(DeckEmpty)
-    evening.play(Take, player=0, cards=PAIR)
-    evening.play(Take, player=0, cards=barren(2))
+    evening.play(CardsTaken, player=0, cards=PAIR)
+    evening.play(CardsTaken, player=0, cards=barren(2))
     assert told(evening) == ("deal", 1)
 
 
@@ -155,17 +165,17 @@ def test_a_penalty_card_is_dealt_even_after_the_deck_was_empty():
 def test_ties(ties, winners):
     evening = dealt(ties=ties)
     for player in (1, 0):
-        evening.play(Take, player=player, cards=PAIR)
+        evening.play(CardsTaken, player=player, cards=PAIR)
     evening.play(Finish)
     assert evening.view["summary"]["winners"] == winners
 
 
 def test_the_end_waits_for_an_open_ruling():
     evening = dealt(deck_size=15)
-    evening.play(Take, player=1, cards=("RYY", None))
+    evening.play(CardsTaken, player=1, cards=("RYY", None))
     take = evening.last
     evening.play(Layout, cards=("BRR", *barren(12)))
-    evening.play(NoMatch)
+    evening.play(NoMatchLeft)
     assert told(evening) == ("rule", 0)
     assert [call.kind for call in evening.play(Amend, target=take, cards=PAIR)] == ["right", "over"]
 
@@ -173,7 +183,10 @@ def test_the_end_waits_for_an_open_ruling():
 def test_a_pause_stops_the_clock_and_the_scoring():
     evening = dealt()
     evening.play(Pause, after=5)
-    assert evening.play(Take, player=0, cards=PAIR) + evening.play(Shout, player=0) + evening.wait(100) == []
+    assert (
+        evening.play(CardsTaken, player=0, cards=PAIR) + evening.play(Shout, player=0) + evening.wait(100)
+        == []
+    )
     evening.play(Resume)
     assert evening.view["clock"] == {"seconds": 5, "running": True}
     assert evening.game.due == evening.now + 15
@@ -190,11 +203,11 @@ def test_people_who_do_as_they_are_told_reach_the_end_with_every_card_counted(ga
         if count := evening.view["next"]["count"]:
             table += [deck.pop() for _ in range(count)]
         elif not matches:
-            evening.play(NoMatch)
+            evening.play(NoMatchLeft)
         else:
             chosen = rng.choice(matches) if rng.random() < 0.8 else rng.sample(range(len(table)), size)
             cards = [table[index] for index in chosen]
-            evening.play(Take, player=player, cards=cards)
+            evening.play(CardsTaken, player=player, cards=cards)
             if matches_in(cards, size):
                 won[player] += cards
                 table = [card for index, card in enumerate(table) if index not in chosen]

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gawp import Card, GawpError, find_pairs, find_threes
-from gawp.rules._cards import FACES
-from gawp.rules._matches import has_match
-from gawp.rules._verdicts import judge
+from gawp.rules.cards._cards import FACES
+from gawp.rules.cards._matches import has_match
+from gawp.rules.cards._verdicts import judge
 
 BEATS = {("R", "Y"), ("Y", "B"), ("B", "R")}
 

@@ -3,7 +3,7 @@ from itertools import combinations
 
 import pytest
 
-from gawp.rules._moves import Amend, DeckEmpty, Gather, Layout, NoMatch, Shout, Take, Turn
+from gawp.rules.terms._moves import Amend, CardsTaken, DeckEmpty, Gather, Layout, NoMatchLeft, Shout, Turn
 from synthetic.videos.players import Evening, matches_in, shuffled_deck
 
 
@@ -18,7 +18,7 @@ def turned(*cards, game="sudden_death", **settings):
 
 def grab(evening, player, *piles, **fields):
     cards = [evening.view["table"][pile] for pile in piles]
-    return evening.play(Take, player=player, piles=piles, cards=cards, **fields)[0]
+    return evening.play(CardsTaken, player=player, piles=piles, cards=cards, **fields)[0]
 
 
 def held(evening, what):
@@ -123,7 +123,7 @@ def test_the_last_pair_may_still_be_taken():
     assert evening.view["summary"]["text"] == "Cat wins with 6 cards."
 
 
-@pytest.mark.parametrize("ending", [{"kind": DeckEmpty}, {"kind": NoMatch, "agreed": True}])
+@pytest.mark.parametrize("ending", [{"kind": DeckEmpty}, {"kind": NoMatchLeft, "agreed": True}])
 def test_people_can_end_a_round_that_the_camera_cannot(ending):
     evening = turned(*["RRR"] * 8, None)
     assert not evening.game.over
@@ -138,7 +138,7 @@ def test_the_extended_game_goes_on_with_the_piles_as_hands(out_when_empty):
     grab(evening, 1, 2)
     assert (held(evening, "hand"), evening.view["next"]["action"]) == ([3, 6, 0], "gather")
     assert held(evening, "playing") == [True, True, not out_when_empty]
-    assert evening.play(Take, player=0, piles=[0], cards=["RRR"]) == []  # picked up to be shuffled
+    assert evening.play(CardsTaken, player=0, piles=[0], cards=["RRR"]) == []  # picked up to be shuffled
 
 
 @pytest.mark.parametrize("stop", [True, False])

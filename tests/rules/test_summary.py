@@ -5,11 +5,11 @@ from collections import Counter
 
 import pytest
 
-from gawp.rules._cards import FACES, beaten_by
-from gawp.rules._moves import AskAny, AskHint, Finish, Layout, NoMatch, Shout, Take
-from gawp.rules._patterns import PATTERNS, pattern_of
-from gawp.rules._settings import GAMES, Settings, describe, next_game
-from gawp.rules._summary import record_seconds, record_terms
+from gawp.rules.cards._cards import FACES, beaten_by
+from gawp.rules.cards._matches import PATTERNS, pattern_of
+from gawp.rules.game._summary import record_seconds, record_terms
+from gawp.rules.terms._moves import AskAny, AskHint, CardsTaken, Finish, Layout, NoMatchLeft, Shout
+from gawp.rules.terms._settings import GAMES, Settings, describe, next_game
 from synthetic.videos.players import Evening
 
 PAIR, SOLID_PAIR, FILLER = ("RYY", "YBB"), ("RRR", "YYY"), ("RYB",) * 13
@@ -38,7 +38,7 @@ def test_hints_come_in_steps():
         ("The pair is red-yellow-yellow and yellow-blue-blue.", [0, 1]),
     ]
     assert evening.game.due is None
-    evening.play(Take, player=0, cards=PAIR)
+    evening.play(CardsTaken, player=0, cards=PAIR)
     assert evening.view["hint"] is None
 
 
@@ -74,10 +74,10 @@ def test_are_there_any(cards, answer):
 def test_the_summary_gives_reaction_times_and_missed_patterns():
     evening = dealt(players=2)
     evening.play(Shout, after=4, player=0)
-    evening.play(Take, after=2, player=0, cards=PAIR)
+    evening.play(CardsTaken, after=2, player=0, cards=PAIR)
     evening.play(Layout, after=3, cards=SOLID_PAIR + FILLER)
     evening.wait(21)  # a hint: both have missed it
-    evening.play(Take, player=0, cards=SOLID_PAIR, reached=evening.now)
+    evening.play(CardsTaken, player=0, cards=SOLID_PAIR, reached=evening.now)
     evening.play(Finish)
     summary = evening.view["summary"]
     ann, bob = summary["players"]
@@ -92,9 +92,9 @@ def test_the_summary_gives_reaction_times_and_missed_patterns():
 
 
 def test_best_times_compare_only_finished_games_of_a_kind():
-    def solitaire(seconds, ending=NoMatch, game="solitaire_1"):
+    def solitaire(seconds, ending=NoMatchLeft, game="solitaire_1"):
         evening = dealt(game, deck_size=15)
-        evening.play(Take, after=seconds, cards=PAIR)
+        evening.play(CardsTaken, after=seconds, cards=PAIR)
         evening.play(ending)
         return evening.game
 

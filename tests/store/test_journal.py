@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gawp._errors import GawpError
+from gawp.common._messages import GawpError
 from gawp.store._log import Log
 from tests.web.core.tally.game import tally_journal
 

@@ -5,8 +5,8 @@ import sys
 import platformdirs
 import pytest
 
-from gawp._errors import GawpError
 from gawp.cli._app import run
+from gawp.common._messages import GawpError
 from gawp.store._launchers import add_launchers
 
 

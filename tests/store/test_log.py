@@ -7,7 +7,7 @@ from datetime import datetime
 
 import pytest
 
-from gawp._errors import GawpError
+from gawp.common._messages import GawpError
 from gawp.store._log import FORMAT_VERSION, Log, games_folder
 from tests.web.core.tally.game import tally_journal
 

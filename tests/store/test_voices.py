@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from gawp._errors import GawpError
+from gawp.common._messages import GawpError
 from gawp.hearing._enrolment import check_sample
 from gawp.hearing._spectra import RATE
 from gawp.store._voices import forget_voice, load_voices, save_sample, voices_folder

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from gawp.evaluation._video_sidecars import VideoSidecar
-from gawp.rules._cards import INKS
+from gawp.rules.cards._cards import INKS
 from synthetic.photos.decks import Deck
 from synthetic.videos.demo_game import demo_game
 from synthetic.videos.fixtures import LAYOUT, NEIGHBOURS

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
-from gawp._points import angle_between, bearing
+from gawp.common._points import angle_between, bearing
 from gawp.tracking._shapes import middle, reach, shift
 from gawp.tracking._tracker import Tracker
 from synthetic.videos.games import Game, Room

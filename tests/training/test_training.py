@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from gawp._networks import BUNDLED, WEIGHTS_VARIABLE, run_network, sigmoid
+from gawp.common._networks import BUNDLED, WEIGHTS_VARIABLE, run_network, sigmoid
 from gawp.reading._patches import as_batch
 from synthetic.photos.tables import Scene, render
 from training import examples

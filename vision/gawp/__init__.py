@@ -3,10 +3,9 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from gawp._errors import GawpError
-from gawp.reading._table import SeenCard, Table, TableWarning
-from gawp.rules._cards import Card
-from gawp.rules._matches import find_pairs, find_threes
+from gawp.common import GawpError
+from gawp.reading import SeenCard, Table, TableWarning
+from gawp.rules import Card, find_pairs, find_threes
 
 __all__ = [
     "Card", "Event", "GawpError", "Missed", "NoMatch", "Notice", "Referee", "SeenCard", "Table",

@@ -12,7 +12,7 @@ from gawp.capture._video import open_source
 from gawp.capture._writing import FAITHFUL, VideoWriter
 from gawp.cli._app import run
 from gawp.store._evidence import evidence_folder
-from gawp.store._home import data_home
+from gawp.store._files import data_home
 from synthetic.photos.decks import Deck
 from synthetic.videos.games import Room
 from synthetic.videos.whole_games import WholeGame

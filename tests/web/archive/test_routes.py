@@ -17,16 +17,16 @@ from gawp.evaluation._sidecars import parse_sidecar
 from gawp.evaluation._video_sidecars import VideoSidecar
 from gawp.play._scorer import Scorer
 from gawp.play._scoresheet import Played, Scoresheet
-from gawp.referee._events import Evidence, Shout
-from gawp.replay._recorder import Recorder
-from gawp.replay._teacher import Teacher
-from gawp.rules import _moves as moves
-from gawp.rules._settings import Settings
+from gawp.referee._events import Evidence, ShoutEvent
+from gawp.replay._recorder import ReplayBuffer
+from gawp.replay._teacher import CorrectionLearner
+from gawp.rules.terms import _moves as moves
+from gawp.rules.terms._settings import Settings
 from gawp.store._evidence import evidence_folder, save_evidence
-from gawp.store._home import data_home
+from gawp.store._files import data_home
 from gawp.store._log import Log, games_folder
 from gawp.web.archive._archive import Archive
-from gawp.web.archive._shelf import Shelf
+from gawp.web.archive._open_games import OpenGames
 from tests.review.scripted import FPS, GAME, ScriptedReferee, film, picture
 
 SETTINGS = Settings(players=("Ann", "Ben"))
@@ -38,10 +38,10 @@ def table(private_home, monkeypatch):
     monkeypatch.setattr("gawp.review._terms.make_referee", lambda *_: ScriptedReferee())
     monkeypatch.setattr("gawp.replay._recorder.AFTER_SECONDS", 0)
     with Log.open("gawp") as log:
-        sheet, recorder, left = Scoresheet(log), Recorder(), []
-        teacher = Teacher(recorder, lambda: None, lambda _: None)
-        shelf = Shelf(log, lambda: Scorer(sheet) if sheet.game else None)
-        archive = Archive(shelf, sheet, recorder, teacher, lambda: left.append(True))
+        sheet, recorder, left = Scoresheet(log), ReplayBuffer(), []
+        teacher = CorrectionLearner(recorder, lambda: None, lambda _: None)
+        open_games = OpenGames(log, lambda: Scorer(sheet) if sheet.game else None)
+        archive = Archive(open_games, sheet, recorder, teacher, lambda: left.append(True))
         refuse = {GawpError: lambda _, error: JSONResponse({"error": str(error)}, 400)}
         app = Starlette(
             routes=archive.routes, exception_handlers=refuse, lifespan=lambda _: archive.running()
@@ -56,7 +56,7 @@ def play(table, takes=GAME, seconds=31, shout_at=None):
     for t in (frame / FPS for frame in range(seconds * FPS)):
         events = referee.update(t, picture(t))
         table.recorder.add(t, picture(t), referee.view, events)
-        scorer.see([*events, *[Shout(t, "Ben")] * (t == shout_at)])
+        scorer.see([*events, *[ShoutEvent(t, "Ben")] * (t == shout_at)])
         scorer.tick(t)
         table.archive.follow()
     return scorer
@@ -79,7 +79,7 @@ def sidecar(table, move, game=1):
 
 def test_takes_idle_shouts_and_added_takes_all_have_replays(table):
     scorer = play(table, GAME[:1], 20, shout_at=9)
-    scorer.rule(moves.Take(t=19.8, player=1, valid=True))
+    scorer.rule(moves.CardsTaken(t=19.8, player=1, valid=True))
     found = [table.web.get(f"replays/1/{call['id']}").json() for call in calls(table)]
     assert [(replay["start"], bool(replay["take"])) for replay in found] == [
         (2.5, True),
@@ -92,7 +92,7 @@ def test_takes_idle_shouts_and_added_takes_all_have_replays(table):
 
 def test_stills_from_before_there_were_replays_still_open(table):
     table.sheet.begin(SETTINGS)
-    take = moves.Take(t=1, player=0, cards=("RYB", "YBR"))
+    take = moves.CardsTaken(t=1, player=0, cards=("RYB", "YBR"))
     table.sheet.play(Played(move=take, evidence=save_evidence(Evidence(b"one", b"two"))))
     stills = table.web.get("replays/1/1").json()["stills"]
     assert [table.web.get(stills[side]).content for side in ("before", "after")] == [b"one", b"two"]

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import pytest
 
-from gawp._errors import GawpError
+from gawp.common._messages import GawpError
 from gawp.web._certificate import certificate_for
 from gawp.web._joining import TOKEN_SECONDS, evening_token, lan_address, likeliest_address
 

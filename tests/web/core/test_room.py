@@ -12,10 +12,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from starlette.websockets import WebSocketDisconnect
 
-from gawp._errors import GawpError
+from gawp.common._messages import GawpError
 from gawp.web import _site
+from gawp.web._guard import RateLimit
 from gawp.web._outbox import MAX_WAITING_MESSAGES
-from gawp.web._rate import RateLimit
 from gawp.web._room import Client
 from tests.web.core.tally.game import MAX_FRAME_BYTES
 

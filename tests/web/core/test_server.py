@@ -15,7 +15,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
-from gawp._errors import GawpError
+from gawp.common._messages import GawpError
 from gawp.store._log import Log
 from gawp.web import _server
 from gawp.web._seats import Seats

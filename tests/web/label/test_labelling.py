@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 import gawp
-from gawp.cli._scan import EXAMPLE
+from gawp.cli.photos._scan import EXAMPLE
 
 
 @pytest.fixture

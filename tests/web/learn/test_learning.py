@@ -7,8 +7,8 @@ import pytest
 from starlette.testclient import TestClient
 
 import gawp
-from gawp.rules._cards import FACES
-from gawp.rules._patterns import PATTERNS, pattern_of
+from gawp.rules.cards._cards import FACES
+from gawp.rules.cards._matches import PATTERNS, pattern_of
 from gawp.store._log import Log
 from gawp.web._joining import Invitation
 from gawp.web._site import build_app

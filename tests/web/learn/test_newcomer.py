@@ -4,7 +4,7 @@ import pypdfium2
 from playwright.sync_api import expect
 
 import gawp
-from gawp.rules._patterns import pattern_of
+from gawp.rules.cards._matches import pattern_of
 
 ANSWERS = ["yellow", "blue", "blue", "red", "yellow", "red, red, yellow card", "yellow, red, yellow card"]
 ANSWERS += ["No", "blue, red, red card", "Shout “GAWP!”"]

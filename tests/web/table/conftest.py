@@ -5,16 +5,16 @@ from unittest import mock
 
 import pytest
 
-from gawp._errors import GawpError
-from gawp._points import SIDES
+from gawp.common._messages import GawpError
+from gawp.common._points import SIDES
 from gawp.reading._table import SeenCard, Table
-from gawp.referee._events import TableSettled, Take
-from gawp.rules._cards import Card
+from gawp.referee._events import TableEvent, TakeEvent
+from gawp.rules.cards._cards import Card
 from gawp.store._log import Log
 from gawp.web._room import Client
 from gawp.web.table._history import history
 from gawp.web.table._requests import attach
-from gawp.web.table._session import Session
+from gawp.web.table._session import TableSession
 from gawp.web.table._views import page_view
 from synthetic.devices.webcam import LAYOUT
 from tests.web.table.saved_games import reviewed_film
@@ -31,7 +31,7 @@ class Evening:
         self.open()
 
     def open(self):
-        self.session = Session(self._stack.enter_context(Log.open("gawp")), page_view, **self.options)
+        self.session = TableSession(self._stack.enter_context(Log.open("gawp")), page_view, **self.options)
         self.session.clock.now = lambda: self.t
         self.told = []
         self.room = self.session.room
@@ -40,8 +40,8 @@ class Evening:
         attach(self.session)
 
     def close(self):
-        self.session.eyes.feed.close()
-        self.session.eyes.recorder.close()
+        self.session.referee_thread.feed.close()
+        self.session.referee_thread.recorder.close()
         self._stack.close()
 
     def restart(self):
@@ -76,13 +76,13 @@ class Evening:
     def wait(self, seconds):
         self.t += seconds
         if self.filming:
-            self.session.eyes.feed.last_frame = self.t
+            self.session.referee_thread.feed.last_frame = self.t
         self.session.tick()
 
     def lay(self, faces):
         square = ((630, 350), (650, 350), (650, 370), (630, 370))
         cards = tuple(SeenCard(number, Card(face), square, 1.0) for number, face in enumerate(faces, 1))
-        self.session.see([TableSettled(self.t, Table(1280, 720, cards))])
+        self.session.see([TableEvent(self.t, Table(1280, 720, cards))])
         self.filming = True
         self.wait(0)
 
@@ -90,7 +90,7 @@ class Evening:
         self.wait(1)
         cards = tuple(map(Card, faces))
         valid = cards[0].beats(cards[1])
-        take = Take(self.t, cards, valid, "", SIDES.get(seat), reached=self.t - 0.5)
+        take = TakeEvent(self.t, cards, valid, "", SIDES.get(seat), reached=self.t - 0.5)
         self.session.see([replace(take, **fields)])
 
     def view(self, client=None):

@@ -9,7 +9,7 @@ from functools import partial
 from unittest.mock import patch
 
 from gawp.store import _log
-from gawp.store._home import data_home
+from gawp.store._files import data_home
 
 TROUBLES = ("full", "locked", "stop", "kill")
 _WRITES = ("INSERT", "UPDATE", "DELETE", "REPLACE")

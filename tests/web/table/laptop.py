@@ -8,7 +8,7 @@ from starlette.testclient import TestClient
 
 from gawp.store._log import Log
 from gawp.web import _site
-from gawp.web.table._session import Session
+from gawp.web.table._session import TableSession
 from gawp.web.table._site import table_site
 from gawp.web.table._views import page_view
 
@@ -27,7 +27,7 @@ class Laptop:
         stack.enter_context(patch.object(_site, "MESSAGES_PER_SECOND", 10**6))
         log = stack.enter_context(Log.open("gawp"))
         log._database.execute("PRAGMA synchronous = OFF")
-        self._session = Session(log, page_view)
+        self._session = TableSession(log, page_view)
         self._session.clock.now = lambda: self.t
         app = _site.build_app(table_site(self._session), None)
         self._client = stack.enter_context(TestClient(app, f"http://{_ADDRESS}", client=("127.0.0.1", 5000)))
@@ -76,7 +76,7 @@ class Laptop:
         def happen():
             self.t += after
             if self.filming:
-                self._session.eyes.feed.last_frame = self.t
+                self._session.referee_thread.feed.last_frame = self.t
                 self._session.see([replace(event, t=self.t) for event in events])
             self._session.tick()
 

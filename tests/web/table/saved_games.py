@@ -9,10 +9,10 @@ from gawp.play._scorer import Scorer
 from gawp.replay._saved import delete_game
 from gawp.review._film import Film
 from gawp.review._saving import cut_clips, save_reviews
-from gawp.review._terms import Terms
-from gawp.rules._settings import Settings
+from gawp.review._terms import ReviewSettings
+from gawp.rules.terms._settings import Settings
 from gawp.store._evidence import evidence_folder
-from gawp.store._home import data_home
+from gawp.store._files import data_home
 from gawp.store._log import Log
 from tests.review.scripted import GAME, ScriptedReferee, film
 
@@ -33,7 +33,7 @@ def reviewed_film(folder):
     video, reviews = film(folder / "evening.mp4", 20), {}
     with ExitStack() as spools:
         for cast in CASTS:
-            terms = Terms.parse("basic", None, [f"{cast[0]}=left", f"{cast[1]}=right"])
+            terms = ReviewSettings.parse("basic", None, [f"{cast[0]}=left", f"{cast[1]}=right"])
             for takes in (GAME[:1], GAME[2:3]):
                 with patch("gawp.review._terms.make_referee", return_value=ScriptedReferee(takes)):
                     found = Film(video, video.name, terms).reviews(spools, lambda *_: None)

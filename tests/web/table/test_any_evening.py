@@ -26,8 +26,8 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from gawp.rules._cards import Card
-from gawp.rules._settings import GAMES
+from gawp.rules.cards._cards import Card
+from gawp.rules.terms._settings import GAMES
 from tests.web.table.disks import TROUBLES, Disk
 from tests.web.table.laptop import Laptop
 from tests.web.table.saved_games import CASTS, RULINGS, SavedGames, save_a_past_game

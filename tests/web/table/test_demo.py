@@ -13,11 +13,11 @@ def test_the_demo_shows_right_takes_a_wrong_one_a_missed_pair_and_a_winner(open_
     def reach(t):
         evening.wait(t - evening.t)
         if session.game.over or t > LONGEST_SECONDS:
-            session.eyes.feed.close()
+            session.referee_thread.feed.close()
 
     session.clock.reach = reach
     evening.send("start")
-    session.eyes.watch()
+    session.referee_thread.watch()
 
     calls = [call for told in evening.told for call in told["calls"]]
     assert [(call["kind"], call["player"]) for call in calls] == [

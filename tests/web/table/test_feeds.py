@@ -7,7 +7,7 @@ import pytest
 
 from gawp.capture._frames import Frame
 from gawp.cli._app import run
-from gawp.referee._referee import Referee
+from gawp.referee._referee import RefereeCore
 from gawp.web.table._clock import Clock
 from gawp.web.table._demo import VIDEO
 from gawp.web.table._feeds import SourceFeed
@@ -64,7 +64,7 @@ def test_a_source_that_cannot_be_opened_is_refused_in_one_line(tmp_path, capsys)
 
 
 def test_frames_that_break_the_referee_are_reported_once_and_survived(evening, monkeypatch, caplog):
-    eyes, troubles = evening.session.eyes, []
+    referee_thread, troubles = evening.session.referee_thread, []
 
     def update(_, t, image):
         if t < 2:
@@ -73,11 +73,11 @@ def test_frames_that_break_the_referee_are_reported_once_and_survived(evening, m
 
     def frames(_):
         for t in range(3):
-            eyes.feed.last_frame = evening.t = t
+            referee_thread.feed.last_frame = evening.t = t
             yield Frame(t, np.zeros((48, 64, 3), np.uint8))
             troubles.append(bool(evening.view()["trouble"]))
 
-    monkeypatch.setattr(Referee, "update", update)
-    eyes.feed.frames = frames
-    eyes.watch()
+    monkeypatch.setattr(RefereeCore, "update", update)
+    referee_thread.feed.frames = frames
+    referee_thread.watch()
     assert (troubles, len(caplog.records)) == ([True, True, False], 1)

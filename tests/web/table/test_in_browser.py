@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from gawp.store._home import data_home
+from gawp.store._files import data_home
 from synthetic.audio.sounds import VOICES, scene
 from synthetic.audio.voices import write_wav
 from synthetic.devices.webcam import looping_game, save_mjpeg

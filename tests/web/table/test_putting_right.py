@@ -7,13 +7,13 @@ from pathlib import Path
 import pytest
 from pydantic_core import to_json
 
-from gawp._errors import GawpError
+from gawp.common._messages import GawpError
 from gawp.reading._table import SeenCard, Table, TableWarning
-from gawp.referee._events import NoMatch, Notice, Shout
+from gawp.referee._events import NoMatchEvent, NoticeEvent, ShoutEvent
 from gawp.referee._view import View
-from gawp.rules._cards import Card
+from gawp.rules.cards._cards import Card
 from gawp.web.table._disputes import read_photo
-from gawp.web.table._eyes import Report
+from gawp.web.table._referee_thread import Report
 from synthetic.devices.webcam import LAYOUT
 
 PHOTO = Path(__file__).parents[3] / "fixtures" / "photos" / "dispute-pair.jpg"
@@ -34,7 +34,7 @@ def order(evening):
 
 
 def stall(evening):
-    evening.session.see([NoMatch(evening.t)])
+    evening.session.see([NoMatchEvent(evening.t)])
 
 
 def test_the_order_to_deal_more_outlasts_a_ruling_and_goes_when_a_correction_shows_a_pair(evening):
@@ -195,15 +195,15 @@ def test_with_no_picture_the_page_says_that_it_cannot_see(evening):
 
 def test_a_picture_with_no_colour_and_a_shaky_camera_are_named(evening):
     evening.start()
-    evening.session.see([Notice(evening.t, "shaky", "Steady it.")])
-    evening.session.eyes.report = Report(View(warnings=(TableWarning("no_colour", "No colour."),)))
+    evening.session.see([NoticeEvent(evening.t, "shaky", "Steady it.")])
+    evening.session.referee_thread.report = Report(View(warnings=(TableWarning("no_colour", "No colour."),)))
     assert (evening.view()["trouble"], evening.view()["notices"]) == ("No colour.", ["Steady it."])
     evening.wait(30)
     assert (order(evening), evening.view()["notices"]) == ("I cannot see the table.", [])
 
 
 def reaching(evening, busy):
-    evening.session.eyes.report = Report(View(busy=busy))
+    evening.session.referee_thread.report = Report(View(busy=busy))
 
 
 def test_whoever_buzzed_first_keeps_the_floor_until_their_take_is_judged(evening):
@@ -235,7 +235,7 @@ def test_a_burst_serves_for_as_long_as_the_house_rule_allows(evening, allowed, v
     evening.send("rule", name="reach_seconds", value=allowed)
     evening.send("choose", keys=True)
     evening.start()
-    evening.session.scorer.hear(Shout(evening.t, None), sure=False)
+    evening.session.scorer.hear(ShoutEvent(evening.t, None), sure=False)
     evening.wait(5)
     evening.take("left", *PAIR)
     assert evening.last_call["kind"] == verdict
@@ -264,7 +264,7 @@ def test_cards_held_up_or_tapped_are_judged_for_the_game_in_hand(evening, game, 
     evening.start()
     evening.send("check", cards=cards)
     shown = Table(9, 9, tuple(SeenCard(1, Card(face), ((0, 0),) * 4, 1) for face in cards))
-    evening.session.eyes.report = replace(evening.session.eyes.report, held_up=shown)
+    evening.session.referee_thread.report = replace(evening.session.referee_thread.report, held_up=shown)
     assert evening.told[-1]["text"] == evening.view()["held_up"]["text"] == text
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from gawp.play._scorer import Scorer
-from gawp.rules._settings import Settings
+from gawp.rules.terms._settings import Settings
 from gawp.store._log import Log
 from synthetic.devices.webcam import LAYOUT, PAIR
 from synthetic.videos.games import Game, Room

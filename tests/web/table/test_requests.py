@@ -11,8 +11,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from gawp._errors import GawpError
-from gawp.rules._settings import GAMES
+from gawp.common._messages import GawpError
+from gawp.rules.terms._settings import GAMES
 from gawp.store import _launchers
 from gawp.web._room import Client
 from synthetic.devices.webcam import looping_game
@@ -162,7 +162,7 @@ def test_a_calibration_needs_a_picture_and_outlives_a_restart(evening):
     with pytest.raises(GawpError, match="no picture"):
         upload(evening, "calibrate", b"")
     upload(evening, "frame", jpeg())
-    evening.session.eyes.image = looping_game((640, 360)).frame(0)
+    evening.session.referee_thread.image = looping_game((640, 360)).frame(0)
     assert "15 cards" in upload(evening, "calibrate", b"")["learnt"][0]
     evening.restart()
     assert evening.session.profile.aspect == pytest.approx(1.5, abs=0.1)

@@ -8,8 +8,8 @@ import pytest
 
 from gawp.hearing._spectra import RATE
 from gawp.referee._view import CardView, View
-from gawp.rules._cards import Card
-from gawp.web.table._eyes import Report
+from gawp.rules.cards._cards import Card
+from gawp.web.table._referee_thread import Report
 from synthetic.audio.sounds import scene
 from synthetic.devices.webcam import LAYOUT
 
@@ -182,8 +182,8 @@ def test_best_times_outlive_their_games_and_leave_out_those_given_up(evening):
 
 def show_cards(evening, faces):
     cards = tuple(CardView(key, key, Card(face), ((0, 0),) * 4) for key, face in enumerate(faces))
-    evening.session.eyes.report = Report(View(1280, 720, cards))
-    evening.session.eyes.feed.last_frame = evening.t
+    evening.session.referee_thread.report = Report(View(1280, 720, cards))
+    evening.session.referee_thread.feed.last_frame = evening.t
 
 
 def test_cards_laid_out_to_check_the_camera_are_not_taken_for_piles(evening):

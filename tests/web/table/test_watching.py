@@ -7,7 +7,7 @@ import cv2
 import pytest
 
 from gawp.capture._frames import Frame
-from gawp.referee._referee import Referee
+from gawp.referee._referee import RefereeCore
 from synthetic.devices.webcam import LAYOUT
 from synthetic.videos.games import Game, Room
 
@@ -29,17 +29,17 @@ def picture(layout):
 
 
 def watch(evening, layout=LAYOUT, seconds=1.0):
-    eyes = evening.session.eyes
+    referee_thread = evening.session.referee_thread
 
     def frames(_):
         for _ in range(round(seconds * 10)):
             evening.wait(0.1)
-            eyes.feed.last_frame = evening.t
+            referee_thread.feed.last_frame = evening.t
             yield Frame(evening.t, picture(layout))
 
-    eyes.feed.frames = frames
+    referee_thread.feed.frames = frames
     evening.room.run = lambda action: action()  # there is no server's loop to hand it to
-    eyes.watch()
+    referee_thread.watch()
 
 
 def start(evening):
@@ -131,8 +131,8 @@ def test_the_last_two_cards_of_a_game_are_not_taken_for_held_ones(evening):
 
 def test_a_corrected_card_teaches_the_referee_that_is_watching(evening, monkeypatch):
     taught = []
-    monkeypatch.setattr(Referee, "use_profile", lambda _, look: taught.append(look))
-    monkeypatch.setattr(evening.session.eyes.recorder, "afterwards", lambda work: work())
+    monkeypatch.setattr(RefereeCore, "use_profile", lambda _, look: taught.append(look))
+    monkeypatch.setattr(evening.session.referee_thread.recorder, "afterwards", lambda work: work())
     watch(evening)
     correct(evening, 2, "RBY")
     assert [lesson.card.colours for look in taught for lesson in look.lessons] == ["RBY"]
@@ -140,7 +140,7 @@ def test_a_corrected_card_teaches_the_referee_that_is_watching(evening, monkeypa
 
 @pytest.mark.parametrize(("kept", "second"), [(True, "RBY"), (False, LAYOUT[1])])
 def test_a_correction_holds_on_another_evening_only_if_it_is_kept(evening, monkeypatch, kept, second):
-    monkeypatch.setattr(evening.session.eyes.recorder, "afterwards", lambda work: work())
+    monkeypatch.setattr(evening.session.referee_thread.recorder, "afterwards", lambda work: work())
     watch(evening)
     assert "no new correction" in evening.send("keep_corrections")
     correct(evening, 2, "RBY")

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from itertools import combinations, count, permutations
 
 from gawp.reading._table import SeenCard, Table
-from gawp.referee._events import NoMatch, Notice, TableSettled, Take
+from gawp.referee._events import NoMatchEvent, NoticeEvent, TableEvent, TakeEvent
 from gawp.referee._pile_events import TopChange, TopsSettled
-from gawp.rules._cards import FACES, Card
+from gawp.rules.cards._cards import FACES, Card
 
 SEATS = {"Ann": (0.5, 1), "Bob": (0, 0.5), "Cat": (0.5, 0)}  # clockwise; Ann deals
 DIRECTIONS = (180.0, 270.0, 0.0)
@@ -81,7 +81,7 @@ class TrueGrid:
         return not (self.deck or self.wrongly_held or matches(self.table, self.size))
 
     def sight(self):
-        return [TableSettled(0, _picture((face, _square(500, 500)) for face in self.table))]
+        return [TableEvent(0, _picture((face, _square(500, 500)) for face in self.table))]
 
     def stillness(self):
         """What the referee says when nobody moves for a while."""
@@ -89,7 +89,7 @@ class TrueGrid:
             return []
         if self.order.action == "play":
             self.wanted = len(self.table) + self.extra
-        return [NoMatch(0)]
+        return [NoMatchEvent(0)]
 
     def carry_on(self, slowly=False):
         """Whatever comes next that is not a take. None if that is nothing."""
@@ -117,7 +117,7 @@ class TrueGrid:
             self.wrongly_held = faces
             self.deck += self.won[player][: self.penalty]
             del self.won[player][: self.penalty]
-        return Take(0, tuple(map(Card, faces)), right, "", direction=DIRECTIONS[player])
+        return TakeEvent(0, tuple(map(Card, faces)), right, "", direction=DIRECTIONS[player])
 
     def witness(self, take):
         """What the camera sees of a take, once its cards have moved."""
@@ -132,7 +132,9 @@ class TrueGrid:
         if chosen is None:
             return None
         cards = tuple(Card(self.table[at]) for at in chosen)
-        return Take(0, cards, is_match([card.colours for card in cards]), "", direction=DIRECTIONS[player])
+        return TakeEvent(
+            0, cards, is_match([card.colours for card in cards]), "", direction=DIRECTIONS[player]
+        )
 
     def _choose(self, right):
         found = matches(self.table, self.size)
@@ -208,12 +210,12 @@ class _TruePiles:
         cards = tuple(Card(self.tops[pile]) for pile in piles)
         valid = is_match([card.colours for card in cards]) if len(cards) == 2 else None
         self.lifted, self._lifted_keys = list(piles), list(map(self._key, piles))
-        return Take(0, cards, valid, "", direction=DIRECTIONS[player])
+        return TakeEvent(0, cards, valid, "", direction=DIRECTIONS[player])
 
     def _gather(self):
         gathered = [self.dice.sample(pile, len(pile)) for pile in self.piles]
         self.piles = [[] for _ in self.piles]
-        return gathered, [Notice(0, "swept", ""), *self.sight()]
+        return gathered, [NoticeEvent(0, "swept", ""), *self.sight()]
 
 
 # Few faces, so that a short game has many pairs.

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from gawp._errors import GawpError
+from gawp.common import GawpError
 
 
 def evaluate(
@@ -15,11 +15,8 @@ def evaluate(
     Returns the totals that `gawp eval --json` prints last, with the line of each file under `files`.
     Raises GawpError if nothing there is labelled. A file that cannot be scored has an `error` in its line.
     """
-    from gawp.evaluation._cases import run_case
-    from gawp.evaluation._fixtures import fixtures_in
-    from gawp.evaluation._run import Run
-    from gawp.evaluation._video_cases import run_video_case
-    from gawp.store._profiles import load_profile
+    from gawp.evaluation import Run, fixtures_in, run_case, run_video_case
+    from gawp.store import load_profile
 
     look = load_profile(None if profile is None else os.fspath(profile))
     try:

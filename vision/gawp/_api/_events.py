@@ -4,9 +4,17 @@ import copy
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from gawp.reading._table import Table
-from gawp.referee import _events as inner
-from gawp.rules._cards import Card
+from gawp.reading import Table
+from gawp.referee import (
+    MissedEvent,
+    NoMatchEvent,
+    NoticeEvent,
+    RefereeEvent,
+    TableEvent,
+    TakeEvent,
+    event_to_json,
+)
+from gawp.rules import Card
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,19 +68,19 @@ class Notice(Event):
     message: str
 
 
-def published(event: inner.Event) -> Event:
-    t, line = event.t, inner.event_to_json(event)
+def published(event: RefereeEvent) -> Event:
+    t, line = event.t, event_to_json(event)
     match event:
-        case inner.TableSettled():
+        case TableEvent():
             return TableSettled(t, event.table, _line=line)
-        case inner.Missed():
+        case MissedEvent():
             return Missed(t, event.match, _line=line)
-        case inner.NoMatch():
+        case NoMatchEvent():
             return NoMatch(t, _line=line)
-        case inner.Take():
+        case TakeEvent():
             return Take(
                 t, event.cards, event.valid, event.why, event.doubt, event.seat, event.direction, _line=line
             )
-        case inner.Notice():
+        case NoticeEvent():
             return Notice(t, event.code, event.message, _line=line)
     return Event(t, _line=line)

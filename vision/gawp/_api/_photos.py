@@ -3,41 +3,41 @@
 import os
 from typing import TYPE_CHECKING, TypeAlias
 
-from gawp._errors import GawpError
-from gawp.reading._table import Table
+from gawp.common import GawpError
+from gawp.reading import Table
 
 if TYPE_CHECKING:
     import PIL.Image
 
-    from gawp._arrays import Image
-    from gawp.capture._photos import Photo
+    from gawp.capture import Photo
+    from gawp.common import Image
 
-Picture: TypeAlias = "str | os.PathLike[str] | bytes | bytearray | memoryview | PIL.Image.Image | Image"
+PhotoInput: TypeAlias = "str | os.PathLike[str] | bytes | bytearray | memoryview | PIL.Image.Image | Image"
 
 _SHAPE_SLACK = 0.02  # by which rounding may change the proportions of a reduced picture
 
 
-def scan(photo: Picture, *, profile: str | os.PathLike[str] | None = None) -> Table:
+def scan(photo: PhotoInput, *, profile: str | os.PathLike[str] | None = None) -> Table:
     """Read every card in a photo: a path, a file's bytes, a PIL image, or an array in OpenCV's BGR order.
 
     `profile` is the name or the file of a profile made by `gawp calibrate`.
     Raises GawpError, with the cause, for a photo or a profile that cannot be used.
     """
-    from gawp.reading._photos import scan_photo
-    from gawp.store._profiles import load_profile
+    from gawp.reading import scan_photo
+    from gawp.store import load_profile
 
     look = load_profile(None if profile is None else os.fspath(profile))
     return scan_photo(_load(photo), look)
 
 
-def annotate(image: Picture, table: Table, *, threes: bool = False) -> "Image":
+def annotate(image: PhotoInput, table: Table, *, threes: bool = False) -> "Image":
     """A new BGR array: the picture, with the table's cards and its pairs or threes drawn on it.
 
     An array keeps its size. Anything else that `scan` takes comes back at the size at which it is read.
     """
     import numpy as np
 
-    from gawp.drawing._overlay import annotate as draw_table
+    from gawp.drawing import annotate as draw_table
 
     if not isinstance(table, Table):
         raise TypeError(f"annotate takes the Table that scan gave, not {type(table).__name__}")
@@ -55,7 +55,7 @@ def _load(picture: object) -> "Photo":
     import numpy as np
     import PIL.Image
 
-    from gawp.capture._photos import load_photo, photo_from_array, photo_from_pillow
+    from gawp.capture import load_photo, photo_from_array, photo_from_pillow
 
     match picture:
         case str() | os.PathLike():

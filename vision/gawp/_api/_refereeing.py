@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from gawp._api._events import Event, published
-from gawp._errors import GawpError
-from gawp.referee._events import Notice
+from gawp.common import GawpError
+from gawp.referee import NoticeEvent
 
 if TYPE_CHECKING:
-    from gawp._arrays import Image
-    from gawp.referee._view import Area
+    from gawp.common import Image
+    from gawp.referee import Area
 
 _PATIENCE_SECONDS = 20.0  # with no picture from a camera or stream, as `gawp watch` waits
 _ROUNDING = 0.011  # by which fractions written to two places may overshoot the picture
@@ -37,12 +37,12 @@ class Referee:
         area: Sequence[float] | None = None,
         profile: str | os.PathLike[str] | None = None,
     ) -> None:
-        from gawp.referee import _referee
-        from gawp.store._profiles import load_profile
+        from gawp.referee import RefereeCore
+        from gawp.store import load_profile
 
         if missed_after is not None and not missed_after >= 0:
             raise _UnusableError(f"missed_after={missed_after}: give seconds, 0 or more, or None for never")
-        self._referee = _referee.Referee(
+        self._referee = RefereeCore(
             threes=threes,
             missed_after=None if missed_after == math.inf else missed_after,
             area=None if area is None else _checked_area(area),
@@ -83,14 +83,16 @@ def watch(
 
 
 def _follow(name: str, referee: Referee) -> Generator[Event | None, None, None]:
-    from gawp.capture._video import open_source, refuse_photo
-    from gawp.referee._following import follow
+    from gawp.capture import open_source, refuse_photo
+    from gawp.referee import follow
 
     refuse_photo(name)
     t = 0.0
     faults: list[Event] = []
     with open_source(
-        name, lambda fault: faults.append(published(Notice(t, fault.code, fault.message))), _PATIENCE_SECONDS
+        name,
+        lambda fault: faults.append(published(NoticeEvent(t, fault.code, fault.message))),
+        _PATIENCE_SECONDS,
     ) as source:
         yield None
         for step in follow(source, referee._referee):

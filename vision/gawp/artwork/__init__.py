@@ -1,1 +1,13 @@
-"""The printable deck, overlays and the demo. Private: the public API is `gawp.__all__`."""
+"""The printable deck."""
+
+from typing import TYPE_CHECKING
+
+from gawp._interfaces import load_on_first_use
+
+if TYPE_CHECKING:
+    from gawp.artwork._deck import deck_pdf
+else:
+    __getattr__ = load_on_first_use(__name__)
+
+# For Gawp's other packages. Programs should use `gawp.__all__` alone: these may change.
+__all__ = ["deck_pdf"]

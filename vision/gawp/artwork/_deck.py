@@ -12,7 +12,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from gawp.artwork._faces import BOLD, CARD_HEIGHT, CARD_WIDTH, LOW_INK, draw_back, draw_face, draw_help
 from gawp.artwork._leaflet import draw_leaflet
-from gawp.rules._cards import FACES, Card, beaten_by
+from gawp.rules import FACES, Card, beaten_by
 
 Drawing: TypeAlias = Callable[[Canvas], None]
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from reportlab.lib.colors import Color
 from reportlab.pdfgen.canvas import Canvas
 
-from gawp.drawing._palette import CHARCOAL, INK_COLOURS, LETTER_COLOURS, PALE_INK_COLOURS, WHITE, Rgb
-from gawp.rules._cards import INK_NAMES, INKS, Card
+from gawp.drawing import CHARCOAL, INK_COLOURS, LETTER_COLOURS, PALE_INK_COLOURS, WHITE, Rgb
+from gawp.rules import INK_NAMES, INKS, Card
 
 CARD_WIDTH, CARD_HEIGHT = 63.0, 88.0  # poker size, so that common sleeves fit
 _MARK_SIZE = 7.0  # a font size that makes capitals 5 mm high: legible, and a small part of any ring

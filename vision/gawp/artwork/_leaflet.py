@@ -7,7 +7,7 @@ from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Frame, Paragraph
 
 from gawp.artwork._faces import CARD_HEIGHT, CARD_WIDTH, Style, draw_circle, draw_face, write
-from gawp.rules._cards import Card
+from gawp.rules import Card
 
 _WIDTH, _BOTTOM = 186.0, -130.0  # within the margins of both A4 and Letter
 _GUTTER = 8.0

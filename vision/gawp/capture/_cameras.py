@@ -31,7 +31,7 @@ _IF_RIBBON = (
 
 
 @dataclass(frozen=True, slots=True)
-class Camera:
+class CameraDevice:
     """`number` is what SOURCE takes."""
 
     number: int
@@ -48,7 +48,7 @@ def silence_opencv() -> None:
         getattr(cv2.utils, "logging", cv2).setLogLevel(0)  # the function moved in OpenCV 5
 
 
-def list_cameras() -> list[Camera]:
+def list_cameras() -> list[CameraDevice]:
     """The cameras that the system names, found without switching any on."""
     return _listed() or []
 
@@ -81,7 +81,7 @@ def camera_advice(number: int) -> str:
     return f"camera {number} is busy. {_IF_BUSY}; `fuser -v {device}` names them"
 
 
-def _listed() -> list[Camera] | None:
+def _listed() -> list[CameraDevice] | None:
     """None where cameras cannot be listed, as on Windows for ARM."""
     silence_opencv()
     try:
@@ -91,5 +91,7 @@ def _listed() -> list[Camera] | None:
     except (ImportError, NotImplementedError, OSError):
         return None
     return [
-        Camera(number, name or f"camera {number}") for number, name in found if not _PI_PROCESSOR.match(name)
+        CameraDevice(number, name or f"camera {number}")
+        for number, name in found
+        if not _PI_PROCESSOR.match(name)
     ]

@@ -6,7 +6,7 @@ from typing import Any
 import av
 from av.container import InputContainer
 
-from gawp.capture._limits import FRAME_SIDE
+from gawp.capture._formats import FRAME_SIDE
 
 # FFmpeg then refuses a larger frame before it makes room for it.
 DECODER_OPTIONS = {"max_pixels": str(FRAME_SIDE**2)}

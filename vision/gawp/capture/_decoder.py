@@ -10,12 +10,11 @@ import av
 from av.container import InputContainer
 from av.stream import Disposition
 
-from gawp._arrays import Image
-from gawp._errors import GawpError
 from gawp.capture._containers import DECODER_OPTIONS
+from gawp.capture._formats import FRAME_SIDE
 from gawp.capture._frames import Picture, describe
-from gawp.capture._limits import FRAME_SIDE
 from gawp.capture._pixels import Converter
+from gawp.common import GawpError, Image
 
 # Up to 1080p one thread decodes far faster than real time, for a third less CPU than several.
 _ONE_THREAD_PIXELS = 1920 * 1080

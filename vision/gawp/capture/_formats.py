@@ -1,4 +1,4 @@
-"""Which files are photos, by their first bytes or, in a folder, by their names."""
+"""Which files are photos, by their first bytes or their names, and the limits on pictures."""
 
 import re
 from collections.abc import Sequence
@@ -76,3 +76,9 @@ def photos_in(folder: Path, skip: Sequence[Path] = ()) -> list[Path]:
 
 def _natural_order(path: Path) -> tuple[str, str]:
     return re.sub(r"\d+", lambda number: number[0].zfill(20), path.name.casefold()), path.name
+
+
+PHOTO_PIXELS = 250_000_000  # phones reach 200 million
+PHOTO_SIDE = 65_500  # pixels: the most that libjpeg writes, and twice a long panorama
+PHOTO_BYTES = 250_000_000  # a 200-megapixel JPEG is under 100 MB
+FRAME_SIDE = 8192  # pixels; 8K video is 7680 × 4320

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, Self, TypeAlias
 
-from gawp._arrays import Image
+from gawp.common import Image
 
 
 @dataclass(frozen=True, slots=True)

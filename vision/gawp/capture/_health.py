@@ -4,8 +4,8 @@ from typing import Literal
 
 import numpy as np
 
-from gawp._arrays import Array
 from gawp.capture._frames import Frame, SourceAlert
+from gawp.common import Array
 
 LOST_AFTER = 2.0  # seconds with no frame; even a camera in the dark sends several a second
 _FROZEN_AFTER = 10.0  # seconds of identical pixels: sensors are noisy, but compression can hide that a while

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from typing import Protocol
 
-from gawp._errors import GawpError
 from gawp.capture._frames import Frame, OnAlert, Picture, Source, SourceAlert, Wanted
 from gawp.capture._health import LOST_AFTER, PictureHealth
+from gawp.common import GawpError
 
 _STALE_AFTER = 1.0  # seconds; an older frame, left by a source that then stopped, is no longer the table
 _RETRY_EVERY = 0.5  # seconds between attempts to reconnect

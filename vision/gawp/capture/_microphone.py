@@ -8,9 +8,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from gawp._arrays import Array
-from gawp._errors import GawpError
 from gawp.capture._sound import Sound
+from gawp.common import Array, GawpError
 
 _BLOCK = 0.05  # seconds of sound in each delivery
 _BACKLOG = 10.0  # seconds kept while nobody reads

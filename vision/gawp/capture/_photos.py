@@ -13,11 +13,16 @@ import cv2
 import numpy as np
 import PIL.Image
 
-from gawp._arrays import Image
-from gawp._errors import GawpError
-from gawp._invocation import command_line
-from gawp.capture._formats import A_VIDEO, HEAD_BYTES, cause_of_refusal, photo_format
-from gawp.capture._limits import PHOTO_BYTES, PHOTO_PIXELS, PHOTO_SIDE
+from gawp.capture._formats import (
+    A_VIDEO,
+    HEAD_BYTES,
+    PHOTO_BYTES,
+    PHOTO_PIXELS,
+    PHOTO_SIDE,
+    cause_of_refusal,
+    photo_format,
+)
+from gawp.common import GawpError, Image, command_line
 
 _ENOUGH_PIXELS = 900_000  # 1280 × 720: the reader does no better with more
 _BAND_PIXELS = 2_000_000  # converted at a time, so that a large picture is never in memory twice

@@ -6,8 +6,8 @@ import av
 import numpy as np
 from av.filter import Graph
 
-from gawp._arrays import Image
 from gawp.capture._containers import DECODER_OPTIONS
+from gawp.common import Image
 
 # The colour matrices that FFmpeg can undo, by their numbers in H.273. Any other is taken for BT.601.
 _MATRICES, _UNSPECIFIED = (0, 1, 4, 5, 6, 7, 9), 2

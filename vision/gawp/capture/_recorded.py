@@ -8,11 +8,11 @@ from pathlib import Path
 
 import av
 
-from gawp._errors import GawpError
 from gawp.capture._containers import open_container
 from gawp.capture._decoder import Decoder, NoVideoError
+from gawp.capture._formats import FRAME_SIDE
 from gawp.capture._frames import Frame, OnAlert, Source, SourceAlert, Wanted
-from gawp.capture._limits import FRAME_SIDE
+from gawp.common import GawpError
 
 # Seconds by which a whole video may fall short of its stated length, which is often an estimate.
 _LENGTH_SLACK = 1.0

@@ -9,9 +9,8 @@ from typing import Any
 import av
 import numpy as np
 
-from gawp._arrays import Array
-from gawp._errors import GawpError
 from gawp.capture._containers import open_container
+from gawp.common import Array, GawpError
 
 _GAP = 0.05  # seconds by which timestamps may stray before sound counts as missing; many are rounded
 _LONGEST_GAP = 60.0  # seconds; a longer leap is a broken timestamp, not a silence

@@ -4,9 +4,9 @@ import re
 
 import av
 
-from gawp._errors import GawpError
 from gawp.capture._containers import open_container
 from gawp.capture._decoder import Decoder, NoVideoError
+from gawp.common import GawpError
 
 # Seconds to connect and to read. Both outlast a Wi-Fi hiccup, and bound how long closing a dead stream takes.
 _TIMEOUTS = (5.0, 3.0)

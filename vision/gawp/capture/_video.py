@@ -4,14 +4,13 @@ import re
 from functools import partial
 from pathlib import Path
 
-from gawp._errors import GawpError
-from gawp._invocation import command_line
 from gawp.capture._formats import is_photo
 from gawp.capture._frames import OnAlert, Source
 from gawp.capture._live import LiveSource
 from gawp.capture._recorded import RecordedVideo, open_video_file
 from gawp.capture._streams import connect_stream, without_password
 from gawp.capture._webcam import connect_camera
+from gawp.common import GawpError, command_line
 
 _CAMERA = re.compile(r"(?:/dev/video)?([0-9]{1,2})")  # OpenCV reads 100 and over as a choice of backend
 _URL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]+://")

@@ -7,12 +7,11 @@ from contextlib import suppress
 
 import cv2
 
-from gawp._arrays import Image
-from gawp._errors import GawpError
 from gawp.capture._cameras import camera_advice, camera_backend, silence_opencv
 from gawp.capture._frames import Picture, describe
 from gawp.capture._macos import wait_for_camera_prompt
 from gawp.capture._pixels import JpegDecoder
+from gawp.common import GawpError, Image
 
 # 720p resolves a 24-card layout and is cheap to watch; the second is for cameras that lack that mode.
 _SIZES = ((1280, 720), (1920, 1080))

@@ -14,8 +14,7 @@ import numpy as np
 from av.container import OutputContainer
 from av.video.stream import VideoStream
 
-from gawp._arrays import Image
-from gawp._errors import GawpError
+from gawp.common import GawpError, Image
 
 WATCHABLE = 26  # x264's constant rate factor, where lower is better: small files, for people
 FAITHFUL = 12  # no loss that shows, for frames that are to be refereed again

@@ -7,15 +7,16 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from gawp._errors import GawpError
-from gawp._invocation import STARTED_AS, program
 from gawp.cli._output import BAD_INPUT, print_error
+from gawp.common import STARTED_AS, GawpError, program
 
-# Command NAME is the function `command` of `gawp.cli._NAME`. Only the one that runs is imported.
-COMMANDS = (
-    "demo", "play", "scan", "check", "watch", "review", "listen", "doctor", "calibrate", "deck", "record",
-    "label", "eval", "games", "launcher", "gotcha",
-)  # fmt: skip
+# Command NAME is the function NAME_command of that package. Only the one that runs is imported.
+COMMANDS = {
+    "demo": "playing", "play": "playing", "scan": "photos", "check": "photos", "watch": "video",
+    "review": "video", "listen": "sound", "doctor": "setup", "calibrate": "setup", "deck": "setup",
+    "record": "measuring", "label": "measuring", "eval": "measuring", "games": "playing",
+    "launcher": "setup", "gotcha": "playing",
+}  # fmt: skip
 
 INTERRUPTED = 130  # 128 + SIGINT, as shells report it
 PIPE_CLOSED = 141  # 128 + SIGPIPE
@@ -74,11 +75,13 @@ def _dispatch(arguments: Sequence[str]) -> int:
     name, *rest = arguments or ["--help"]
     if name == "check" and rest and not any(word.startswith("-") for word in rest):
         # With no options there is nothing to parse, and loading Typer would double the wait for a verdict.
-        from gawp.cli._dispute import settle
+        from gawp.cli.photos import settle
 
         return settle(rest)
     from gawp.cli._parser import parse_and_run
 
-    names = [name] if name in COMMANDS else [] if name == "--version" else COMMANDS
-    commands = {name: import_module(f"gawp.cli._{name}").command for name in names}
+    names = [name] if name in COMMANDS else [] if name == "--version" else list(COMMANDS)
+    commands = {
+        name: getattr(import_module(f"gawp.cli.{COMMANDS[name]}"), f"{name}_command") for name in names
+    }
     return parse_and_run(commands, arguments or ["--help"])

@@ -4,7 +4,7 @@ from typing import Annotated, TypeAlias
 
 import typer
 
-from gawp._invocation import command_line
+from gawp.common import command_line
 
 JsonFlag: TypeAlias = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 ThreesFlag: TypeAlias = Annotated[
@@ -17,4 +17,13 @@ ProfileOption: TypeAlias = Annotated[
 JobsOption: TypeAlias = Annotated[
     int | None,
     typer.Option("--jobs", metavar="N", min=1, help="Files to work on at once. Default: one for each core."),
+]
+
+
+Port = Annotated[
+    int | None, typer.Option(min=0, max=65535, metavar="N", help="Serve on this port; 0 takes any free one.")
+]
+NoOpen = Annotated[bool, typer.Option("--no-open", help="Do not open a browser.")]
+Lan = Annotated[
+    bool, typer.Option("--lan", help="Allow phones from the start. The page has a button for it.")
 ]

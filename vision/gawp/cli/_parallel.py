@@ -11,7 +11,7 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack, contextmanager
 from typing import TypeVar
 
-from gawp._errors import GawpError
+from gawp.common import GawpError
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")

@@ -6,8 +6,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperArgument
 
-from gawp._errors import GawpError
-from gawp._invocation import command_line, program
+from gawp.common import GawpError, command_line, program
 
 _HELP = ["-h", "--help"]
 

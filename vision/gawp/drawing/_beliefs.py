@@ -4,13 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gawp._arrays import Array, Image
-from gawp._points import Point, bearing
-from gawp.capture._photos import shrink_to
+from gawp.capture import shrink_to
+from gawp.common import Array, Image, Point, bearing
 from gawp.drawing._marks import draw_hand, draw_label, draw_outline
 from gawp.drawing._palette import GREEN, GREY, ORANGE, PINK, SKY, WHITE
-from gawp.reading._table import Corners
-from gawp.tracking._observation import Observation
+from gawp.reading import Corners
+from gawp.tracking import Observation
 
 _WIDEST = 960  # pixels
 _HOLDING_A_CARD = 0.15  # card areas
@@ -21,7 +20,7 @@ def draw_beliefs(image: Image, seen: Observation, departed: Sequence[Corners], l
     picture = shrink_to(image, _WIDEST).copy()
 
     def pixels(*points: Point) -> Array:
-        return np.multiply(seen.in_picture(points), picture.shape[1] / image.shape[1])
+        return np.asarray(np.array(seen.in_picture(points)) * picture.shape[1] / image.shape[1])
 
     outlines = [
         (place.corners, ORANGE if place.hidden else GREEN if place.card else GREY, str(place.card or "?"))

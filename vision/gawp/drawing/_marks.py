@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gawp._arrays import Array, Image
+from gawp.common import Array, Image
 from gawp.drawing._palette import CHARCOAL, INK_COLOURS, LETTER_COLOURS, ORANGE, SKY, WHITE, Rgb
 
 _FONT = cv2.FONT_HERSHEY_SIMPLEX

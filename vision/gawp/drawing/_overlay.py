@@ -8,9 +8,9 @@ import numpy as np
 import PIL.Image
 from PIL import ImageDraw, ImageFont
 
-from gawp._arrays import Array, Image
+from gawp.common import Array, Image
 from gawp.drawing._palette import CHARCOAL, INK_COLOURS, LETTER_COLOURS, ORANGE, WHITE, Rgb
-from gawp.reading._table import SeenCard, Table
+from gawp.reading import SeenCard, Table
 
 _OVERSAMPLING = 2  # Pillow draws with hard edges, which shrinking smooths
 _ARROW_COLOURS: tuple[Rgb, ...] = (  # none like an ink

@@ -3,7 +3,7 @@
 from base64 import b64encode
 from pathlib import Path
 
-from gawp._durations import clock
+from gawp.common import clock
 from gawp.drawing._palette import INK_COLOURS, LETTER_COLOURS
 
 

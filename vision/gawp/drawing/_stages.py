@@ -3,15 +3,10 @@
 import cv2
 import numpy as np
 
-from gawp._arrays import Array, Image
+from gawp.common import Array, Image
 from gawp.drawing._marks import draw_label, draw_outline
 from gawp.drawing._palette import GREEN, ORANGE, PINK, Rgb
-from gawp.reading._faces import Faces
-from gawp.reading._inspector import PRESENT
-from gawp.reading._patches import PATCH
-from gawp.reading._reader import Reading
-from gawp.reading._rings import ring_points
-from gawp.reading._vetting import Vetted
+from gawp.reading import PATCH, PRESENT, NamedFaces, Reading, Vetted, ring_points
 
 _PLAN_SIDE = 900  # pixels
 _TILE = 4 * PATCH
@@ -52,7 +47,7 @@ def _plan(image: Image, vetted: Vetted) -> Image:
     return plan
 
 
-def _ring_sheet(vetted: Vetted, faces: Faces) -> Image:
+def _ring_sheet(vetted: Vetted, faces: NamedFaces) -> Image:
     """Each card as the inspector saw it, with where its rings were sampled and the colours found there."""
     seen = vetted.cards
     sheet = np.zeros((-(-len(seen) // _TILES_ACROSS) * _TILE, _TILES_ACROSS * _TILE, 3), np.uint8)

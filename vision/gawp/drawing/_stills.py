@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gawp._arrays import Image
-from gawp.capture._photos import encode_jpeg, shrink_to
+from gawp.capture import encode_jpeg, shrink_to
+from gawp.common import Image
 from gawp.drawing._marks import draw_highlight
 from gawp.drawing._palette import WHITE
-from gawp.reading._table import Corners
+from gawp.reading import Corners
 
 _WIDEST = 960  # pixels: enough to read every card
 _QUALITY = 80

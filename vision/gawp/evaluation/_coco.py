@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from gawp.capture._photos import load_photo
+from gawp.capture import load_photo
 from gawp.evaluation._fixtures import Fixtures
 from gawp.evaluation._sidecars import Sidecar, load_sidecar, sidecar_of
-from gawp.reading._geometry import areas
-from gawp.rules._cards import FACES
+from gawp.reading import areas
+from gawp.rules import FACES
 
 _CATEGORIES = [*(face.colours for face in FACES), "unreadable"]  # their ids count from 1
 

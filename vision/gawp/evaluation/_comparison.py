@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from gawp._errors import GawpError
-from gawp._invocation import command_line
+from gawp.common import GawpError, command_line
 from gawp.evaluation._run import VERSION
-from gawp.store._files import read_text
+from gawp.store import read_text
 
 Line = Mapping[str, Any]
 

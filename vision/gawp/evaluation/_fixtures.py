@@ -8,9 +8,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from gawp._errors import GawpError
-from gawp._invocation import command_line
-from gawp.capture._formats import VIDEO_SUFFIXES, photos_in
+from gawp.capture import VIDEO_SUFFIXES, photos_in
+from gawp.common import GawpError, command_line
 from gawp.evaluation._recording import NUMBERED
 from gawp.evaluation._sidecars import sidecar_of
 from gawp.evaluation._video_cases import videos_in

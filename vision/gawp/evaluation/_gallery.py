@@ -9,19 +9,15 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from gawp._arrays import Array, Image
-from gawp.capture._photos import encode_jpeg, load_photo, shrink_to
-from gawp.capture._video import open_source
-from gawp.drawing._marks import draw_outline
-from gawp.drawing._overlay import annotate
-from gawp.drawing._palette import PINK
-from gawp.drawing._reports import render_report
-from gawp.evaluation._cases import Case
+from gawp.capture import encode_jpeg, load_photo, open_source, shrink_to
+from gawp.common import Array, Image
+from gawp.drawing import PINK, annotate, draw_outline, render_report
 from gawp.evaluation._report import confusion_grid, describe, summary
+from gawp.evaluation._scoring import Case
 from gawp.evaluation._video_cases import VideoCase
 from gawp.evaluation._video_report import kinds_grid, video_summary
 from gawp.evaluation._video_scoring import MISJUDGEMENTS, Fault
-from gawp.replay._replay import write_clip
+from gawp.replay import write_clip
 
 _MOST_PHOTOS = 100  # the worst; keeps the file to about 20 MB
 _MOST_CLIPS = 40  # about 10 MB more

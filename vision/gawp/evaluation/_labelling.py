@@ -8,17 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from gawp._errors import GawpError
-from gawp.capture._photos import Photo, load_photo
+from gawp.capture import Photo, load_photo
+from gawp.common import GawpError
 from gawp.evaluation._scoring import pair_up
 from gawp.evaluation._sidecars import Label, Sidecar, load_sidecar, sidecar_of, with_labels
-from gawp.reading._calibration import Sample
-from gawp.reading._geometry import as_corners
-from gawp.reading._look import Look
-from gawp.reading._photos import guess_cards
-from gawp.reading._table import Table
-from gawp.rules._cards import Card
-from gawp.store._files import write_whole
+from gawp.reading import LabelledPicture, Profile, Table, as_corners, guess_cards
+from gawp.rules import Card
+from gawp.store import write_whole
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +34,7 @@ class Draft:
         return -doubtful, -len(self.table.warnings), least
 
 
-def draft_of(photo: Path, profile: Look | None) -> Draft:
+def draft_of(photo: Path, profile: Profile | None) -> Draft:
     table, path = guess_cards(load_photo(photo), profile), sidecar_of(photo)
     stamp = _stamp(path)
     if not path.exists():
@@ -60,7 +56,7 @@ def guesses_in(table: Table) -> list[dict[str, Any]]:
     ]
 
 
-def sample_of(photo: Photo, labels: Sequence[Label]) -> Sample:
+def sample_of(photo: Photo, labels: Sequence[Label]) -> LabelledPicture:
     """Return the labels that have both colours and corners, placed on the photo as it is read."""
     scale = np.divide(photo.image.shape[1::-1], (photo.width, photo.height))
     known = [
@@ -69,7 +65,7 @@ def sample_of(photo: Photo, labels: Sequence[Label]) -> Sample:
         if label.colours and label.corners
     ]
     numbers, cards, places = zip(*known, strict=True) if known else ((), (), ())
-    return Sample(photo.image, cards, places, numbers)
+    return LabelledPicture(photo.image, cards, places, numbers)
 
 
 def save_labels(photo: Path, labels: Sequence[Label], checked: bool, stamp: str) -> str:

@@ -9,20 +9,15 @@ from pathlib import Path
 
 import cv2
 
-from gawp._arrays import Image
-from gawp.capture._frames import Frame
-from gawp.capture._photos import Photo, encode_jpeg, load_photo
-from gawp.capture._writing import VideoWriter
-from gawp.drawing._overlay import annotate
+from gawp.capture import Frame, Photo, VideoWriter, encode_jpeg, load_photo
+from gawp.common import Image
+from gawp.drawing import annotate
 from gawp.evaluation._sidecars import draft_sidecar, sidecar_of
 from gawp.evaluation._video_cases import events_of
 from gawp.evaluation._video_sidecars import draft_video_sidecar
-from gawp.reading._look import Look
-from gawp.reading._photos import guess_cards
-from gawp.reading._table import Table
-from gawp.referee._events import Take
-from gawp.referee._referee import Referee
-from gawp.store._files import make_folder, write_new, write_whole
+from gawp.reading import Profile, Table, guess_cards
+from gawp.referee import RefereeCore, TakeEvent
+from gawp.store import make_folder, write_new, write_whole
 
 NUMBERED = "numbered"  # the subfolder of annotated copies
 
@@ -63,10 +58,10 @@ def _differs(thumbnail: Image, other: Image | None) -> bool:
     return other is None or cv2.norm(thumbnail, other, cv2.NORM_INF) > _CHANGE
 
 
-class Recorder:
+class FixtureRecorder:
     """Numbers its fixtures on from those already in the folder, and never touches them."""
 
-    def __init__(self, folder: Path, profile: Look | None) -> None:
+    def __init__(self, folder: Path, profile: Profile | None) -> None:
         self._folder, self._profile = folder, profile
         paths = [*make_folder(folder).iterdir(), *folder.glob(f"{NUMBERED}/*")]
         self._number = max(
@@ -108,10 +103,10 @@ class Recorder:
                 video.write(frame.t, frame.image)
         return path if path.exists() else None
 
-    def label_video(self, path: Path, threes: bool) -> list[Take]:
+    def label_video(self, path: Path, threes: bool) -> list[TakeEvent]:
         """Referee it as `gawp eval` will, and write what was called as its sidecar."""
-        events = events_of(path, Referee(threes, profile=self._profile))
-        takes = [event for event in events if isinstance(event, Take)]
+        events = events_of(path, RefereeCore(threes, profile=self._profile))
+        takes = [event for event in events if isinstance(event, TakeEvent)]
         write_new(sidecar_of(path), draft_video_sidecar(takes, threes).encode())
         return takes
 

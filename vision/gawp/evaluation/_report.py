@@ -3,10 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from gawp._invocation import command_line
-from gawp.evaluation._cases import Case
-from gawp.evaluation._scoring import READINGS, Finding, confusion
-from gawp.rules._cards import INK_NAMES
+from gawp.common import command_line
+from gawp.evaluation._scoring import READINGS, CardOutcome, Case, confusion
+from gawp.rules import INK_NAMES
 
 _COUNTS = ("photos", "perfect", "cards", "right", "left_out")
 _FAULTS = ("wrong", "unsure", "missed", "ghost", "phantom", "silent", "needless_warning")
@@ -56,7 +55,7 @@ def folder_grids(folders: Mapping[str, Mapping[str, Any]]) -> list[list[list[str
     ]
 
 
-def describe(fault: Finding) -> str:
+def describe(fault: CardOutcome) -> str:
     truth = fault.label and fault.label.colours
     if fault.seen is None:
         return f"{truth} was missed"

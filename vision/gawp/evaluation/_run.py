@@ -5,11 +5,10 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from gawp._errors import GawpError
-from gawp.evaluation._cases import Case
+from gawp.common import GawpError
 from gawp.evaluation._fixtures import Fixtures
 from gawp.evaluation._report import describe, figures_of
-from gawp.evaluation._scoring import confusion
+from gawp.evaluation._scoring import Case, confusion
 from gawp.evaluation._video_cases import VideoCase
 from gawp.evaluation._video_report import figures_by_kind, video_figures
 

@@ -4,11 +4,14 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import dist
+from pathlib import Path
 from typing import Literal, TypeAlias
 
-from gawp.evaluation._sidecars import Label, Sidecar
-from gawp.reading._table import Corners, SeenCard, Table
-from gawp.rules._cards import INKS
+from gawp.capture import load_photo
+from gawp.common import GawpError
+from gawp.evaluation._sidecars import Label, Sidecar, load_sidecar, sidecar_of
+from gawp.reading import Corners, Profile, SeenCard, Table, scan_photo
+from gawp.rules import INKS
 
 Outcome: TypeAlias = Literal["right", "wrong", "unsure", "missed", "ghost", "phantom"]
 
@@ -17,7 +20,7 @@ _REACH = 1 / 3  # of a card's short side: how far off a corner may be found, and
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class CardOutcome:
     outcome: Outcome
     label: Label | None
     seen: SeenCard | None
@@ -25,11 +28,11 @@ class Finding:
 
 @dataclass(frozen=True, slots=True)
 class Score:
-    findings: Sequence[Finding]
+    findings: Sequence[CardOutcome]
     figures: Counter[str]
 
     @property
-    def faults(self) -> list[Finding]:
+    def faults(self) -> list[CardOutcome]:
         return [finding for finding in self.findings if finding.outcome != "right"]
 
 
@@ -82,11 +85,35 @@ def _same_place(found: Corners, true: Corners) -> bool:
     return all(any(dist(corner, other) < reach for other in found) for corner in true)
 
 
-def _judge(label: Label | None, seen: SeenCard | None) -> Finding | None:
+def _judge(label: Label | None, seen: SeenCard | None) -> CardOutcome | None:
     """A card whose colours cannot be seen counts only if the reader guesses at them."""
     read = seen and seen.colours
     if label is None or label.colours is None:
-        return Finding("ghost", label, seen) if read else None if label else Finding("phantom", label, seen)
+        return (
+            CardOutcome("ghost", label, seen)
+            if read
+            else None
+            if label
+            else CardOutcome("phantom", label, seen)
+        )
     if not read:
-        return Finding("unsure" if seen else "missed", label, seen)
-    return Finding("right" if read == label.colours else "wrong", label, seen)
+        return CardOutcome("unsure" if seen else "missed", label, seen)
+    return CardOutcome("right" if read == label.colours else "wrong", label, seen)
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    photo: Path
+    table: Table
+    score: Score
+    checked: bool
+
+
+def run_case(photo: Path, profile: Profile | None) -> Case | GawpError:
+    """The error is returned, since one bad file must not end the batch."""
+    try:
+        sidecar = load_sidecar(sidecar_of(photo), Sidecar)
+        table = scan_photo(load_photo(photo), profile)
+    except GawpError as error:
+        return error
+    return Case(photo, table, score(table, sidecar), sidecar.checked)

@@ -7,11 +7,10 @@ from typing import Annotated, TypeVar
 
 from pydantic import AliasChoices, BaseModel, BeforeValidator, Field, ValidationError
 
-from gawp._errors import GawpError
-from gawp.reading._table import Table
-from gawp.rules._cards import Card
-from gawp.store._edited_json import parse_edited_json
-from gawp.store._files import read_text
+from gawp.common import GawpError
+from gawp.reading import Table
+from gawp.rules import Card
+from gawp.store import parse_edited_json, read_text
 
 VERSION = 1  # a sidecar that states none is read as this
 SIZE_LIMIT = 1_000_000  # bytes: some thousands of cards

@@ -4,22 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from gawp._errors import GawpError
-from gawp.capture._formats import VIDEO_SUFFIXES
-from gawp.capture._video import open_source
+from gawp.capture import VIDEO_SUFFIXES, open_source
+from gawp.common import GawpError
 from gawp.evaluation._sidecars import load_sidecar, sidecar_of
-from gawp.evaluation._video_scoring import MISSED_AFTER, Verdict, VideoScore
+from gawp.evaluation._video_scoring import MISSED_AFTER, CalledTake, VideoScore
 from gawp.evaluation._video_sidecars import VideoSidecar
-from gawp.play._scorer import Scorer
-from gawp.reading._look import Look
-from gawp.referee._choice import make_referee
-from gawp.referee._events import Event, Take
-from gawp.referee._following import follow
-from gawp.referee._referee import Referee
-from gawp.referee._seating import Seating
-from gawp.rules._game import Game
-from gawp.rules._moves import Turn
-from gawp.rules._settings import Settings
+from gawp.play import Scorer
+from gawp.reading import Profile
+from gawp.referee import RefereeCore, RefereeEvent, Seating, TakeEvent, follow, make_referee
+from gawp.rules import Game, Settings, Turn
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +29,7 @@ def videos_in(folder: Path) -> list[Path]:
     )
 
 
-def run_video_case(video: Path, profile: Look | None, hands: bool = True) -> VideoCase | GawpError:
+def run_video_case(video: Path, profile: Profile | None, hands: bool = True) -> VideoCase | GawpError:
     """The error is returned, since one bad file must not end the batch."""
     try:
         truth = load_sidecar(sidecar_of(video), VideoSidecar)
@@ -46,13 +39,13 @@ def run_video_case(video: Path, profile: Look | None, hands: bool = True) -> Vid
         return error
 
 
-def events_of(video: Path, referee: Referee) -> Iterator[Event]:
+def events_of(video: Path, referee: RefereeCore) -> Iterator[RefereeEvent]:
     with open_source(str(video.absolute())) as source:
         for step in follow(source, referee):
             yield from step.events
 
 
-def score_events(events: Sequence[Event], truth: VideoSidecar) -> VideoScore:
+def score_events(events: Sequence[RefereeEvent], truth: VideoSidecar) -> VideoScore:
     """In a pile game a verdict depends on whose the piles are, so there it is the game's that is judged."""
     score, seats = VideoScore(truth), truth.seats if truth.seats_everybody else []
     scorer = Scorer.begin(_settings(truth), _seats(truth))
@@ -62,7 +55,7 @@ def score_events(events: Sequence[Event], truth: VideoSidecar) -> VideoScore:
         score.judge_takes(_rulings(game, seats))
         score.judge_turns([line.move for line in scorer.sheet.lines() if isinstance(line.move, Turn)])
     else:
-        score.judge_takes([_verdict(event, truth) for event in events if isinstance(event, Take)])
+        score.judge_takes([_verdict(event, truth) for event in events if isinstance(event, TakeEvent)])
         score.judge_table_calls(events)
     if seats:
         scores = dict(zip(seats, game.state.board.scores, strict=True))
@@ -85,10 +78,10 @@ def _seats(truth: VideoSidecar) -> list[float]:
     return [truth.bearing(seat) for seat in truth.seats] if truth.seats_everybody else []
 
 
-def _verdict(take: Take, truth: VideoSidecar) -> Verdict:
+def _verdict(take: TakeEvent, truth: VideoSidecar) -> CalledTake:
     seat = take.seat if take.direction is None or not truth.seats else _seat_towards(take.direction, truth)
     cards = tuple(card.colours if card else None for card in take.cards)
-    return Verdict(round(take.t, 3), cards, take.valid, seat)
+    return CalledTake(round(take.t, 3), cards, take.valid, seat)
 
 
 def _seat_towards(direction: float, truth: VideoSidecar) -> str | None:
@@ -96,11 +89,11 @@ def _seat_towards(direction: float, truth: VideoSidecar) -> str | None:
     return truth.seats[players[0]] if len(players) == 1 else None
 
 
-def _rulings(game: Game, seats: Sequence[str]) -> list[Verdict]:
+def _rulings(game: Game, seats: Sequence[str]) -> list[CalledTake]:
     verdicts = {"right": True, "wrong": False, "unsure": None}
     names: dict[int | None, str] = dict(enumerate(seats))
     return [
-        Verdict(call.t, call.cards, verdicts[call.kind], names.get(call.player))
+        CalledTake(call.t, call.cards, verdicts[call.kind], names.get(call.player))
         for call in game.verdicts.values()
         if call.kind in verdicts
     ]

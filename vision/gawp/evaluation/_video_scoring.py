@@ -4,13 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from gawp.evaluation._video_sidecars import Moment, TrueTake, VideoSidecar
-from gawp.reading._table import Table
-from gawp.referee._events import Event, Missed, NoMatch, TableSettled, Take
-from gawp.rules._calls import list_words, match_name
-from gawp.rules._cards import Card
-from gawp.rules._matches import has_match
-from gawp.rules._moves import Turn
+from gawp.evaluation._video_sidecars import TrueMoment, TrueTake, VideoSidecar
+from gawp.reading import Table
+from gawp.referee import MissedEvent, NoMatchEvent, RefereeEvent, TableEvent, TakeEvent
+from gawp.rules import Card, Turn, has_match, list_words, match_name
 
 MISSED_AFTER = 10.0  # seconds that the referee is told to wait before it calls a missed match
 MISJUDGEMENTS = ("wrong", "wrong_player", "awarded", "sure_ghost")
@@ -23,7 +20,7 @@ _SHOWN_SECONDS = 3.0  # before a call that belongs to nothing, in which its caus
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Verdict:
+class CalledTake:
     """A take as it was called. `seat` is one of the sidecar's, or an edge if it lists none."""
 
     t: float
@@ -51,12 +48,12 @@ class VideoScore:
     kinds: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     faults: list[Fault] = field(default_factory=list)
 
-    def judge_takes(self, verdicts: Sequence[Verdict]) -> None:
+    def judge_takes(self, verdicts: Sequence[CalledTake]) -> None:
         if self.truth.takes is None:
             return
         spare = list(verdicts)
 
-        def claim(moment: Moment, fits: Callable[[Verdict], bool] = bool) -> Verdict | None:
+        def claim(moment: TrueMoment, fits: Callable[[CalledTake], bool] = bool) -> CalledTake | None:
             timely = (call for call in spare if moment.reach <= call.t <= moment.t + _LATEST_SECONDS)
             call = next(filter(fits, timely), None)
             return call and spare.pop(spare.index(call))
@@ -73,11 +70,15 @@ class VideoScore:
             self._fault(outcome, f"nothing was taken, and the call was {self._said(call)}", call.t)
         self.figures["misjudged"] = sum(self.figures[outcome] for outcome in MISJUDGEMENTS)
 
-    def judge_table_calls(self, events: Sequence[Event]) -> None:
+    def judge_table_calls(self, events: Sequence[RefereeEvent]) -> None:
         """The calls of a missed match and of no match, and the last layout."""
         for stall in self.truth.stalls:
-            calls = [e for e in events if isinstance(e, Take | Missed | NoMatch) and e.t <= stall.end]
-            called = bool(calls) and isinstance(calls[-1], Missed if stall.match else NoMatch)
+            calls = [
+                e
+                for e in events
+                if isinstance(e, TakeEvent | MissedEvent | NoMatchEvent) and e.t <= stall.end
+            ]
+            called = bool(calls) and isinstance(calls[-1], MissedEvent if stall.match else NoMatchEvent)
             self.figures.update(stalls=1, stalls_called=int(called))
             if not called:
                 due = "the match on the table" if stall.match else "that there was no match"
@@ -86,11 +87,11 @@ class VideoScore:
             return
         table = Table(0, 0, ())
         for event in events:
-            if isinstance(event, TableSettled):
+            if isinstance(event, TableEvent):
                 table = event.table
-            elif isinstance(event, Missed | NoMatch) and not self._is_true(event, table):
+            elif isinstance(event, MissedEvent | NoMatchEvent) and not self._is_true(event, table):
                 self.figures["false_calls"] += 1
-                said = "a missed match" if isinstance(event, Missed) else "no match"
+                said = "a missed match" if isinstance(event, MissedEvent) else "no match"
                 self._fault("false_call", f"the call of {said} was untrue or early", event.t)
         last = self.truth.layouts[-1]
         seen, true = Counter(card.colours for card in table.cards), Counter(last.cards)
@@ -131,7 +132,7 @@ class VideoScore:
             if not ended:
                 self.faults.append(Fault("unended", "the game did not end by itself"))
 
-    def _judge_take(self, take: TrueTake, call: Verdict | None) -> None:
+    def _judge_take(self, take: TrueTake, call: CalledTake | None) -> None:
         valid, seat = self.truth.verdict_on(take), self.truth.seat_of(take)
         figures = Counter(takes=1)
         if call is None or call.valid is None:
@@ -146,7 +147,7 @@ class VideoScore:
         if take.kind:
             self.kinds[take.kind].update(figures)
         if outcome not in ("", "seat_right"):
-            true = self._said(Verdict(take.t, tuple(take.cards), valid, seat)) + f" ({take.kind})" * bool(
+            true = self._said(CalledTake(take.t, tuple(take.cards), valid, seat)) + f" ({take.kind})" * bool(
                 take.kind
             )
             called = f"the call was {self._said(call)}" if call else "there was no call"
@@ -154,7 +155,7 @@ class VideoScore:
                 outcome, f"the take was {true}, and {called}", take.reach, max(take.t, (call or take).t)
             )
 
-    def _judge_contest(self, moment: Moment, call: Verdict | None) -> None:
+    def _judge_contest(self, moment: TrueMoment, call: CalledTake | None) -> None:
         outcome = "uncalled" if call is None else "asked" if call.valid is None else "awarded"
         self.figures.update(["contested", outcome])
         if outcome != "asked":
@@ -162,12 +163,12 @@ class VideoScore:
             text = f"two players shared a match, and {called}"
             self._fault(outcome, text, moment.reach, max(moment.t, (call or moment).t))
 
-    def _is_true(self, call: Missed | NoMatch, table: Table) -> bool:
+    def _is_true(self, call: MissedEvent | NoMatchEvent, table: Table) -> bool:
         layouts, size = self.truth.layouts, self.truth.rules.match_size
         known = [layout for layout in layouts if layout.t <= max(0, call.t - _UNSEEN_SECONDS)]
         layout = known[-1] if known else layouts[0]
         showing = has_match([Card(face) for face in layout.cards if face], size)
-        if isinstance(call, NoMatch):
+        if isinstance(call, NoMatchEvent):
             return not showing
         named = [seen.card for seen in table.cards if seen.id in call.match and seen.card]
         waited = call.t - layout.t >= MISSED_AFTER - _EARLY_SECONDS
@@ -185,7 +186,7 @@ class VideoScore:
             scores[seat] = max(0, scores[seat] + (size if valid else 1 - size))
         return scores
 
-    def _said(self, take: Verdict) -> str:
+    def _said(self, take: CalledTake) -> str:
         match = match_name(self.truth.rules.match_size)
         verdict = {True: f"a {match}", False: f"no {match}", None: "unsure"}[take.valid]
         return f"{_listed(take.cards)}, {verdict}, by {take.seat or 'nobody known'}"
@@ -195,7 +196,7 @@ class VideoScore:
         self.faults.append(Fault(outcome, f"at {t:.1f} s {text}", start, end))
 
 
-def _has_cards_of(take: TrueTake) -> Callable[[Verdict], bool]:
+def _has_cards_of(take: TrueTake) -> Callable[[CalledTake], bool]:
     """A card that is labelled with no colours may have been called anything."""
     known = Counter(face for face in take.cards if face)
     return lambda call: len(call.cards) == len(take.cards) and not known - Counter(filter(None, call.cards))

@@ -6,12 +6,10 @@ from typing import Annotated, Self
 
 from pydantic import BaseModel, BeforeValidator, Field, model_validator
 
-from gawp._points import SIDES, angle_between
+from gawp.common import SIDES, angle_between
 from gawp.evaluation._sidecars import Colours, draft
-from gawp.referee._events import Take
-from gawp.rules._cards import Card
-from gawp.rules._matches import has_match
-from gawp.rules._settings import GAMES, MAX_DECK, MAX_PLAYERS, GameName, Rules
+from gawp.referee import TakeEvent
+from gawp.rules import GAMES, MAX_DECK, MAX_PLAYERS, Card, GameName, Rules, has_match
 
 _REACH_SECONDS = 0.5  # from an arm setting off to its first touch
 _TAKE_SECONDS = 3.0  # from the first touch to the call, if the touch was not seen
@@ -31,7 +29,7 @@ Degrees = Annotated[float, Field(ge=-360, le=360)]
 Seat = Annotated[str, BeforeValidator(_as_name)]  # an edge, degrees, or a name that has a bearing
 
 
-class Moment(BaseModel, frozen=True):
+class TrueMoment(BaseModel, frozen=True):
     reach: Seconds  # the arm sets off
     t: Seconds  # it is back
 
@@ -42,7 +40,7 @@ class Moment(BaseModel, frozen=True):
         return self
 
 
-class TrueTake(Moment, frozen=True):
+class TrueTake(TrueMoment, frozen=True):
     """None stands for what nobody knows."""
 
     cards: Annotated[list[Colours], Field(max_length=30)]
@@ -51,7 +49,7 @@ class TrueTake(Moment, frozen=True):
     kind: str | None = None
 
 
-class TrueTurn(Moment, frozen=True):
+class TrueTurn(TrueMoment, frozen=True):
     """A card was laid on a pile. In Sudden Death a pile has the number of its seat in the list, from 0."""
 
     card: Colours
@@ -75,7 +73,7 @@ class VideoSidecar(BaseModel, frozen=True):
     """Other keys are remarks."""
 
     takes: list[TrueTake] | None = None  # None: they are not listed, and only the scores are judged
-    contested: list[Moment] = []
+    contested: list[TrueMoment] = []
     stalls: list[Stall] = []
     layouts: list[TrueLayout] = []
     turns: list[TrueTurn] = []
@@ -138,7 +136,7 @@ class VideoSidecar(BaseModel, frozen=True):
         return self
 
 
-def draft_video_sidecar(calls: Iterable[Take], threes: bool) -> str:
+def draft_video_sidecar(calls: Iterable[TakeEvent], threes: bool) -> str:
     """The referee's answer, for a person to check. Verdicts are left out: they follow from the cards."""
     takes: list[dict[str, object]] = []
     contested: list[dict[str, object]] = []

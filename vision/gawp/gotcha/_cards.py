@@ -6,19 +6,19 @@ from typing import Annotated, Literal, TypeAlias
 
 from pydantic import AfterValidator
 
-from gawp._names import is_visible
+from gawp.common import is_visible
 
-Kind: TypeAlias = Literal["top", "bottom", "individual"]
+CardKind: TypeAlias = Literal["top", "bottom", "individual"]
 
 MAX_TEXT_LENGTH = 120  # characters: what a card on the board can show
-BLANK_KINDS: tuple[Kind, ...] = ("bottom",) * 3 + ("individual",) * 3
+BLANK_KINDS: tuple[CardKind, ...] = ("bottom",) * 3 + ("individual",) * 3
 
 
 @dataclass(frozen=True, slots=True)
-class Card:
+class GotchaCard:
     """A Top says who. A Bottom or an Individual card says what they must do."""
 
-    kind: Kind
+    kind: CardKind
     text: str
 
 

@@ -9,16 +9,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import get_args
 
-from gawp._errors import GawpError
-from gawp.gotcha._cards import Card, Kind, tidy_text
+from gawp.common import GawpError
+from gawp.gotcha._cards import CardKind, GotchaCard, tidy_text
 from gawp.gotcha._state import MIN_DECK_SIZE
-from gawp.store._files import read_text, write_new
+from gawp.store import read_text, write_new
 
 BUILT_IN_DECK = Path(__file__).with_name("deck.csv")
 MAX_DECK_SIZE = 1000  # cards: each game's log holds its whole deck
 MAX_FILE_BYTES = 1_000_000
 
-KINDS: dict[str, Kind] = {kind: kind for kind in get_args(Kind)}
+KINDS: dict[str, CardKind] = {kind: kind for kind in get_args(CardKind)}
 KIND_HEADINGS = ("kind", "type")
 TEXT_HEADINGS = ("text", "card", "rule", "words")
 SEPARATORS = ",;\t|:"
@@ -38,7 +38,7 @@ class _Columns:
     count: int = field(default=2, compare=False)
 
 
-def load_deck(path: Path) -> tuple[Card, ...]:
+def load_deck(path: Path) -> tuple[GotchaCard, ...]:
     text = read_text(path, MAX_FILE_BYTES)
     if text.startswith(DOCUMENT_STARTS):
         raise GawpError(f"{path}: this is a document, not text. Save it as CSV or plain text.")
@@ -58,7 +58,7 @@ def save_built_in_deck(path: Path) -> None:
     write_new(path, BUILT_IN_DECK.read_text(encoding="utf-8").encode("utf-8-sig"))
 
 
-def _cards(text: str) -> Iterator[Card]:
+def _cards(text: str) -> Iterator[GotchaCard]:
     separator = max(SEPARATORS, key=lambda separator: _kinds_set_off_by(separator, text))
     rows = list(_rows(text, separator))
     columns, start = _find_heading(rows)
@@ -132,7 +132,7 @@ def _find_heading(rows: list[tuple[int, list[str]]]) -> tuple[_Columns, int]:
     return _Columns(), 0
 
 
-def _card(cells: list[str], columns: _Columns, separator: str, from_spreadsheet: bool) -> Card:
+def _card(cells: list[str], columns: _Columns, separator: str, from_spreadsheet: bool) -> GotchaCard:
     cells = cells + [""] * (columns.count - len(cells))
     kind = KINDS.get(_word(cells[columns.kind]))
     if kind is None:
@@ -148,7 +148,7 @@ def _card(cells: list[str], columns: _Columns, separator: str, from_spreadsheet:
                 "and give a column of notes a heading"
             )
     text = text.strip()
-    return Card(kind, tidy_text(text[1:-1] if re.fullmatch(r'"[^"]*"', text) else text))
+    return GotchaCard(kind, tidy_text(text[1:-1] if re.fullmatch(r'"[^"]*"', text) else text))
 
 
 def _runs_on(text: str, cell: str, from_spreadsheet: bool) -> bool:

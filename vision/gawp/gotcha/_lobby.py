@@ -5,11 +5,11 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, Field, ValidationError
 
-from gawp._errors import GawpError
-from gawp.gotcha._cards import BLANK_KINDS, Card
+from gawp.common import GawpError
+from gawp.gotcha._cards import BLANK_KINDS, GotchaCard
 from gawp.gotcha._moves import Options
 from gawp.gotcha._state import MAX_PLAYERS
-from gawp.store._log import Log, damaged
+from gawp.store import Log, damaged
 
 SETTING = "lobby"
 
@@ -62,5 +62,5 @@ class Lobby(BaseModel, frozen=True):
                 return spare
         raise GawpError("Somebody else has just written that card, and no blank of its kind is left.")
 
-    def written_cards(self) -> list[Card]:
-        return [Card(kind, text) for kind, text in zip(BLANK_KINDS, self.blanks, strict=False) if text]
+    def written_cards(self) -> list[GotchaCard]:
+        return [GotchaCard(kind, text) for kind, text in zip(BLANK_KINDS, self.blanks, strict=False) if text]

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, TypeAlias
 
 from pydantic import Field
 
-from gawp.gotcha._cards import Card, CardText
+from gawp.gotcha._cards import CardText, GotchaCard
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +22,7 @@ class Deal:
     """Holds the whole deck, so that a game replays the same after its deck file has been edited."""
 
     players: tuple[str, ...]  # clockwise, from whoever set the game up
-    deck: tuple[Card, ...]
+    deck: tuple[GotchaCard, ...]
     seed: int
     options: Options = Options()
     excused: frozenset[tuple[str, str]] = frozenset()
@@ -108,7 +108,7 @@ class Excuse:
 class ShuffleIn:
     """A blank card, written during the game."""
 
-    card: Card
+    card: GotchaCard
     type: Literal["shuffle_in"] = "shuffle_in"
 
 
@@ -116,7 +116,7 @@ class ShuffleIn:
 class TakeOut:
     """A blank card, rubbed out or rewritten during the game."""
 
-    card: Card
+    card: GotchaCard
     type: Literal["take_out"] = "take_out"
 
 
@@ -132,4 +132,4 @@ class Annul:
 # These stand beside the course of play: they are nobody's move, and hold even once there is a Champ.
 Aside: TypeAlias = Excuse | ShuffleIn | TakeOut
 PlayerMove: TypeAlias = Draw | Play | Read | Accuse | Withdraw | Answer | Vote
-Move: TypeAlias = Annotated[PlayerMove | Deal | Buzz | Annul | Aside, Field(discriminator="type")]
+GotchaMove: TypeAlias = Annotated[PlayerMove | Deal | Buzz | Annul | Aside, Field(discriminator="type")]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from hashlib import sha256
 from typing import Any
 
-from gawp._errors import GawpError
+from gawp.common import GawpError
 from gawp.gotcha._moves import (
     Accuse,
     Annul,
@@ -15,7 +15,7 @@ from gawp.gotcha._moves import (
     Deal,
     Draw,
     Excuse,
-    Move,
+    GotchaMove,
     Play,
     Read,
     ShuffleIn,
@@ -23,13 +23,22 @@ from gawp.gotcha._moves import (
     Vote,
     Withdraw,
 )
-from gawp.gotcha._state import HAND_SIZE, MAX_PLAYERS, MIN_DECK_SIZE, MIN_PLAYERS, Call, Finding, Game, Mat
+from gawp.gotcha._state import (
+    HAND_SIZE,
+    MAX_PLAYERS,
+    MIN_DECK_SIZE,
+    MIN_PLAYERS,
+    Accusation,
+    GotchaGame,
+    Mat,
+    VoteResult,
+)
 
 BUZZER_GAINS = 2  # spaces, however many broke the rule
 BREAKER_LOSES = 1
 
 
-def apply(game: Game, move: Move) -> Game:
+def apply(game: GotchaGame, move: GotchaMove) -> GotchaGame:
     """Raises GawpError, in words for the players, if the rules do not allow the move."""
     if isinstance(move, Deal):
         return _deal(move)
@@ -50,7 +59,7 @@ def _shuffled(cards: Iterable[int], seed: int, turn: int) -> tuple[int, ...]:
     return tuple(sorted(cards, key=lambda card: sha256(f"{seed} {turn} {card}".encode()).digest()))
 
 
-def _deal(deal: Deal) -> Game:
+def _deal(deal: Deal) -> GotchaGame:
     players = deal.players
     _require(
         MIN_PLAYERS <= len(players) <= MAX_PLAYERS, f"Gotcha! is for {MIN_PLAYERS} to {MAX_PLAYERS} players."
@@ -60,24 +69,24 @@ def _deal(deal: Deal) -> Game:
     cards = _shuffled(range(len(deal.deck)), deal.seed, 0)
     dealt = HAND_SIZE * len(players)
     hands = {player: cards[seat : dealt : len(players)] for seat, player in enumerate(players)}
-    game = Game(
+    game = GotchaGame(
         players, deal.deck, deal.seed, deal.options, deal.excused, deal.deck_name, hands, cards[dealt:]
     )
     return _with_pawns(game)
 
 
-def _require_turn(game: Game, player: str, step: str) -> None:
+def _require_turn(game: GotchaGame, player: str, step: str) -> None:
     _require(not game.call, "Settle the buzz first.")
     _require(player == game.current, f"It is {game.current}’s turn.")
     _require(step == game.step, f"It is time to {game.step}.")
 
 
-def _draw(game: Game, move: Draw) -> Game:
+def _draw(game: GotchaGame, move: Draw) -> GotchaGame:
     _require_turn(game, move.player, "draw")
     return replace(_deal_one(game, move.player), step="play", settled=None)
 
 
-def _deal_one(game: Game, player: str) -> Game:
+def _deal_one(game: GotchaGame, player: str) -> GotchaGame:
     if not game.pile:
         covered = (card for card in game.covered if card not in game.taken_out)
         game = replace(game, pile=_shuffled(covered, game.seed, game.turn), covered=())
@@ -86,7 +95,7 @@ def _deal_one(game: Game, player: str) -> Game:
     )
 
 
-def _play(game: Game, move: Play) -> Game:
+def _play(game: GotchaGame, move: Play) -> GotchaGame:
     _require_turn(game, move.player, "play")
     hand = game.hands[move.player]
     _require(move.card in hand, "That card is not in your hand.")
@@ -96,7 +105,7 @@ def _play(game: Game, move: Play) -> Game:
     return game if game.unread else _next_turn(game)  # A Top beside an empty Bottom makes no rule to read.
 
 
-def _onto_pair(game: Game, move: Play) -> Game:
+def _onto_pair(game: GotchaGame, move: Play) -> GotchaGame:
     if move.pair is None:
         raise GawpError("Choose one of the two pairs.")
     old = game.pairs[move.pair]
@@ -112,7 +121,7 @@ def _onto_pair(game: Game, move: Play) -> Game:
     )
 
 
-def _onto_mat(game: Game, move: Play) -> Game:
+def _onto_mat(game: GotchaGame, move: Play) -> GotchaGame:
     taken = next((mat for mat in game.mats if mat.player == move.taken), None)
     if len(game.mats) < game.mat_limit:
         _require(move.taken is None, "There is an unused mat: use that.")
@@ -128,28 +137,28 @@ def _onto_mat(game: Game, move: Play) -> Game:
     return replace(game, mats=mats, covered=(*game.covered, taken.card), just_covered=game.mat_rule(taken))
 
 
-def _read(game: Game, move: Read) -> Game:
+def _read(game: GotchaGame, move: Read) -> GotchaGame:
     _require_turn(game, move.player, "read")
     return _next_turn(game)
 
 
-def _next_turn(game: Game) -> Game:
+def _next_turn(game: GotchaGame) -> GotchaGame:
     return replace(game, turn=game.turn + 1, step="draw", settled=None)
 
 
-def _buzz(game: Game, move: Buzz) -> Game:
+def _buzz(game: GotchaGame, move: Buzz) -> GotchaGame:
     _require(not game.call, "Somebody else buzzed first.")
     _require(game.buzzable, "There is no rule to break yet.")
-    return replace(game, call=Call(move.player), settled=None)
+    return replace(game, call=Accusation(move.player), settled=None)
 
 
-def _open_call(game: Game) -> Call:
+def _open_call(game: GotchaGame) -> Accusation:
     if game.call is None:
         raise GawpError("That buzz is already settled.")
     return game.call
 
 
-def _accuse(game: Game, move: Accuse) -> Game:
+def _accuse(game: GotchaGame, move: Accuse) -> GotchaGame:
     call = _open_call(game)
     _require(move.player == call.buzzer and not call.rule, "Only the buzzer names a rule, and only once.")
     rule = next((rule for rule in game.buzzable if rule.id == move.rule), None)
@@ -161,13 +170,13 @@ def _accuse(game: Game, move: Accuse) -> Game:
     return replace(game, call=replace(call, rule=rule, breakers=breakers))
 
 
-def _withdraw(game: Game, move: Withdraw) -> Game:
+def _withdraw(game: GotchaGame, move: Withdraw) -> GotchaGame:
     call = _open_call(game)
     _require(move.player == call.buzzer, "Only the buzzer can take it back.")
     return replace(game, call=None)
 
 
-def _answer(game: Game, move: Answer) -> Game:
+def _answer(game: GotchaGame, move: Answer) -> GotchaGame:
     call = _open_call(game)
     _require(
         move.player in call.undecided and move.player not in call.disputing, "You have nothing to answer."
@@ -177,7 +186,7 @@ def _answer(game: Game, move: Answer) -> Game:
     return _carry_on(game, replace(call, disputing=(*call.disputing, move.player)))
 
 
-def _vote(game: Game, move: Vote) -> Game:
+def _vote(game: GotchaGame, move: Vote) -> GotchaGame:
     """A vote ends as soon as those still to vote could not change it."""
     call = _open_call(game)
     _require(call.disputing, "Nobody has disputed this buzz.")
@@ -193,12 +202,12 @@ def _vote(game: Game, move: Vote) -> Game:
         admitted=tuple(player for player in call.admitted if player not in judged),
         disputing=call.disputing[1:],
         votes={},
-        findings=(*call.findings, *(Finding(player, ayes > half, ayes, noes) for player in judged)),
+        findings=(*call.findings, *(VoteResult(player, ayes > half, ayes, noes) for player in judged)),
     )
     return _carry_on(game, call)
 
 
-def _carry_on(game: Game, call: Call) -> Game:
+def _carry_on(game: GotchaGame, call: Accusation) -> GotchaGame:
     """Pawns move only once every one of the accused has owned up or been voted on."""
     if call.undecided:
         return replace(game, call=call)
@@ -206,13 +215,13 @@ def _carry_on(game: Game, call: Call) -> Game:
     return _with_pawns(replace(game, call=None, settled=call, catches=catches))
 
 
-def _annul(game: Game, move: Annul) -> Game:
+def _annul(game: GotchaGame, move: Annul) -> GotchaGame:
     _require(0 <= move.catch < len(game.catches), "There is no such catch.")
     annulled = game.annulled | {move.catch} if move.annulled else game.annulled - {move.catch}
     return _with_pawns(replace(game, annulled=annulled, settled=None))
 
 
-def _with_pawns(game: Game) -> Game:
+def _with_pawns(game: GotchaGame) -> GotchaGame:
     """Move the pawns from Start by each catch that stands, until one of them is Champ."""
     pawns, options = dict.fromkeys(game.players, 0), game.options
     for number, call in enumerate(game.catches):
@@ -223,7 +232,7 @@ def _with_pawns(game: Game) -> Game:
     return replace(game, pawns=pawns)
 
 
-def _excuse(game: Game, move: Excuse) -> Game:
+def _excuse(game: GotchaGame, move: Excuse) -> GotchaGame:
     """Excusing a player who stands accused under that card also drops the charge against them."""
     excuse = {(move.player, move.text)}
     game = replace(game, excused=game.excused | excuse if move.excused else game.excused - excuse)
@@ -232,10 +241,10 @@ def _excuse(game: Game, move: Excuse) -> Game:
         return game
     if move.keeps_call and len(call.breakers) > 1:
         return _carry_on(game, _without(call, move.player))
-    return replace(game, call=Call(call.buzzer))
+    return replace(game, call=Accusation(call.buzzer))
 
 
-def _without(call: Call, player: str) -> Call:
+def _without(call: Accusation, player: str) -> Accusation:
     """Return the call with one of the accused left out. The others' pleas and votes stand."""
     return replace(
         call,
@@ -247,12 +256,12 @@ def _without(call: Call, player: str) -> Call:
     )
 
 
-def _shuffle_in(game: Game, move: ShuffleIn) -> Game:
+def _shuffle_in(game: GotchaGame, move: ShuffleIn) -> GotchaGame:
     pile = _shuffled((*game.pile, len(game.deck)), game.seed, game.turn)
     return replace(game, deck=(*game.deck, move.card), pile=pile)
 
 
-def _take_out(game: Game, move: TakeOut) -> Game:
+def _take_out(game: GotchaGame, move: TakeOut) -> GotchaGame:
     """Whoever holds the card gets another. On the board it stays until it is covered."""
     copies = [n for n, card in enumerate(game.deck) if card == move.card and n not in game.taken_out]
     if not copies or len(game.deck) - len(game.taken_out) <= MIN_DECK_SIZE:
@@ -266,7 +275,7 @@ def _take_out(game: Game, move: TakeOut) -> Game:
     return game
 
 
-_HANDLERS: dict[type, Callable[[Game, Any], Game]] = {
+_HANDLERS: dict[type, Callable[[GotchaGame, Any], GotchaGame]] = {
     Draw: _draw,
     Play: _play,
     Read: _read,

@@ -7,9 +7,8 @@ from typing import Annotated
 
 from pydantic import Field, TypeAdapter
 
-from gawp._errors import GawpError
-from gawp._names import MAX_NAME_LENGTH
-from gawp.gotcha._cards import BLANK_KINDS, MAX_TEXT_LENGTH, Card, CardText
+from gawp.common import MAX_NAME_LENGTH, GawpError
+from gawp.gotcha._cards import BLANK_KINDS, MAX_TEXT_LENGTH, CardText, GotchaCard
 from gawp.gotcha._lobby import Colour, Lobby
 from gawp.gotcha._moves import (
     Annul,
@@ -18,7 +17,7 @@ from gawp.gotcha._moves import (
     Deal,
     Draw,
     Excuse,
-    Move,
+    GotchaMove,
     Options,
     Play,
     PlayerMove,
@@ -27,14 +26,11 @@ from gawp.gotcha._moves import (
     Vote,
 )
 from gawp.gotcha._rules import apply
-from gawp.gotcha._state import MAX_PLAYERS, MIN_PLAYERS, Game
+from gawp.gotcha._state import MAX_PLAYERS, MIN_PLAYERS, GotchaGame
 from gawp.gotcha._takeovers import Takeovers
 from gawp.gotcha._views import board_view, catch_ids, hand_view, history_view, standing
-from gawp.store._journal import Journal
-from gawp.store._log import Log, Summary
-from gawp.web._buzzer import attach_buzzer
-from gawp.web._room import Client, Message, Named, Room
-from gawp.web._site import Site
+from gawp.store import Journal, Log, Summary
+from gawp.web import Client, Message, Named, Room, Site, attach_buzzer
 
 LIMITS = {"fewest": MIN_PLAYERS, "most": MAX_PLAYERS, "name": MAX_NAME_LENGTH, "text": MAX_TEXT_LENGTH}
 
@@ -65,22 +61,24 @@ class ShowLobby(Message):
     open: bool
 
 
-class Undo(Message):
+class GotchaUndo(Message):
     id: int
     undone: bool = True  # False brings a catch back.
 
 
-def _summarise(game: Game) -> Summary:
+def _summarise(game: GotchaGame) -> Summary:
     winners = (game.champ,) if game.champ else ()
     return Summary(game="Gotcha!", scores=dict(game.pawns), winners=winners, finished=bool(winners))
 
 
-class Session:
-    def __init__(self, log: Log, deck: tuple[Card, ...], deck_name: str = "") -> None:
+class GotchaSession:
+    def __init__(self, log: Log, deck: tuple[GotchaCard, ...], deck_name: str = "") -> None:
         self._log, self._deck, self._deck_name = log, deck, deck_name
         self._undos = 0
         self._hand_asked: object = None  # on which of the laptop's pages, and when
-        self._journal: Journal[Game, Move] = Journal(log, TypeAdapter(Move), Game(), apply, _summarise)
+        self._journal: Journal[GotchaGame, GotchaMove] = Journal(
+            log, TypeAdapter(GotchaMove), GotchaGame(), apply, _summarise
+        )
         self._lobby = Lobby.load(log)
         self._room = room = Room(log, self._view)
         self.site = Site(room, Path(__file__).with_name("static"))
@@ -99,11 +97,11 @@ class Session:
         room.on(
             "excuse", SetExcuse, lambda _, message: self._record(replace(message.excuse, keeps_call=True))
         )
-        room.on("undo", Undo, self._undo, state=self._last_move)
+        room.on("undo", GotchaUndo, self._undo, state=self._last_move)
         attach_buzzer(room, self._buzzer, lambda player: self._record(Buzz(player)))
 
     @property
-    def _game(self) -> Game | None:
+    def _game(self) -> GotchaGame | None:
         """The game on show, or None while one is being set up."""
         return self._journal.state if self._journal.state.players and not self._lobby.open else None
 
@@ -146,7 +144,7 @@ class Session:
             "history": history_view(self._journal.entries) if game and client.is_host else None,
         }
 
-    def _hand(self, game: Game, client: Client) -> object:
+    def _hand(self, game: GotchaGame, client: Client) -> object:
         """A phone sees its own. The laptop sees that of a player with no phone, on the page that asked."""
         if client.is_host:
             choosing = game.step == "play" and game.current not in self._room.seats.names()
@@ -163,7 +161,7 @@ class Session:
     def _change(self, **changes: object) -> None:
         self._lobby = self._lobby.saved(self._log, **changes)
 
-    def _record(self, move: Move) -> None:
+    def _record(self, move: GotchaMove) -> None:
         if not self._game:
             raise GawpError("The game has not started.")
         self._journal.record(move)
@@ -237,7 +235,7 @@ class Session:
     def _write_blank(self, client: Client, message: WriteBlank) -> None:
         """In an unfinished game the new words take the place of the old at once."""
         blanks, kind, text = list(self._lobby.blanks), BLANK_KINDS[message.slot], message.text or ""
-        if Card(kind, text) in self._lobby.written_cards():
+        if GotchaCard(kind, text) in self._lobby.written_cards():
             return
         slot = self._lobby.slot_for(message.slot, message.was)
         old, blanks[slot] = blanks[slot], text
@@ -245,11 +243,11 @@ class Session:
             raise GawpError("A phone can write only an empty card, once it has joined.")
         self._change(blanks=tuple(blanks))
         if self._unfinished and old:
-            self._journal.record(TakeOut(Card(kind, old)))
+            self._journal.record(TakeOut(GotchaCard(kind, old)))
         if self._unfinished and text:
-            self._journal.record(ShuffleIn(Card(kind, text)))
+            self._journal.record(ShuffleIn(GotchaCard(kind, text)))
 
-    def _undo(self, _: Client, message: Undo) -> None:
+    def _undo(self, _: Client, message: GotchaUndo) -> None:
         """A catch is annulled, and can be brought back. Any other move goes, with whatever depended on it."""
         journal = self._journal
         if message.id in (catches := catch_ids(journal.entries)):

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from gawp.gotcha._cards import Card
+from gawp.gotcha._cards import GotchaCard
 from gawp.gotcha._moves import Options
 
 MIN_PLAYERS, MAX_PLAYERS = 3, 8
@@ -37,7 +37,7 @@ class Rule:
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class VoteResult:
     """How the vote on one of the accused came out."""
 
     player: str
@@ -47,7 +47,7 @@ class Finding:
 
 
 @dataclass(frozen=True, slots=True)
-class Call:
+class Accusation:
     """A buzz: being named while `rule` is None, then answered. Each who disputes it has their own vote."""
 
     buzzer: str
@@ -56,7 +56,7 @@ class Call:
     admitted: tuple[str, ...] = ()
     disputing: tuple[str, ...] = ()  # `votes` are about the first
     votes: Mapping[str, bool] = field(default_factory=dict)
-    findings: tuple[Finding, ...] = ()
+    findings: tuple[VoteResult, ...] = ()
 
     @property
     def undecided(self) -> list[str]:
@@ -70,11 +70,11 @@ class Call:
 
 
 @dataclass(frozen=True, slots=True)
-class Game:
+class GotchaGame:
     """With no players, the game has not been dealt."""
 
     players: tuple[str, ...] = ()
-    deck: tuple[Card, ...] = ()
+    deck: tuple[GotchaCard, ...] = ()
     seed: int = 0
     options: Options = field(default_factory=Options)
     excused: frozenset[tuple[str, str]] = frozenset()  # of (player, a card's text)
@@ -88,9 +88,9 @@ class Game:
     turn: int = 0
     step: Literal["draw", "play", "read"] = "draw"
     just_covered: Rule | None = None
-    call: Call | None = None
-    settled: Call | None = None  # the last buzz, until play moves on
-    catches: tuple[Call, ...] = ()
+    call: Accusation | None = None
+    settled: Accusation | None = None  # the last buzz, until play moves on
+    catches: tuple[Accusation, ...] = ()
     annulled: frozenset[int] = frozenset()  # places in `catches`
     pawns: Mapping[str, int] = field(default_factory=dict)  # spaces from Start, as the catches leave them
 

@@ -3,9 +3,9 @@
 import secrets
 from dataclasses import dataclass
 
-from gawp._errors import GawpError
+from gawp.common import GawpError
 from gawp.gotcha._state import MAX_PLAYERS
-from gawp.web._room import Client, Message, Name, Room
+from gawp.web import Client, Message, Name, Room
 
 NUMBERS = range(10, 60)
 

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from gawp.gotcha._moves import Aside, Buzz, Deal, Move
-from gawp.gotcha._state import Call, Game, Rule
-from gawp.store._journal import Entry
+from gawp.gotcha._moves import Aside, Buzz, Deal, GotchaMove
+from gawp.gotcha._state import Accusation, GotchaGame, Rule
+from gawp.store import Entry
 
-Entries = Sequence[Entry[Game, Move]]
+Entries = Sequence[Entry[GotchaGame, GotchaMove]]
 
 
-def board_view(game: Game) -> dict[str, object]:
+def board_view(game: GotchaGame) -> dict[str, object]:
     """What everybody at the table can see."""
     return {
         "pawns": [{"name": player, "place": game.pawns[player]} for player in game.players],
@@ -35,15 +35,15 @@ def board_view(game: Game) -> dict[str, object]:
     }
 
 
-def hand_view(game: Game, player: str) -> list[dict[str, object]]:
+def hand_view(game: GotchaGame, player: str) -> list[dict[str, object]]:
     return [{"id": card, **asdict(game.deck[card])} for card in game.hands[player]]
 
 
-def _call_view(game: Game, call: Call) -> dict[str, object]:
+def _call_view(game: GotchaGame, call: Accusation) -> dict[str, object]:
     return {**asdict(call), "rule": _rule_view(game, call.rule), "disputed": bool(call.disputing)}
 
 
-def _rule_view(game: Game, rule: Rule | None) -> dict[str, object] | None:
+def _rule_view(game: GotchaGame, rule: Rule | None) -> dict[str, object] | None:
     if rule is None:
         return None
     return {
@@ -58,7 +58,7 @@ def _listed(names: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
-def _ruling(call: Call) -> str:
+def _ruling(call: Accusation) -> str:
     tallies = {each.player: f" ({each.ayes} for, {each.noes} against)" for each in call.findings}
     caught, cleared = (
         [player + tallies.get(player, "") for player in call.breakers if (player in call.caught) == guilty]

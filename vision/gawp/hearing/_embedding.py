@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gawp._arrays import Array
-from gawp._networks import run_network, sigmoid
+from gawp.common import Array, run_network, sigmoid
 from gawp.hearing._spectra import band_energies, compress
 
 WORD_SIZE, VOICE_SIZE = 48, 96

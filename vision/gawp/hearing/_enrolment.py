@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gawp._arrays import Array
-from gawp._errors import GawpError
+from gawp.common import Array, GawpError
 from gawp.hearing._gate import stands_out, talk_level
 from gawp.hearing._resampling import Resampler
 from gawp.hearing._spectra import REACH, WINDOW, clip_at, levels
@@ -32,17 +31,17 @@ class Voice:
 
 
 @dataclass(frozen=True, slots=True)
-class Sample:
+class VoiceSample:
     samples: Array  # a clip round one word, at hearing's own rate
     warnings: tuple[str, ...] = ()
 
 
-def check_sample(samples: Array, rate: int, talk_db: float | None = None) -> Sample:
+def check_sample(samples: Array, rate: int, talk_db: float | None = None) -> VoiceSample:
     """The loudest word of a recording. `talk_db`, from `measure_talk`, makes a calm voice easier to tell."""
     return split_samples(samples, rate, talk_db)[0]
 
 
-def split_samples(samples: Array, rate: int, talk_db: float | None = None) -> list[Sample]:
+def split_samples(samples: Array, rate: int, talk_db: float | None = None) -> list[VoiceSample]:
     """Each word of a recording in which they are shouted with pauses between, loudest first."""
     sound = _prepared(samples, rate)
     loudness = levels(sound)
@@ -56,7 +55,7 @@ def split_samples(samples: Array, rate: int, talk_db: float | None = None) -> li
     if not words:
         raise GawpError("no shout can be heard in the recording. Shout once, close to the microphone")
     clipping = (CLIPPING,) * _clips(samples)
-    return [Sample(clip, clipping + (CALM,) * bool(calm)) for clip, calm in words]
+    return [VoiceSample(clip, clipping + (CALM,) * bool(calm)) for clip, calm in words]
 
 
 def measure_talk(samples: Array, rate: int) -> float:

@@ -7,7 +7,7 @@ from collections import defaultdict, deque
 from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
-from gawp._arrays import Array
+from gawp.common import Array
 from gawp.hearing._listener import Burst
 
 _REMEMBERED = 600  # bursts: those of many games

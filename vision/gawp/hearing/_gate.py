@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gawp._arrays import Array
+from gawp.common import Array
 from gawp.hearing._spectra import CLIP, HOP, RATE, REACH, SMOOTHING, WINDOW, levels
 
 _STEP = 10  # frames taken in at a time, so that how the sound was cut into pieces changes nothing

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from gawp._arrays import Array
+from gawp.common import Array
 from gawp.hearing._embedding import embed
 from gawp.hearing._enrolment import Voice
 from gawp.hearing._gate import Gate
-from gawp.hearing._recogniser import Recogniser
+from gawp.hearing._recogniser import ShoutRecogniser
 from gawp.hearing._resampling import Resampler
 from gawp.hearing._spectra import CLIP
 
@@ -31,7 +31,7 @@ class Listener:
     def __init__(self, voices: Sequence[Voice] = ()) -> None:
         self.now = 0.0  # seconds pushed so far
         self.muted = False  # set while the referee speaks; keep pushing, so that time runs on
-        self._recogniser, self._anyone_enrolled = Recogniser(voices), bool(voices)
+        self._recogniser, self._anyone_enrolled = ShoutRecogniser(voices), bool(voices)
         self._resampler, self._gate = Resampler(), Gate()
 
     def push(self, samples: Array, rate: int) -> list[Burst]:

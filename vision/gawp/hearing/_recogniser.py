@@ -7,8 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from gawp._arrays import Array
-from gawp._networks import softmax, weights_file
+from gawp.common import Array, softmax, weights_file
 from gawp.hearing._embedding import Embedding, embed, unit
 from gawp.hearing._enrolment import Voice
 
@@ -34,7 +33,7 @@ def load_thresholds() -> Thresholds:
     return Thresholds(**json.loads(weights_file(THRESHOLDS_FILE).read_bytes()))
 
 
-class Recogniser:
+class ShoutRecogniser:
     def __init__(self, voices: Sequence[Voice], thresholds: Thresholds | None = None) -> None:
         self._thresholds = thresholds or load_thresholds()
         gawps = {voice.player: list(map(embed, voice.gawps)) for voice in voices}

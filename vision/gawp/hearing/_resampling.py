@@ -3,8 +3,7 @@
 import av
 import numpy as np
 
-from gawp._arrays import Array
-from gawp._errors import GawpError
+from gawp.common import Array, GawpError
 from gawp.hearing._spectra import RATE
 
 _RATES = (4000, 768_000)  # Hz: from the least that carries speech to the most that any device records

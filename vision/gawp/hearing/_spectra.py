@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from gawp._arrays import Array
+from gawp.common import Array
 
 RATE = 16000  # Hz; all sound is brought to this rate first
 HOP = 160  # samples from one frame to the next: 10 ms

@@ -2,10 +2,9 @@
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
-from gawp._errors import GawpError
-from gawp.rules._game import Game
-from gawp.rules._summary import record_seconds, record_terms
-from gawp.store._log import Log
+from gawp.common import GawpError
+from gawp.rules import Game, record_seconds, record_terms
+from gawp.store import Log
 
 _SHOWN = 5  # rows
 _KEPT = 50  # so that one moves up when another is removed

@@ -4,10 +4,8 @@ import math
 from collections.abc import Sequence
 
 from gawp.play._pile_hypotheses import Change, Deed, board_after, explain
-from gawp.referee._pile_events import Chances, TopsSettled
-from gawp.referee._seating import Seating
-from gawp.rules._moves import NO_PILE, Gather, Move, Take, Turn
-from gawp.rules._piles import Piles
+from gawp.referee import Chances, Seating, TopsSettled
+from gawp.rules import NO_PILE, CardsTaken, Gather, Move, Piles, Turn
 
 _PATIENCE_SECONDS = 2.0  # after the last change, for a hand to come back for the rest of a take
 _LONGEST_SECONDS = 5.0  # for which a change is held, however busy the table
@@ -80,7 +78,7 @@ def chances_of(chances: Chances, seating: Seating, players: Sequence[int]) -> di
     return {player: chance + spare for player, chance in found.items()}
 
 
-def _take(t: float, deeds: Sequence[Deed], alone: bool) -> Take:
+def _take(t: float, deeds: Sequence[Deed], alone: bool) -> CardsTaken:
     """Return the move for the first of the deeds, with whatever doubt the others cast on it."""
     best = deeds[0]
     rivals = [deed for deed in deeds if deed.odds * _CLEAR_ODDS > best.odds]
@@ -92,7 +90,7 @@ def _take(t: float, deeds: Sequence[Deed], alone: bool) -> Take:
     plain &= all(deed.kind == "take" and deed.piles == best.piles for deed in rivals)
     lone = len(best.piles) == 1 and (alone or all(seen.new != NO_PILE for seen in lifts))
     sure = (best.valid or (plain and not lone)) and not any(seen.unseen for seen in lifts)
-    return Take(
+    return CardsTaken(
         t=t,
         player=best.player if len(takers) == 1 else None,
         claimants=takers if len(takers) > 1 else (),

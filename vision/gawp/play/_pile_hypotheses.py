@@ -10,11 +10,8 @@ from itertools import combinations, takewhile
 from math import prod
 from typing import Literal
 
-from gawp.referee._pile_events import TopChange
-from gawp.rules._matches import has_match
-from gawp.rules._moves import NO_PILE, Face, Take, Turn, as_cards
-from gawp.rules._piles import Piles
-from gawp.rules._solitaire import Solitaire
+from gawp.referee import TopChange
+from gawp.rules import NO_PILE, CardsTaken, Face, Piles, Solitaire, Turn, as_cards, has_match
 
 # How usual each thing is, against a card that is turned in its turn or a pair that is taken.
 _ANY_FACE = 1 / 27  # of a card that could have had any
@@ -97,7 +94,7 @@ def board_after(board: Piles, deed: Deed) -> Piles:
         return board.see(Turn(t=0, pile=deed.used[0].pile, card=deed.used[0].seen.new))[0]
     if deed.kind != "take":
         return board
-    take = Take(t=0, piles=deed.piles, cards=deed.cards)
+    take = CardsTaken(t=0, piles=deed.piles, cards=deed.cards)
     return board.award(take, deed.player) if deed.valid else board.refuse(take)
 
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 
-from gawp._points import Point, angle_between
+from gawp.common import Point, angle_between
 
 # A player who has a pile already gets a new one only if it suits them this much better than anyone else.
 _SECOND_PILE_DEGREES = 25.0

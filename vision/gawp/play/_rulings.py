@@ -2,17 +2,14 @@
 
 from collections.abc import Sequence
 
-from gawp._errors import GawpError
+from gawp.common import GawpError
 from gawp.play._scoresheet import Scoresheet
-from gawp.referee._seating import Seat, Seating
-from gawp.rules import _moves as moves
-from gawp.rules._game import Game
-from gawp.rules._roster import objection
-from gawp.rules._settings import MAX_NAMES
+from gawp.referee import Seat, Seating
+from gawp.rules import MAX_NAMES, Game, moves, objection
 
 # What people may say of any game, whether or not it is still being played.
 RULINGS = (
-    moves.Amend, moves.Take, moves.Recount, moves.DeckSize, moves.Finish, moves.Reopen, moves.Rename,
+    moves.Amend, moves.CardsTaken, moves.Recount, moves.DeckSize, moves.Finish, moves.Reopen, moves.Rename,
     moves.RemoveTime, moves.Join, moves.Leave, moves.Reseat,
 )  # fmt: skip
 _GUESS_SHORT_BY = 0.25, 6  # the share, or if more the cards, by which a guess at the deck may be too low
@@ -27,7 +24,7 @@ def checked(sheet: Scoresheet, seats: Sequence[Seat | None], move: moves.Move) -
     if game.over and (ends_it_again or not isinstance(move, RULINGS)):
         raise GawpError("The game is over. Reopen it first.")
     match move:
-        case moves.Take():
+        case moves.CardsTaken():
             return _added(game, move)
         case moves.Amend():
             return _amendment(sheet, game, move)
@@ -52,7 +49,7 @@ def checked(sheet: Scoresheet, seats: Sequence[Seat | None], move: moves.Move) -
 
 
 def _amendment(sheet: Scoresheet, game: Game, amend: moves.Amend) -> moves.Amend:
-    if not isinstance(sheet.line(amend.target).move, moves.Take | moves.Shout | moves.Turn):
+    if not isinstance(sheet.line(amend.target).move, moves.CardsTaken | moves.Shout | moves.Turn):
         raise GawpError("That is not a call that can be changed.")
     call = game.verdicts.get(amend.target)
     kept = call is None or call.kind == "right" or call.asks == "player"
@@ -84,7 +81,7 @@ def _renaming(game: Game, move: moves.Rename) -> moves.Rename:
     return move.model_copy(update={"into": into})
 
 
-def _added(game: Game, take: moves.Take) -> moves.Take:
+def _added(game: Game, take: moves.CardsTaken) -> moves.CardsTaken:
     settings = game.settings
     player = 0 if settings.rules.alone else take.player
     if player not in settings.playing:
@@ -96,7 +93,7 @@ def _added(game: Game, take: moves.Take) -> moves.Take:
             board.at_stake(pile) for pile in take.piles if pile != player and pile in settings.playing
         ):
             raise GawpError("Choose a pile that has cards. If none fits, use “Count the cards” instead.")
-    return moves.Take(t=take.t, player=player, piles=take.piles, valid=valid, added=True)
+    return moves.CardsTaken(t=take.t, player=player, piles=take.piles, valid=valid, added=True)
 
 
 def _number_for(sheet: Scoresheet, game: Game, name: str) -> int:

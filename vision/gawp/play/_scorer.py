@@ -5,16 +5,12 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import count
 from typing import Self
 
-from gawp._errors import GawpError
+from gawp.common import GawpError
 from gawp.play._rulings import RULINGS, checked
 from gawp.play._scoresheet import Played, Position, Scoresheet
 from gawp.play._translation import Translator
-from gawp.referee._events import Event, Shout
-from gawp.referee._seating import Seat, Seating
-from gawp.rules import _moves as moves
-from gawp.rules._calls import Call
-from gawp.rules._game import Game
-from gawp.rules._settings import Settings
+from gawp.referee import RefereeEvent, Seat, Seating, ShoutEvent
+from gawp.rules import Call, Game, Settings, moves
 
 # With no hand in the way, the referee announces a changed table well within this long of a take.
 _ANNOUNCED_SECONDS = 3.0
@@ -35,7 +31,7 @@ class Scorer:
         self.sheet = sheet
         self.position: Position | None = None  # how far the referee has read, if it watches a video
         self._resumed_at = 0.0  # seconds into that video
-        self.unheard: Callable[[moves.Take], bool] = lambda _: False  # the taker had no way to be heard
+        self.unheard: Callable[[moves.CardsTaken], bool] = lambda _: False  # the taker had no way to be heard
         self.save_fault: str | None = None
         self.unsaved: deque[Played] = deque()  # On a full disk moves wait here, unannounced.
         self.rulings = 0  # rises with everything that people do to the game
@@ -72,7 +68,7 @@ class Scorer:
             take.t: move.player
             for move in lines.values()
             if isinstance(move, moves.Amend) and move.player is not None
-            if isinstance(take := lines.get(move.target), moves.Take)
+            if isinstance(take := lines.get(move.target), moves.CardsTaken)
         }
 
     def look_afresh(self, cards: tuple[moves.Face, ...] | None = None) -> None:
@@ -91,25 +87,25 @@ class Scorer:
         self.position = Position(video, 0.0)
         return self._resumed_at
 
-    def see(self, events: Iterable[Event]) -> list[Call]:
+    def see(self, events: Iterable[RefereeEvent]) -> list[Call]:
         calls = []
         for event in events:
             waiting = self.sheet.supposing([played.move for played in self.unsaved]) if self.unsaved else None
-            for move in self._translator.moves(event, (waiting or self.game).state.board):
+            for move in self._translator.moves_of(event, (waiting or self.game).state.board):
                 self._note(move)
                 if self.game.over or self._seen_before(move):
                     continue
-                if not isinstance(move, moves.Take):
+                if not isinstance(move, moves.CardsTaken):
                     calls += self._enter(move)
                 elif self.game.state.in_play:
                     calls += self._enter(move.model_copy(update={"heard": self.unheard(move)}))
         return calls
 
-    def hear(self, shout: Shout, sure: bool = True) -> list[Call]:
+    def hear(self, shout: ShoutEvent, sure: bool = True) -> list[Call]:
         """One that is not `sure` is any loud sound, which counts only if a take follows."""
         if not self.game.state.in_play:
             return []
-        return self.see([shout]) if sure else self._enter(moves.Burst(t=shout.t))
+        return self.see([shout]) if sure else self._enter(moves.LoudSound(t=shout.t))
 
     def tick(
         self, t: float, busy: bool = False, seeing: bool = True, listening: bool | None = None
@@ -120,7 +116,7 @@ class Scorer:
             return calls
         state, busy = self.game.state, busy or self._translator.undecided
         if state.blind == seeing:
-            calls += self._enter(moves.Sight(t=t, on=seeing))
+            calls += self._enter(moves.Visibility(t=t, on=seeing))
         if listening is not None and listening != state.listening:
             calls += self._enter(moves.Listening(t=t, on=listening))
         if any(not shout.lapsed for shout in state.shouts) and state.reaching != busy:
@@ -190,9 +186,9 @@ class Scorer:
                 )
                 self._layout, self._outdated_at = move, None
                 self._no_match &= same
-            case moves.NoMatch():
+            case moves.NoMatchLeft():
                 self._no_match = True
-            case moves.Take() | moves.Turn() | moves.Gather():
+            case moves.CardsTaken() | moves.Turn() | moves.Gather():
                 self._outdated_at, self._no_match = move.t, False
         self._agreed = -1
 
@@ -202,7 +198,7 @@ class Scorer:
         if self._layout is None or waiting or self._agreed == self.sheet.revision or self._catching_up:
             return []
         facts: list[moves.Move] = [moves.Layout(t=t, cards=self._layout.cards)]
-        facts += [moves.NoMatch(t=t)] * self._no_match
+        facts += [moves.NoMatchLeft(t=t)] * self._no_match
         calls = [call for fact in facts if self.game.would_change(fact) for call in self._enter(fact)]
         self._agreed = self.sheet.revision
         return calls
@@ -216,7 +212,10 @@ class Scorer:
         if self.position is None or not self._resumed_at:
             return False
         now = self.position.seconds
-        if not isinstance(move, moves.Take | moves.Turn) or abs(now - self._resumed_at) > _REPEAT_SECONDS:
+        if (
+            not isinstance(move, moves.CardsTaken | moves.Turn)
+            or abs(now - self._resumed_at) > _REPEAT_SECONDS
+        ):
             return self._catching_up
         near = (
             line for line in self.sheet.lines() if line.position and line.position.seconds <= self._resumed_at
@@ -254,7 +253,7 @@ class Scorer:
 
 
 def _same_deed(one: moves.Move, other: moves.Move) -> bool:
-    if isinstance(one, moves.Take) and isinstance(other, moves.Take):
+    if isinstance(one, moves.CardsTaken) and isinstance(other, moves.CardsTaken):
         return bool(set(one.cards) & set(other.cards))
     return (
         isinstance(one, moves.Turn)

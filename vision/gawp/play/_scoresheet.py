@@ -6,15 +6,11 @@ from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, Field, TypeAdapter
 
-from gawp._errors import GawpError
+from gawp.common import GawpError
 from gawp.play._best_times import BestTime, BestTimes
-from gawp.referee._seating import Seat
-from gawp.rules._calls import Call
-from gawp.rules._game import Game
-from gawp.rules._moves import Finish, Move, Recount, RemoveTime, Reseat
-from gawp.rules._settings import MAX_DECK, Settings
-from gawp.store._journal import Journal
-from gawp.store._log import Log, Summary
+from gawp.referee import Seat
+from gawp.rules import MAX_DECK, Call, Finish, Game, Move, Recount, RemoveTime, Reseat, Settings
+from gawp.store import Journal, Log, Summary
 
 _RULES_VERSION = 3  # rises whenever the same moves may come to another score
 

@@ -3,26 +3,31 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from gawp._points import bearing, centre
+from gawp.common import bearing, centre
 from gawp.play._pile_deeds import PileDeeds, chances_of
 from gawp.play._pile_hypotheses import Change
 from gawp.play._pile_numbers import PileNumbers
-from gawp.reading._table import Corners
-from gawp.referee._events import Event, NoMatch, Notice, Shout, TableSettled, Take
-from gawp.referee._pile_events import TopChange, TopsSettled
-from gawp.referee._seating import Seat, Seating
-from gawp.rules import _moves
-from gawp.rules._board import Board
-from gawp.rules._piles import Piles
-from gawp.rules._settings import Settings
-from gawp.rules._solitaire import ROW
+from gawp.reading import Corners
+from gawp.referee import (
+    NoMatchEvent,
+    NoticeEvent,
+    RefereeEvent,
+    Seat,
+    Seating,
+    ShoutEvent,
+    TableEvent,
+    TakeEvent,
+    TopChange,
+    TopsSettled,
+)
+from gawp.rules import ROW, Board, Piles, Settings, moves
 
 
 class Translator:
     """`seats` has one for each player, as far as they are known. `tops` are those of piles in play."""
 
     def __init__(
-        self, settings: Settings, seats: Sequence[Seat | None] = (), tops: Sequence[_moves.Face] = ()
+        self, settings: Settings, seats: Sequence[Seat | None] = (), tops: Sequence[moves.Face] = ()
     ) -> None:
         # The piles of a game that this referee has come to late, until it has announced them.
         self._unclaimed = {pile: top for pile, top in enumerate(tops) if top and settings.rules.piles}
@@ -40,36 +45,36 @@ class Translator:
         self._seating = Seating.of(seats, settings.playing).around(self._seating.middle, self._seating.size)
         self._piles.order = range(ROW) if settings.rules.alone else settings.playing
 
-    def moves(self, event: Event, board: Board) -> list[_moves.Move]:
+    def moves_of(self, event: RefereeEvent, board: Board) -> list[moves.Move]:
         """`board` is the game's, after every earlier move."""
         match event:
             case TopsSettled() if isinstance(board, Piles):
                 self._see_picture(event)
                 return self._pile_moves(event, board)
-            case TableSettled():
+            case TableEvent():
                 self._see_picture(event)
-                return [_moves.Layout(t=event.t, cards=tuple(seen.colours for seen in event.table.cards))]
-            case NoMatch():
-                return [_moves.NoMatch(t=event.t)]
-            case Shout():
+                return [moves.Layout(t=event.t, cards=tuple(seen.colours for seen in event.table.cards))]
+            case NoMatchEvent():
+                return [moves.NoMatchLeft(t=event.t)]
+            case ShoutEvent():
                 names = self.settings.players
                 player = names.index(event.player) if event.player in names else None
-                return [_moves.Shout(t=event.t, player=player, by_voice=True)]
-            case Take():
+                return [moves.Shout(t=event.t, player=player, by_voice=True)]
+            case TakeEvent():
                 return [self._take(event)]
-            case Notice(code="swept") if isinstance(board, Piles):
+            case NoticeEvent(code="swept") if isinstance(board, Piles):
                 self._piles.keep(())
                 if self.settings.rules.alone:
                     self._piles = PileNumbers(range(ROW))
-                bare = _moves.Layout(t=event.t, cards=(_moves.NO_PILE,) * len(board.showing))
+                bare = moves.Layout(t=event.t, cards=(moves.NO_PILE,) * len(board.showing))
                 return [*self._deeds.gathered(event.t, board), bare]
         return []
 
-    def _see_picture(self, event: TableSettled) -> None:
+    def _see_picture(self, event: TableEvent) -> None:
         width, height = event.table.width, event.table.height
         self._seating = self._seating.around((width / 2, height / 2), (width, height))
 
-    def _take(self, event: Take) -> _moves.Take:
+    def _take(self, event: TakeEvent) -> moves.CardsTaken:
         seating = self._seating.around(event.middle or self._seating.middle, self._seating.size)
         contested = event.doubt == "contested"
         arms = event.claimants if contested or event.direction is None else (event.direction,)
@@ -77,7 +82,7 @@ class Translator:
         if contested and len(players) != len(arms):  # Better no names than the wrong ones.
             players = ()
         alone = len(players) == 1 and not contested
-        return _moves.Take(
+        return moves.CardsTaken(
             t=event.t,
             player=players[0] if alone else None,
             claimants=() if alone else players,
@@ -87,23 +92,23 @@ class Translator:
             sure=event.valid is not None,
         )
 
-    def _pile_moves(self, event: TopsSettled, board: Piles) -> list[_moves.Move]:
+    def _pile_moves(self, event: TopsSettled, board: Piles) -> list[moves.Move]:
         """Return the turns and takes that are now plain, and the tops unless a change is still being held."""
         was_undecided, numbers = self.undecided, self._piles.of
         changes = [change for seen in event.changes if (change := self._change(seen))]
         hidden = frozenset(numbers[key] for key in event.hidden if key in numbers)
-        moves = self._deeds.decide(board, event, changes, hidden)
+        deeds = self._deeds.decide(board, event, changes, hidden)
         self._piles.keep(event.piles)
         if self.undecided or (event.repeated and not was_undecided):
-            return moves
+            return deeds
         lying = list(zip(event.piles, event.table.cards, strict=True))
         for key, seen in lying:
             self._recognise(key, seen.colours)
         if lying:
             self._unclaimed = {}
         tops = {self._number(key, seen.corners, played=False): seen.colours for key, seen in lying}
-        cards = tuple(tops.get(pile, _moves.NO_PILE) for pile in range(len(board.showing)))
-        return [*moves, _moves.Layout(t=event.t, cards=cards)]
+        cards = tuple(tops.get(pile, moves.NO_PILE) for pile in range(len(board.showing)))
+        return [*deeds, moves.Layout(t=event.t, cards=cards)]
 
     def _change(self, seen: TopChange) -> Change | None:
         """Number a change. Returns None for a pile outside the game, or an old one that was found late."""
@@ -117,7 +122,7 @@ class Translator:
             seen, pile, *(chances_of(each, seating, playing) for each in (seen.lifters, seen.layers))
         )
 
-    def _recognise(self, key: int, top: _moves.Face) -> bool:
+    def _recognise(self, key: int, top: moves.Face) -> bool:
         """Whether this pile is one that the game has already. Seats tell whose, where they are known."""
         pile = next((pile for pile, face in self._unclaimed.items() if face == top), None)
         if pile is None or key in self._piles.of:

@@ -6,10 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gawp._arrays import Array, Image
-from gawp._invocation import command_line
-from gawp._statistics import median, quantile
-from gawp.reading._faces import Faces
+from gawp.common import Array, Image, command_line, median, quantile
+from gawp.reading._faces import NamedFaces
 from gawp.reading._finder import MOST_CARDS
 from gawp.reading._geometry import thickness
 from gawp.reading._inspector import Candidates
@@ -82,7 +80,7 @@ def measure_conditions(seen: Candidates, tilt: float) -> Conditions:
 
 
 def warn(
-    vetted: Vetted, faces: Faces, conditions: Conditions, size: Array, coloured_lamp: bool
+    vetted: Vetted, faces: NamedFaces, conditions: Conditions, size: Array, coloured_lamp: bool
 ) -> tuple[TableWarning, ...]:
     """`vetted.cards` are in reading order; `size` is the picture's width and height."""
     seen = vetted.cards

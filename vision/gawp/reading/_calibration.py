@@ -6,21 +6,19 @@ from itertools import combinations, compress
 
 import numpy as np
 
-from gawp._arrays import Array, Image
-from gawp._errors import GawpError
-from gawp._statistics import median
+from gawp.common import Array, GawpError, Image, median
 from gawp.reading._advice import name_cards
 from gawp.reading._design import learn_design
 from gawp.reading._faces import FACE_INKS
 from gawp.reading._geometry import as_quads, thickness
 from gawp.reading._inks import ink_medians
 from gawp.reading._inspector import Candidates, inspect
-from gawp.reading._look import Look
 from gawp.reading._patches import Pyramid
 from gawp.reading._plane import plane_of
+from gawp.reading._profile import Profile
 from gawp.reading._reader import read_table, reread
 from gawp.reading._table import UNKNOWN_DECK, Corners, SeenCard, Table, TableWarning
-from gawp.rules._cards import FACES, INK_NAMES, Card
+from gawp.rules.cards import FACES, INK_NAMES, Card
 
 FEWEST_CARDS = 6
 _LEAST_READ = 0.8  # share of the cards seen
@@ -33,7 +31,7 @@ _AT_EASE = 0.995  # confidence in each card of a deck whose design need not be l
 
 
 @dataclass(frozen=True)
-class Sample:
+class LabelledPicture:
     """A picture, and the cards that lie in it."""
 
     image: Image
@@ -58,7 +56,7 @@ class InkGap:
 
 @dataclass(frozen=True)
 class Calibration:
-    look: Look
+    look: Profile
     cards: int
     lab: Array  # ink × L*, a*, b*
     gaps: tuple[InkGap, ...]
@@ -83,7 +81,7 @@ class Calibration:
 class _Trial:
     """A look, and how it read the cards that it was learnt from."""
 
-    look: Look
+    look: Profile
     colours: Array  # card × ring × RGB
     wrong: Array
     confidence: Array  # 0 for a card that was not read rightly
@@ -113,13 +111,13 @@ def calibrate(images: Sequence[Image]) -> Calibration:
     return learn_deck([max(good, key=lambda sample: len(sample.cards))])
 
 
-def learn_deck(samples: Sequence[Sample]) -> Calibration:
+def learn_deck(samples: Sequence[LabelledPicture]) -> Calibration:
     """Learn from named cards. The design is only a spare if the inspector is at ease with them."""
     inks = FACE_INKS[[FACES.index(card) for sample in samples for card in sample.cards]]
     if lack := _lack(inks):
         raise CalibrationError(lack)
     samples, aspects = zip(*(_upright(sample) for sample in samples if sample.cards), strict=True)
-    blank = Look(aspect=float(np.median(aspects)))
+    blank = Profile(aspect=float(np.median(aspects)))
     seen = [inspect(Pyramid(sample.image), as_quads(sample.places)) for sample in samples]
     cards = sum(seen[1:], seen[0])
     middle, inner = _sizes(cards, inks)
@@ -136,10 +134,10 @@ def learn_deck(samples: Sequence[Sample]) -> Calibration:
     return Calibration(best.look, len(inks), lab, gaps)
 
 
-def _as_read(image: Image, table: Table) -> Sample:
+def _as_read(image: Image, table: Table) -> LabelledPicture:
     read = [(seen.card, seen.corners, seen.id) for seen in table.cards if seen.card]
     cards, places, numbers = zip(*read, strict=True)
-    return Sample(image, cards, places, numbers)
+    return LabelledPicture(image, cards, places, numbers)
 
 
 def _fault(table: Table) -> Sequence[TableWarning]:
@@ -164,7 +162,7 @@ def _lack(inks: Array) -> str | None:
     return None
 
 
-def _upright(sample: Sample) -> tuple[Sample, float]:
+def _upright(sample: LabelledPicture) -> tuple[LabelledPicture, float]:
     """Return the sample with corners that begin with a short side, and the cards' aspect."""
     quads = as_quads(sample.places)
     if thickness(quads).min() < _THINNEST_PIXELS:
@@ -185,7 +183,7 @@ def _sizes(cards: Candidates, inks: Array) -> tuple[float, float]:
     return middle, float(np.clip(inner, 0.05, middle - 0.05))
 
 
-def _try(look: Look, colours: Array, inks: Array, samples: Sequence[Sample]) -> _Trial:
+def _try(look: Profile, colours: Array, inks: Array, samples: Sequence[LabelledPicture]) -> _Trial:
     """Give the look these inks, and recolouring if that reads the samples better."""
     look, trials = look.with_inks(ink_medians(colours.reshape(-1, 3), inks.ravel())), []
     true = [card for sample in samples for card in sample.cards]
@@ -200,7 +198,7 @@ def _try(look: Look, colours: Array, inks: Array, samples: Sequence[Sample]) -> 
     return max(trials, key=lambda trial: trial.merit)
 
 
-def _finds_all(sample: Sample, look: Look) -> bool:
+def _finds_all(sample: LabelledPicture, look: Profile) -> bool:
     found: Sequence[SeenCard] = read_table(sample.image, look).cards
     return all(
         any(
@@ -213,7 +211,7 @@ def _finds_all(sample: Sample, look: Look) -> bool:
     )
 
 
-def _accept(trial: _Trial, gaps: Sequence[InkGap], samples: Sequence[Sample]) -> None:
+def _accept(trial: _Trial, gaps: Sequence[InkGap], samples: Sequence[LabelledPicture]) -> None:
     """Raise a GawpError if the profile would not be safe to use."""
     if trial.wrong.any() or (trial.confidence > 0).mean() < _LEAST_READ:
         odd = trial.wrong if trial.wrong.any() else trial.confidence == 0

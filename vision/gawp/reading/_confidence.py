@@ -10,8 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from gawp._arrays import Array
-from gawp._networks import sigmoid, weights_file
+from gawp.common import Array, sigmoid, weights_file
 from gawp.reading._inspector import Candidates
 
 # Chances below which a card is left unread. A plain solid card can never be so sure of its place.

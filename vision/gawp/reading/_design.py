@@ -11,7 +11,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from gawp._arrays import Array
+from gawp.common import Array
 from gawp.reading._geometry import project
 from gawp.reading._inks import ORDINARY_INKS
 from gawp.reading._patches import CARD, MARGIN, PATCH, UNIT_SQUARE, Pyramid, card_to_picture, cut_patches

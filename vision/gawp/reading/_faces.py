@@ -9,15 +9,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gawp._arrays import Array
-from gawp._networks import softmax
+from gawp.common import Array, softmax
 from gawp.reading._confidence import Signs, confidence, read_signs
 from gawp.reading._inks import INK_SPREAD
 from gawp.reading._inspector import HALF_HIDDEN, SMALLEST_CHANGE, SURELY_PRESENT, UNCOVERED, Candidates
 from gawp.reading._learning import SIZE_SPREAD
-from gawp.reading._look import Look
+from gawp.reading._profile import Profile
 from gawp.reading._rings import border_colours, margin_colours
-from gawp.rules._cards import FACES, INKS, Card
+from gawp.rules.cards import FACES, INKS, Card
 
 _DOUBTED = 0.5  # the most confidence given to a card that is hidden, unsettled or of a foreign hue
 FACE_INKS = np.array([[INKS.index(ink) for ink in face.colours] for face in FACES])
@@ -40,7 +39,7 @@ _SOME_GLARE = 0.12  # opacity
 
 
 @dataclass(frozen=True)
-class Faces:
+class NamedFaces:
     best: Array  # index in FACES of each card's likeliest face
     confidence: Array  # the chance that the place holds a card with that face
     named: Array  # whether that is enough to say so
@@ -50,13 +49,13 @@ class Faces:
     def cards(self) -> list[Card | None]:
         return [FACES[face] if named else None for face, named in zip(self.best, self.named, strict=True)]
 
-    def doubting(self, which: Array) -> "Faces":
+    def doubting(self, which: Array) -> "NamedFaces":
         capped = np.minimum(self.confidence, np.where(which, _DOUBTED, 1))
         return replace(self, confidence=capped, named=self.named & ~which)
 
-    def told(self, which: Array, face: int) -> "Faces":
+    def told(self, which: Array, face: int) -> "NamedFaces":
         """What a person says is certain."""
-        return Faces(
+        return NamedFaces(
             np.where(which, face, self.best),
             np.maximum(self.confidence, which),
             self.named | which,
@@ -64,7 +63,7 @@ class Faces:
         )
 
 
-def weigh_inks(seen: Candidates, look: Look) -> Candidates:
+def weigh_inks(seen: Candidates, look: Profile) -> Candidates:
     """Revise each place's presence by whether its rings are in this deck's inks."""
     distances = look.distances(seen.colours)
     misfit = np.sort(distances.min(axis=2))[:, 1]  # the median ring
@@ -75,7 +74,7 @@ def weigh_inks(seen: Candidates, look: Look) -> Candidates:
     )
 
 
-def _solid_ink(seen: Candidates, distances: Array, look: Look) -> Array:
+def _solid_ink(seen: Candidates, distances: Array, look: Profile) -> Array:
     """Which places are a rectangle of exactly one of the inks. The inspector cannot tell one from a tile."""
     brightness = np.log((seen.colours[:, 0].sum(axis=1)[:, None] + 1) / (look.ink_array().sum(axis=1) + 1))
     exact = ((distances.max(axis=1) < INK_SPREAD / 2) & (np.abs(brightness) < _SAME_BRIGHTNESS)).any(axis=1)
@@ -86,7 +85,7 @@ def _solid_ink(seen: Candidates, distances: Array, look: Look) -> Array:
     return np.asarray(exact)
 
 
-def name_faces(seen: Candidates, look: Look) -> Faces:
+def name_faces(seen: Candidates, look: Profile) -> NamedFaces:
     distances = look.distances(seen.colours)
     opinion = np.maximum(np.log(softmax(seen.ink_logits) + 1e-12), -_INSPECTOR_SAY)
     opinion = opinion[:, range(3), FACE_INKS].sum(axis=2)
@@ -108,10 +107,10 @@ def name_faces(seen: Candidates, look: Look) -> Faces:
     )
     unknown = (foreign & ~excused).any(axis=1) | (seen.covered > _MOSTLY_HIDDEN) | ~seen.settled
     unknown |= _has_inked_border(seen, _OUTER[best], look)
-    return Faces(best, *confidence(signs, seen.change < SMALLEST_CHANGE), signs).doubting(unknown)
+    return NamedFaces(best, *confidence(signs, seen.change < SMALLEST_CHANGE), signs).doubting(unknown)
 
 
-def _has_inked_border(seen: Candidates, outer_inks: Array, look: Look) -> Array:
+def _has_inked_border(seen: Candidates, outer_inks: Array, look: Profile) -> Array:
     """Which cards have a border that the others lack, in one of the inks: it may be their outer rectangle."""
     sizes = np.sqrt(np.abs(np.prod(seen.boxes[:, 0, 2:] - seen.boxes[:, 0, :2], axis=1)))
     usual = np.sort(sizes[seen.clear])[3 * seen.clear.sum() // 4 :][:1]
@@ -133,7 +132,7 @@ def _ink_evidence(distances: Array) -> Array:
     return np.asarray(outer + np.where(_ONE_CHANGE, either, middle) + inner)
 
 
-def _size_evidence(change: Array, look: Look) -> Array:
+def _size_evidence(change: Array, look: Profile) -> Array:
     """count × face: whether the ink first changes where each face would have it."""
     if look.middle is None or look.inner is None:
         return np.zeros((len(change), len(FACES)))

@@ -10,8 +10,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from gawp._arrays import Array
-from gawp._networks import run_network, sigmoid
+from gawp.common import Array, run_network, sigmoid
 from gawp.reading._patches import Pyramid, as_batch
 
 CELL = 8  # pixels of the small picture to one cell of the output

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from gawp._arrays import Array
+from gawp.common import Array
 from gawp.reading._table import Corners
 
 

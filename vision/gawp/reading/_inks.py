@@ -4,8 +4,7 @@ from itertools import permutations
 
 import numpy as np
 
-from gawp._arrays import Array
-from gawp._statistics import median, quantile
+from gawp.common import Array, median, quantile
 
 _BLACK_LEVEL = 6  # grey levels added before taking a hue, so that noise in a dark ring has none
 INK_SPREAD = 0.085  # distance between the hues of one ink across a table; two inks lie 0.35 or more apart

@@ -4,8 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gawp._arrays import Array
-from gawp._networks import run_network, sigmoid, softmax
+from gawp.common import Array, run_network, sigmoid, softmax
 from gawp.reading._design import Design, repainted
 from gawp.reading._patches import UNIT_SQUARE, Pyramid, as_batch, card_to_picture, cut_patches, without_margin
 from gawp.reading._rings import ring_colours

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gawp._arrays import Array
-from gawp._statistics import median
+from gawp.common import Array, median
 from gawp.reading._geometry import as_quads, edges
 from gawp.reading._plane import Plane, fit_plane
 from gawp.reading._table import Corners

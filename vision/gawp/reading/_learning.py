@@ -4,12 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from gawp._arrays import Array
-from gawp._networks import softmax
-from gawp._statistics import median
+from gawp.common import Array, median, softmax
 from gawp.reading._inks import INK_SPREAD, ink_distances, ink_medians, three_clusters
 from gawp.reading._inspector import SMALLEST_CHANGE, Candidates
-from gawp.reading._look import Look
+from gawp.reading._profile import Profile
 
 SIZE_SPREAD = 0.03  # error of a rectangle's measured size, over the outer rectangle's
 _THINNEST_RING = 0.12  # the least that the middle and inner sizes differ by
@@ -17,7 +15,7 @@ _CONFIDENT = 0.9  # the inspector's chance for an ink
 _MOSTLY = 0.9  # share of the rings
 
 
-def learn_look(seen: Candidates, odd_inks: Array | None, profile: Look | None = None) -> Look:
+def learn_look(seen: Candidates, odd_inks: Array | None, profile: Profile | None = None) -> Profile:
     """The inks and ring sizes that these cards show, or else the profile's sizes if they fit.
 
     `odd_inks` are those from which the picture was recoloured, if it was.
@@ -29,7 +27,7 @@ def learn_look(seen: Candidates, odd_inks: Array | None, profile: Look | None = 
     inks = ink_medians(colours, labels.ravel()) if inks is None else inks
     if odd_inks is not None and np.isnan(inks).any():
         inks = np.where(np.isnan(inks), odd_inks, inks)
-    look = Look(recolour=odd_inks is not None, lessons=profile.lessons if profile else ()).with_inks(inks)
+    look = Profile(recolour=odd_inks is not None, lessons=profile.lessons if profile else ()).with_inks(inks)
     # Only where both boundaries show is there no doubt which rectangle is which.
     telling = clear[(np.diff(labels) != 0).all(axis=1) & (labels >= 0).all(axis=1)]
     if len(telling):
@@ -51,7 +49,7 @@ def _inner_size(clear: Candidates, telling: Candidates, middle: float) -> float:
     return float(median(sizes[:, 2] / sizes[:, 0]))
 
 
-def misleading_inks(seen: Candidates, profile: Look | None, coloured_lamp: bool) -> Array | None:
+def misleading_inks(seen: Candidates, profile: Profile | None, coloured_lamp: bool) -> Array | None:
     """The deck's inks, if they can be found and the inspector may not know them for red, yellow and blue.
 
     The picture's own inks come first. A profile's count only if the cards are plainly printed in them, so one

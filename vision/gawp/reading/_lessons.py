@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gawp._arrays import Array, Image
-from gawp.reading._faces import Faces
+from gawp.common import Array, Image
+from gawp.reading._faces import NamedFaces
 from gawp.reading._geometry import as_quads, thickness
 from gawp.reading._inks import INK_SPREAD, hues
 from gawp.reading._inspector import PRESENT, Candidates, inspect
 from gawp.reading._learning import SIZE_SPREAD
-from gawp.reading._look import Look
 from gawp.reading._patches import Pyramid
+from gawp.reading._profile import Profile
 from gawp.reading._table import Corners
-from gawp.rules._cards import FACES, Card
+from gawp.rules.cards import FACES, Card
 
 MOST_LESSONS = 54  # two for each face; the oldest go first
 _SAME_PLACE = 0.5  # of a card's thickness
@@ -42,9 +42,9 @@ class Lesson:
         return np.asarray(apart < _SAME_PLACE * thickness(seen.quads))
 
 
-def teach(look: Look | None, image: Image, corners: Corners, card: Card) -> Look:
+def teach(look: Profile | None, image: Image, corners: Corners, card: Card) -> Profile:
     """The look or profile, having learnt that `card` lies at these corners, unless it is hidden."""
-    look = look or Look()
+    look = look or Profile()
     seen = inspect(Pyramid(image, look.recolouring(), look.design), as_quads([corners]))
     if seen.presence[0] <= PRESENT or not seen.in_view[0]:
         return look
@@ -53,7 +53,7 @@ def teach(look: Look | None, image: Image, corners: Corners, card: Card) -> Look
     return replace(look, lessons=(*kept, lesson)[-MOST_LESSONS:])
 
 
-def apply_lessons(faces: Faces, seen: Candidates, lessons: Sequence[Lesson]) -> Faces:
+def apply_lessons(faces: NamedFaces, seen: Candidates, lessons: Sequence[Lesson]) -> NamedFaces:
     """A card like a corrected one is named as that was, if it lies in the same place, only its middle ring
     was mistaken, or the lesson is for good. Otherwise it may truly be what it seems, and is left unread."""
     for lesson in lessons:

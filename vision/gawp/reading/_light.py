@@ -4,8 +4,7 @@ import math
 
 import numpy as np
 
-from gawp._arrays import Array
-from gawp._statistics import median, quantile
+from gawp.common import Array, median, quantile
 from gawp.reading._inks import PLENTY, hues
 from gawp.reading._inspector import PRESENT, Candidates
 from gawp.reading._patches import Pyramid

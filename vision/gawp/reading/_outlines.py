@@ -6,8 +6,7 @@ What lies within those parts shows which colours are the cards', and the rest wh
 import cv2
 import numpy as np
 
-from gawp._arrays import Array, Image
-from gawp._statistics import median
+from gawp.common import Array, Image, median
 from gawp.reading._geometry import areas
 from gawp.reading._overlaps import containing
 

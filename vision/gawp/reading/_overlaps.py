@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gawp._arrays import Array
+from gawp.common import Array
 from gawp.reading._geometry import areas, project, shared_area
 from gawp.reading._inspector import HALF_HIDDEN, PRESENT, SURELY_PRESENT, UNCOVERED, Candidates
 from gawp.reading._patches import card_to_picture

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import cv2
 import numpy as np
 
-from gawp._arrays import Array, Image
+from gawp.common import Array, Image
 
 if TYPE_CHECKING:
     from gawp.reading._design import Design

@@ -2,17 +2,17 @@
 
 from dataclasses import replace
 
-from gawp.capture._photos import Photo
-from gawp.reading._look import Look
+from gawp.capture import Photo
+from gawp.reading._profile import Profile
 from gawp.reading._reader import read_in_full, read_or_guess
 from gawp.reading._table import Corners, Table
 
 
-def scan_photo(photo: Photo, profile: Look | None = None) -> Table:
+def scan_photo(photo: Photo, profile: Profile | None = None) -> Table:
     return at_full_size(read_in_full(photo.image, profile).table, photo)
 
 
-def guess_cards(photo: Photo, profile: Look | None = None) -> Table:
+def guess_cards(photo: Photo, profile: Profile | None = None) -> Table:
     """Return every card for people to check, each with a guess."""
     return at_full_size(read_or_guess(photo.image, profile), photo)
 

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gawp._arrays import Array
-from gawp._statistics import median
+from gawp.common import Array, median
 from gawp.reading._geometry import areas, edges, project
 from gawp.reading._patches import Pyramid
 

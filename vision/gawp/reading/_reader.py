@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gawp._arrays import Array, Image
-from gawp._statistics import median
+from gawp.common import Array, Image, median
 from gawp.reading._advice import measure_conditions, warn, warn_of_no_cards, warn_of_refusal
-from gawp.reading._faces import FACE_INKS, Faces, name_faces, weigh_inks
+from gawp.reading._faces import FACE_INKS, NamedFaces, name_faces, weigh_inks
 from gawp.reading._geometry import areas, as_corners, as_quads, thickness
 from gawp.reading._inks import (
     INK_SPREAD,
@@ -25,15 +24,15 @@ from gawp.reading._layout import order_on, reading_order
 from gawp.reading._learning import learn_look, misleading_inks
 from gawp.reading._lessons import apply_lessons
 from gawp.reading._light import COLOURED, ONE_COLOURED, colour_fault, lamp_colour
-from gawp.reading._look import Look
 from gawp.reading._outlines import whole_outlines
 from gawp.reading._overlaps import containing
 from gawp.reading._patches import Pyramid
+from gawp.reading._profile import Profile
 from gawp.reading._search import search
 from gawp.reading._table import COLOURED_LIGHT, LIGHT_FAULTS, UNKNOWN_DECK, Corners, SeenCard, Table
 from gawp.reading._unfamiliar import FEWEST_FOR_A_DESIGN, any_cards, are_faces, doubt, own_design
 from gawp.reading._vetting import TRUE_SHAPE_ODDS, Vetted, held_to_size, resized, vet_all
-from gawp.rules._cards import FACES
+from gawp.rules.cards import FACES
 
 _NEARLY_AS_MANY = 0.7  # share of the cards read that recolouring must still read, since those may be wrong
 _MUCH_DOUBT = 0.3  # share of the cards, beyond which it is the deck that is to blame
@@ -52,7 +51,7 @@ class Reading:
     proposals: Array
     inspected: Candidates
     vetted: Vetted | None = None
-    faces: Faces | None = None
+    faces: NamedFaces | None = None
 
     @property
     def cards_read(self) -> int:
@@ -80,12 +79,12 @@ class Reading:
         return self.vetted.cards.colours[read].reshape(-1, 3), FACE_INKS[self.faces.best[read]].ravel()
 
 
-def read_table(image: Image, profile: Look | None = None) -> Table:
+def read_table(image: Image, profile: Profile | None = None) -> Table:
     """Every card in a BGR picture."""
     return read_in_full(image, profile).table
 
 
-def read_in_full(image: Image, profile: Look | None = None, places: Array | None = None) -> Reading:
+def read_in_full(image: Image, profile: Profile | None = None, places: Array | None = None) -> Reading:
     """Read the picture by the profile's design if its cards have that, and otherwise unaided.
 
     With `places`, only cards at about those corners are read.
@@ -102,12 +101,12 @@ def read_in_full(image: Image, profile: Look | None = None, places: Array | None
     if taught.patterned and ink_misfit < INK_SPREAD and 2 * taught.cards_read >= len(taught.table.cards):
         return taught
     # A design also fits some cards of another deck, and any solid patch of ink within them.
-    unaided = _read_unaided(image, Look(lessons=profile.lessons), places)
+    unaided = _read_unaided(image, Profile(lessons=profile.lessons), places)
     trusted_area = taught.area_read if ink_misfit < _OTHER_INKS else 0
     return unaided if unaided.area_read > _PART_OF * trusted_area or not taught.vetted else taught
 
 
-def read_or_guess(image: Image, profile: Look | None = None) -> Table:
+def read_or_guess(image: Image, profile: Profile | None = None) -> Table:
     """Return every card for people to check. Those of an unknown deck are all unread, each with a guess."""
     table = read_table(image, profile)
     if all(warning.code != UNKNOWN_DECK for warning in table.warnings):
@@ -116,11 +115,11 @@ def read_or_guess(image: Image, profile: Look | None = None) -> Table:
     quads = whole_outlines(image, any_cards(pyramid).quads)
     quads = quads[np.array(reading_order(list(map(as_corners, quads))), int)]
     cards = replace(inspect_once(pyramid, quads), quads=quads)
-    guesses = name_faces(cards, Look()).doubting(np.ones(len(cards), bool))
+    guesses = name_faces(cards, Profile()).doubting(np.ones(len(cards), bool))
     return replace(table, cards=_seen_cards(cards, guesses))
 
 
-def _read_unaided(image: Image, profile: Look | None, places: Array | None) -> Reading:
+def _read_unaided(image: Image, profile: Profile | None, places: Array | None) -> Reading:
     """Let the inspector read it. If that leaves doubts, learn the cards' design from the picture itself."""
     reading = _read_in_any_light(image, profile, places)
     vetted, faces = reading.vetted, reading.faces
@@ -143,7 +142,7 @@ def _read_unaided(image: Image, profile: Look | None, places: Array | None) -> R
     if len(outlines) < FEWEST_FOR_A_DESIGN:
         return reading
     if design := own_design(pyramid, outlines, FACE_INKS[faces.best[found]]):
-        look = Look(lessons=profile.lessons if profile else ()).by_design(design)
+        look = Profile(lessons=profile.lessons if profile else ()).by_design(design)
         return _better(reading, _read_in_any_light(image, look, None))
     return _of_unknown_deck(reading) if doubted >= _MUCH_DOUBT else reading
 
@@ -162,7 +161,7 @@ def _of_unknown_deck(reading: Reading) -> Reading:
     return replace(reading, table=replace(reading.table, cards=cards, warnings=warnings))
 
 
-def _read_in_any_light(image: Image, profile: Look | None, places: Array | None) -> Reading:
+def _read_in_any_light(image: Image, profile: Profile | None, places: Array | None) -> Reading:
     """Read the picture as it is, and again recoloured if the deck or the lamp gives it unusual inks."""
     design = profile.design if profile else None
     pyramid = Pyramid(image, design=design)
@@ -186,12 +185,12 @@ def _read_in_any_light(image: Image, profile: Look | None, places: Array | None)
     return _under_lamp(plain, _read(Pyramid(image, recolouring(inks), design), profile, places, inks), lamp)
 
 
-def reread(image: Image, places: Sequence[Corners], look: Look | None) -> list[SeenCard | None]:
+def reread(image: Image, places: Sequence[Corners], look: Profile | None) -> list[SeenCard | None]:
     """The card that now lies at about each place, if any. Ids count the places from 1.
 
     Places are taken to be the size of a card. What turns out otherwise is vetted as in a whole picture.
     """
-    look, quads = look or Look(), as_quads(places)
+    look, quads = look or Profile(), as_quads(places)
     pyramid = Pyramid(image, look.recolouring(), look.design)
     seen = inspect(pyramid, quads)
     changed = resized(quads, seen.quads)
@@ -204,7 +203,7 @@ def reread(image: Image, places: Sequence[Corners], look: Look | None) -> list[S
 
 
 def _read(
-    pyramid: Pyramid, profile: Look | None, places: Array | None, odd_inks: Array | None = None
+    pyramid: Pyramid, profile: Profile | None, places: Array | None, odd_inks: Array | None = None
 ) -> Reading:
     proposals, inspected, votes = (
         search(pyramid) if places is None else (places, inspect(pyramid, places), None)
@@ -251,18 +250,18 @@ def _refused(reading: Reading, code: str) -> Reading:
     return Reading(table, reading.proposals, reading.inspected)
 
 
-def _name(seen: Candidates, look: Look) -> Faces:
+def _name(seen: Candidates, look: Profile) -> NamedFaces:
     return apply_lessons(name_faces(seen, look), seen, look.lessons)
 
 
-def _with_cards(reading: Reading, vetted: Vetted, faces: Faces, coloured_lamp: bool) -> Reading:
+def _with_cards(reading: Reading, vetted: Vetted, faces: NamedFaces, coloured_lamp: bool) -> Reading:
     table, conditions = reading.table, measure_conditions(vetted.cards, vetted.plane.tilt)
     warnings = warn(vetted, faces, conditions, np.array([table.width, table.height]), coloured_lamp)
     table = replace(table, cards=_seen_cards(vetted.cards, faces), warnings=warnings, _conditions=conditions)
     return replace(reading, table=table, vetted=vetted, faces=faces)
 
 
-def _seen_cards(seen: Candidates, faces: Faces) -> tuple[SeenCard, ...]:
+def _seen_cards(seen: Candidates, faces: NamedFaces) -> tuple[SeenCard, ...]:
     columns = faces.cards, seen.quads, faces.confidence.tolist(), seen.covered.tolist(), faces.best
     return tuple(
         SeenCard(number, card, as_corners(quad), chance, covered, FACES[best])

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gawp._arrays import Array
+from gawp.common import Array
 from gawp.reading._patches import CARD, MARGIN, PATCH
 
 # Points round the unit square, clear of its corners and midpoints, where colour-blind marks are printed.

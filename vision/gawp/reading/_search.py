@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from gawp._arrays import Array
-from gawp._statistics import median, quantile
+from gawp.common import Array, median, quantile
 from gawp.reading._finder import Votes, find
 from gawp.reading._geometry import thickness
 from gawp.reading._inspector import Candidates, inspect

@@ -9,14 +9,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gawp._arrays import Array, Image
-from gawp._statistics import median
+from gawp.common import Array, Image, median
 from gawp.reading._finder import propose
 from gawp.reading._geometry import areas, as_quads, thickness
 from gawp.reading._inspector import HOPELESS, SURELY_PRESENT, inspect
-from gawp.reading._look import Look
 from gawp.reading._overlaps import distinct
 from gawp.reading._patches import Pyramid
+from gawp.reading._profile import Profile
 from gawp.reading._reader import read_in_full
 from gawp.reading._table import Corners, Table
 
@@ -35,7 +34,7 @@ _MEMORY_SECONDS = 10.0  # of the table's cards: whoever reports them may take th
 
 
 class ShowDetector:
-    def __init__(self, profile: Look | None = None) -> None:
+    def __init__(self, profile: Profile | None = None) -> None:
         self.profile = profile
         self.shown: Table | None = None
         self._due = -np.inf

@@ -3,11 +3,10 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from gawp.rules._cards import Card
-from gawp.rules._matches import find_pairs, find_threes
+from gawp.rules.cards import Card, find_pairs, find_threes
 
 if TYPE_CHECKING:  # `import gawp` stays free of NumPy
-    from gawp.reading._look import Look
+    from gawp.reading._profile import Profile
 
 # Codes of the warnings that the inks cannot be named in this light. With one, a table may hold no cards.
 LIGHT_FAULTS = NO_COLOUR, COLOURED_LIGHT = "no_colour", "coloured_light"
@@ -77,7 +76,7 @@ class Table:
     height: int
     cards: tuple[SeenCard, ...]
     warnings: tuple[TableWarning, ...] = ()
-    _look: "Look | None" = field(default=None, repr=False, compare=False)
+    _look: "Profile | None" = field(default=None, repr=False, compare=False)
     _conditions: Conditions | None = field(default=None, repr=False, compare=False)
 
     @property

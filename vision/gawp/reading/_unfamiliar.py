@@ -2,11 +2,9 @@
 
 import numpy as np
 
-from gawp._arrays import Array
-from gawp._networks import softmax
-from gawp._statistics import median
+from gawp.common import Array, median, softmax
 from gawp.reading._design import Design, learn_design
-from gawp.reading._faces import FACE_INKS, Faces
+from gawp.reading._faces import FACE_INKS, NamedFaces
 from gawp.reading._finder import propose
 from gawp.reading._geometry import areas, thickness
 from gawp.reading._inks import hues, ink_distances, ink_medians, nameable
@@ -27,7 +25,7 @@ _RELABELLINGS = 5
 _RING = 0.5  # of a ring's fullest share, above which a pixel belongs to it
 
 
-def doubt(cards: Candidates, faces: Faces) -> float:
+def doubt(cards: Candidates, faces: NamedFaces) -> float:
     """Return the share of the cards that puzzle the inspector although they are in plain sight."""
     outer = FACE_INKS[faces.best, 0]
     if len(cards) > FEWEST_FOR_A_DESIGN and (outer == outer[0]).all():

@@ -8,8 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gawp._arrays import Array
-from gawp._statistics import median
+from gawp.common import Array, median
 from gawp.reading._faces import weigh_inks
 from gawp.reading._finder import Votes
 from gawp.reading._geometry import areas, edges
@@ -27,10 +26,10 @@ from gawp.reading._inspector import (
 )
 from gawp.reading._layout import grid_holes
 from gawp.reading._learning import learn_look
-from gawp.reading._look import Look
 from gawp.reading._overlaps import as_fan, distinct, in_the_open
 from gawp.reading._patches import Pyramid
 from gawp.reading._plane import Plane, plane_of
+from gawp.reading._profile import Profile
 
 _TOLERANCE = 0.2  # log of the size or shape on the table; a middle rectangle is smaller than this allows
 _CLOSE_FIT = 0.08  # the same measure: a card whose edges were rightly found is within this
@@ -111,7 +110,7 @@ def vet_all(pyramid: Pyramid, seen: Candidates, votes: Votes | None, odd_inks: A
     )
 
 
-def _faint_places(pyramid: Pyramid, votes: Votes, plane: Plane, cards: Array, look: Look) -> Array:
+def _faint_places(pyramid: Pyramid, votes: Votes, plane: Plane, cards: Array, look: Profile) -> Array:
     """Where else a card may lie, with no grid to say. The finder takes a solid one for a coaster."""
     places = votes.proposals(_FAINT_SCORE)
     x, y = places.mean(axis=1).clip(0, (pyramid.width - 1, pyramid.height - 1)).astype(int).T

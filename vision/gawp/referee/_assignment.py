@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from itertools import combinations, product
 from typing import NamedTuple, TypeAlias
 
-from gawp._points import angle_between
+from gawp.common import angle_between
 from gawp.referee._players import SAME_SEAT_DEGREES, Players
 from gawp.referee._visits import FIRM, GRIP_SECONDS, Trails, Visit
-from gawp.tracking._observation import Place
+from gawp.tracking import Place
 
 SURE = math.log(10)  # the margin below which people are asked: the logarithm of the odds over the next best
 

@@ -3,15 +3,12 @@
 import math
 from collections.abc import Sequence
 
-from gawp.reading._layout import reading_order
-from gawp.reading._table import LIGHT_FAULTS, Table, TableWarning
-from gawp.referee._events import Missed, NoMatch, TableSettled
+from gawp.reading import LIGHT_FAULTS, Table, TableWarning, reading_order
+from gawp.referee._events import MissedEvent, NoMatchEvent, TableEvent
 from gawp.referee._view import CardView
 from gawp.referee._warnings import numbered, restate
-from gawp.rules._cards import Card
-from gawp.rules._matches import find_matches
-from gawp.tracking._observation import Observation
-from gawp.tracking._shapes import shift
+from gawp.rules import Card, find_matches
+from gawp.tracking import Observation, shift
 
 _SETTLE_SECONDS = 0.25  # without a hand, before a layout counts as settled
 _NO_MATCH_SECONDS = 3.0  # also the longest that a hand left lying on the cards delays their announcement
@@ -53,7 +50,7 @@ class Calls:
 
     def update(
         self, seen: Observation, cards: Sequence[CardView], missed_after: float | None
-    ) -> list[TableSettled | Missed | NoMatch]:
+    ) -> list[TableEvent | MissedEvent | NoMatchEvent]:
         t = seen.t
         if self._outdated(seen, cards):
             return [self._announce(seen, cards)]
@@ -75,11 +72,11 @@ class Calls:
             for old, new in pairs
         )
 
-    def _announce(self, seen: Observation, cards: Sequence[CardView]) -> TableSettled:
+    def _announce(self, seen: Observation, cards: Sequence[CardView]) -> TableEvent:
         ordered = [cards[index] for index in reading_order([card.corners for card in cards])]
         self.ids = {card.key: number for number, card in enumerate(ordered, 1)}
         self._table = Table(*seen.size, numbered(ordered), self.warnings(seen, ordered))
-        return TableSettled(seen.t, self._table)
+        return TableEvent(seen.t, self._table)
 
     def warnings(self, seen: Observation, ordered: Sequence[CardView]) -> tuple[TableWarning, ...]:
         """About cards that are in reading order."""
@@ -87,13 +84,13 @@ class Calls:
 
     def _call(
         self, t: float, cards: Sequence[CardView], missed_after: float | None
-    ) -> Missed | NoMatch | None:
+    ) -> MissedEvent | NoMatchEvent | None:
         calm = t - max(self._stirred_at, self._changed_at)
         overdue = missed_after is not None and t - self._changed_at >= missed_after
         if calm < (_SETTLE_SECONDS if overdue else _NO_MATCH_SECONDS):
             return None
         if matches := find_matches([card.card for card in cards], self._size):
             first = min(tuple(self.ids[cards[index].key] for index in match) for match in matches)
-            return Missed(t, first) if overdue else None
+            return MissedEvent(t, first) if overdue else None
         certain = (cards or self.in_game) and calm >= _NO_MATCH_SECONDS and all(card.card for card in cards)
-        return NoMatch(t) if certain and not any(card.covered for card in cards) else None
+        return NoMatchEvent(t) if certain and not any(card.covered for card in cards) else None

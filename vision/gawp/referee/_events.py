@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
-from gawp._points import Point
-from gawp.reading._table import Corners, Table
+from gawp.common import Point
+from gawp.reading import Corners, Table
 from gawp.referee._seating import Edge, edge_at
-from gawp.rules._cards import Card
+from gawp.rules import Card
 
 # Why a take has no verdict: two players shared it, a card was never read, it was not seen going, or it
 # would be right in the other game.
@@ -14,7 +14,7 @@ Doubt: TypeAlias = Literal["contested", "unread", "unseen", "game"]
 
 
 @dataclass(frozen=True, slots=True)
-class TableSettled:
+class TableEvent:
     """The settled layout of the play area has changed."""
 
     t: float
@@ -22,7 +22,7 @@ class TableSettled:
 
 
 @dataclass(frozen=True, slots=True)
-class Missed:
+class MissedEvent:
     """A match has lain untouched. `match` holds card ids of the last settled table."""
 
     t: float
@@ -30,14 +30,14 @@ class Missed:
 
 
 @dataclass(frozen=True, slots=True)
-class NoMatch:
+class NoMatchEvent:
     """Every card is read, and there is no match."""
 
     t: float
 
 
 @dataclass(frozen=True, slots=True)
-class Shout:
+class ShoutEvent:
     """Somebody called GAWP."""
 
     t: float
@@ -53,7 +53,7 @@ class Evidence:
 
 
 @dataclass(frozen=True, slots=True)
-class Take:
+class TakeEvent:
     """A player has lifted cards. `valid` is None when the referee is unsure."""
 
     t: float
@@ -64,7 +64,7 @@ class Take:
     reached: float | None = None  # when the hand first touched one of the cards
     places: tuple[Corners, ...] = ()  # where each card lay
     evidence: Evidence | None = None
-    shout: Shout | None = None  # the call that came before it
+    shout: ShoutEvent | None = None  # the call that came before it
     doubt: Doubt | None = None  # why `valid` is None
     claimants: tuple[float, ...] = ()  # if the taker is in doubt, the direction of each player it may be
     middle: Point | None = None  # of the layout, from which those directions are taken
@@ -75,15 +75,15 @@ class Take:
 
 
 @dataclass(frozen=True, slots=True)
-class IdleShout:
+class IdleShoutEvent:
     """No take followed a shout. Sound can mislead, so this only offers a penalty for people to confirm."""
 
     t: float
-    shout: Shout
+    shout: ShoutEvent
 
 
 @dataclass(frozen=True, slots=True)
-class Notice:
+class NoticeEvent:
     """The referee has lost or regained sight of the game. `code` is for programs, `message` for people."""
 
     t: float
@@ -91,30 +91,32 @@ class Notice:
     message: str
 
 
-Event: TypeAlias = TableSettled | Missed | NoMatch | Take | Shout | IdleShout | Notice
+RefereeEvent: TypeAlias = (
+    TableEvent | MissedEvent | NoMatchEvent | TakeEvent | ShoutEvent | IdleShoutEvent | NoticeEvent
+)
 
 
-def event_to_json(event: Event) -> dict[str, Any]:
+def event_to_json(event: RefereeEvent) -> dict[str, Any]:
     """The line that `gawp watch --json` prints. Evidence stays out of it."""
     name, fields = _describe(event)
     return {"event": name, "t": round(event.t, 3), **fields}
 
 
-def _describe(event: Event) -> tuple[str, dict[str, Any]]:
+def _describe(event: RefereeEvent) -> tuple[str, dict[str, Any]]:
     match event:
-        case TableSettled():
+        case TableEvent():
             return "table", event.table.to_json()
-        case Missed():
+        case MissedEvent():
             return "missed", {"match": list(event.match)}
-        case NoMatch():
+        case NoMatchEvent():
             return "no_match", {}
-        case Shout():
+        case ShoutEvent():
             return "shout", {"player": event.player}
-        case IdleShout():
+        case IdleShoutEvent():
             return "idle_shout", {"shout": event_to_json(event.shout)}
-        case Notice():
+        case NoticeEvent():
             return "notice", {"code": event.code, "message": event.message}
-        case Take():
+        case TakeEvent():
             return "take", {
                 "cards": [card.colours if card else None for card in event.cards],
                 "valid": event.valid,

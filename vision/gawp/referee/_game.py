@@ -5,19 +5,18 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from gawp.reading._table import Corners, TableWarning
-from gawp.referee._events import Event
+from gawp.reading import Corners, TableWarning
+from gawp.referee._events import RefereeEvent
 from gawp.referee._view import Area, CardView
 from gawp.referee._visits import Trails
-from gawp.rules._cards import Card
-from gawp.tracking._observation import Hand, Observation, Place
-from gawp.tracking._shapes import reach
+from gawp.rules import Card
+from gawp.tracking import Hand, Observation, Place, reach
 
 _WITHIN_REACH = 1.1  # card sizes from a card's centre at which a hand may be touching it
 
 
 @dataclass(slots=True)
-class Shared:
+class RefereeContext:
     """What every kind of game needs to know beside the newest observation."""
 
     area: Area | None = None
@@ -52,13 +51,13 @@ class Shared:
         )
 
 
-class Game(ABC):
+class LayoutFollower(ABC):
     """Follows one kind of game. Corners are on the table, except in a `CardView` or a `Table`."""
 
     cropped = False  # a card in play is out of the picture
 
     @abstractmethod
-    def update(self, seen: Observation, final: bool) -> list[Event]:
+    def update(self, seen: Observation, final: bool) -> list[RefereeEvent]:
         """`final`: no more frames will come, so nothing is to be held back."""
 
     @abstractmethod

@@ -4,17 +4,16 @@ import math
 from dataclasses import dataclass, replace
 from functools import partial
 
-from gawp.reading._table import Corners, TableWarning
+from gawp.reading import Corners, TableWarning
 from gawp.referee._calls import Calls
-from gawp.referee._events import Event, Take
-from gawp.referee._game import Game, Shared
+from gawp.referee._events import RefereeEvent, TakeEvent
+from gawp.referee._game import LayoutFollower, RefereeContext
 from gawp.referee._handfuls import Departure
 from gawp.referee._ledger import Ledger, Unsettled
 from gawp.referee._play_area import PlayArea
 from gawp.referee._view import CardView
 from gawp.referee._visits import AT_ONCE_SECONDS, FIRM, GRIP_SECONDS, MEMORY_SECONDS, Visit
-from gawp.tracking._observation import Observation, Place
-from gawp.tracking._shapes import SAME_PLACE, apart, shift
+from gawp.tracking import SAME_PLACE, Observation, Place, apart, shift
 
 _RELAID = 0.03  # card sizes: more than the corners of an untouched card ever jitter
 
@@ -27,8 +26,8 @@ class _InPlay:
     shown: float  # when it was last in full view
 
 
-class Grid(Game):
-    def __init__(self, shared: Shared, match_size: int) -> None:
+class GridFollower(LayoutFollower):
+    def __init__(self, shared: RefereeContext, match_size: int) -> None:
         self._shared = shared
         self._playing: dict[int, _InPlay] = {}
         self._now = Unsettled((), (), False, 0)
@@ -66,7 +65,7 @@ class Grid(Game):
     def warnings(self, seen: Observation, ordered: tuple[CardView, ...]) -> tuple[TableWarning, ...]:
         return self._calls.warnings(seen, ordered)
 
-    def update(self, seen: Observation, final: bool) -> list[Event]:
+    def update(self, seen: Observation, final: bool) -> list[RefereeEvent]:
         if self._area.area != self._shared.area:
             self._area = PlayArea(self._shared.area)
         self._follow(seen)
@@ -78,9 +77,9 @@ class Grid(Game):
         self.cropped = any(held.place.outside for held in self._playing.values())
         reaching = self._shared.reaching(seen, self.places, bool(hidden))
         self._now = Unsettled(reaching, hidden, seen.pending, len(self._playing))
-        events: list[Event] = []
+        events: list[RefereeEvent] = []
         for event in self._ledger.decide(seen.t, self._now, final):
-            if isinstance(event, Take):
+            if isinstance(event, TakeEvent):
                 self._area.expect_winnings(seen.t, event.cards)
                 self._calls.in_game = True
             elif event.code == "swept":

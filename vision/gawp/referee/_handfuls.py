@@ -6,12 +6,10 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from gawp.referee._assignment import Share, Sharing
-from gawp.referee._events import Doubt, Take
+from gawp.referee._events import Doubt, TakeEvent
 from gawp.referee._visits import AT_ONCE_SECONDS, FIRM, Visit
-from gawp.rules._calls import count_cards
-from gawp.rules._cards import Card
-from gawp.rules._grabbed import judge_take
-from gawp.tracking._observation import Place
+from gawp.rules import Card, count_cards, judge_take
+from gawp.tracking import Place
 
 # How usual it is for one player to come away with these.
 _A_MATCH, _NO_MATCH, _TOO_FEW, _TOO_MANY = 1.0, 0.4, 0.3, 0.1
@@ -74,7 +72,7 @@ class Handful:
         )
         self.directions = tuple(dict.fromkeys(directions)) if self.witnessed else ()
 
-    def as_take(self, t: float, size: int, settled: bool, other_game: bool) -> Take:
+    def as_take(self, t: float, size: int, settled: bool, other_game: bool) -> TakeEvent:
         """`settled`: no other card that these hands may have had is out of sight."""
         cards = tuple(gone.card for gone in self.taken)
         doubt, why = self._doubt(size, settled)
@@ -82,7 +80,7 @@ class Handful:
             doubt, why = "game", "those are a three, and this game is being watched for pairs"
         valid, why = (None, why) if doubt else judge_take([card for card in cards if card], size)
         direction = self.directions[0] if len(self.directions) == 1 and not self.split else None
-        return Take(
+        return TakeEvent(
             t,
             cards,
             valid,

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import combinations
 
 from gawp.referee._assignment import SURE, Assignment, Odds, assign, lifting_odds
-from gawp.referee._events import Notice, Take
+from gawp.referee._events import NoticeEvent, TakeEvent
 from gawp.referee._handfuls import (
     Departure,
     Handful,
@@ -18,8 +18,7 @@ from gawp.referee._handfuls import (
     went_together,
 )
 from gawp.referee._visits import AT_ONCE_SECONDS, FIRM, GRIP_SECONDS, ONE_BY_ONE_SECONDS, Trails, Visit
-from gawp.tracking._observation import Hand, Place
-from gawp.tracking._shapes import apart
+from gawp.tracking import Hand, Place, apart
 
 _SWEEP_EXCESS = 3  # cards beyond a match: nobody grabs so many in play
 _KNOCKED = 1.5  # card sizes: a card that has gone further was carried
@@ -90,7 +89,7 @@ class Ledger:
             return False  # no hand has been there: it is a twin that had been overlooked
         return self._trails.same_player(layer, lifter)
 
-    def decide(self, t: float, now: Unsettled, final: bool = False) -> list[Take | Notice]:
+    def decide(self, t: float, now: Unsettled, final: bool = False) -> list[TakeEvent | NoticeEvent]:
         self._reached = {key: seen for key, seen in self._reached.items() if t - seen[0] < AT_ONCE_SECONDS}
         self._reached |= {hand.key: (t, hand) for hand in now.reaching}
         latest, self.assignment = self.last_departure or -math.inf, None
@@ -179,11 +178,13 @@ class Ledger:
         arm, players = self._trails.arm(hand), self._trails.players
         return any(not visit or players.are_one(arm, visit.arm) for visit in handful.visits)
 
-    def _sweep(self, t: float) -> list[Take | Notice]:
+    def _sweep(self, t: float) -> list[TakeEvent | NoticeEvent]:
         self.gone, self.assignment, self._swept_at = [], None, t
-        return [Notice(t, "swept", "The table has been cleared.")]
+        return [NoticeEvent(t, "swept", "The table has been cleared.")]
 
-    def _call(self, t: float, handful: Handful, settled: bool, remaining: int) -> list[Take | Notice]:
+    def _call(
+        self, t: float, handful: Handful, settled: bool, remaining: int
+    ) -> list[TakeEvent | NoticeEvent]:
         taken = handful.taken
         if len(taken) >= self._size + _SWEEP_EXCESS and not handful.shared and remaining < len(taken):
             return self._sweep(t)
@@ -192,5 +193,7 @@ class Ledger:
         take = handful.as_take(t, self._size, settled, three and remaining + len(taken) >= _ADVANCED_LAYOUT)
         self.last_taker = None if take.direction is None else handful.witnessed[0]
         self._trails.note_take(t, handful.witnessed, handful.shared)
-        notice = Notice(t, "threes", "That was a three. If you are playing Advanced, choose it as the game.")
+        notice = NoticeEvent(
+            t, "threes", "That was a three. If you are playing Advanced, choose it as the game."
+        )
         return [take, notice] if three else [take]

@@ -7,8 +7,8 @@ game knows, so `gawp.play` decides that.
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from gawp.reading._table import Corners
-from gawp.referee._events import TableSettled
+from gawp.reading import Corners
+from gawp.referee._events import TableEvent
 
 Chances: TypeAlias = tuple[tuple[float, float], ...]  # the direction of each player it may be, and the chance
 
@@ -30,7 +30,7 @@ class TopChange:
 
 
 @dataclass(frozen=True, slots=True)
-class TopsSettled(TableSettled):
+class TopsSettled(TableEvent):
     """The top cards as they now lie. `piles` holds the key of each card's pile."""
 
     piles: tuple[int, ...] = ()

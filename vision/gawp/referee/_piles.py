@@ -5,19 +5,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from gawp.reading._layout import reading_order
-from gawp.reading._table import Corners, SeenCard, Table, TableWarning
+from gawp.reading import Corners, SeenCard, Table, TableWarning, reading_order
 from gawp.referee._assignment import Odds, lifting_odds
 from gawp.referee._calls import MOVED
-from gawp.referee._events import Event, Notice
-from gawp.referee._game import Game, Shared
+from gawp.referee._events import NoticeEvent, RefereeEvent
+from gawp.referee._game import LayoutFollower, RefereeContext
 from gawp.referee._pile_events import Chances, TopChange, TopsSettled
 from gawp.referee._play_area import within
 from gawp.referee._view import CardView
 from gawp.referee._visits import AT_ONCE_SECONDS, FIRM, GRIP_SECONDS, MEMORY_SECONDS
 from gawp.referee._warnings import restate
-from gawp.tracking._observation import Observation, Place
-from gawp.tracking._shapes import apart, shift
+from gawp.tracking import Observation, Place, apart, shift
 
 _SAME_PILE = 0.7  # card sizes from the last top card; the next pile, even if it touches, is 0.85 away
 _RELAID = 0.04  # card sizes: more than the corners of an untouched card jitter on an untidy pile
@@ -35,10 +33,12 @@ class _Pile:
     hidden: bool = False  # at some time since then
 
 
-class Piles(Game):
+class PileFollower(LayoutFollower):
     """Follows up to `most` piles. They are gathered when none has stood for `gathered_after` seconds."""
 
-    def __init__(self, shared: Shared, keys: Iterator[int], most: int | None, gathered_after: float) -> None:
+    def __init__(
+        self, shared: RefereeContext, keys: Iterator[int], most: int | None, gathered_after: float
+    ) -> None:
         self._shared, self._keys, self._most, self._gathered_after = shared, keys, most, gathered_after
         self._piles: list[_Pile] = []
         self._announced: TopsSettled | None = None
@@ -64,7 +64,7 @@ class Piles(Game):
     def warnings(self, seen: Observation, ordered: tuple[CardView, ...]) -> tuple[TableWarning, ...]:
         return restate(seen.survey, ordered, complete=False)
 
-    def update(self, seen: Observation, final: bool) -> list[Event]:
+    def update(self, seen: Observation, final: bool) -> list[RefereeEvent]:
         t, last = seen.t, self._announced
         changes = self._follow(seen)
         hidden = tuple(pile.key for pile in self._piles if pile.hidden)
@@ -73,7 +73,7 @@ class Piles(Game):
         # With no more frames to come, nothing is worth waiting for.
         now = t + MEMORY_SECONDS if final else t
         tops = TopsSettled(now, *self._table(seen), changes, hidden, self._reaching)
-        events: list[Event] = []
+        events: list[RefereeEvent] = []
         if changes or not last or _differ(last, tops):
             events.append(tops)
         elif final or (t - self._changed_at < MEMORY_SECONDS and t - last.t > GRIP_SECONDS):
@@ -83,7 +83,7 @@ class Piles(Game):
             self._standing_at = t
         elif self._piles and t - self._standing_at >= self._gathered_after:
             self._piles = []
-            events.append(Notice(t, "swept", "The piles have been gathered."))
+            events.append(NoticeEvent(t, "swept", "The piles have been gathered."))
         return events
 
     def _table(self, seen: Observation) -> tuple[Table, tuple[int, ...]]:

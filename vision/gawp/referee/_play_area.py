@@ -3,12 +3,11 @@
 from collections.abc import Callable, Sequence
 from statistics import median
 
-from gawp.reading._table import Corners
+from gawp.reading import Corners
 from gawp.referee._view import Area
 from gawp.referee._visits import MEMORY_SECONDS
-from gawp.rules._cards import Card
-from gawp.tracking._observation import Observation, Place
-from gawp.tracking._shapes import SAME_PLACE, among, apart, gap, middle, overlap
+from gawp.rules import Card
+from gawp.tracking import SAME_PLACE, Observation, Place, among, apart, gap, middle, overlap
 
 _NEIGHBOUR_GAP = 0.55  # card sizes: a dealer leaves about 0.2, and won cards lie further off
 _LOOSE_GAP = 1.8  # times the layout's usual gap, for a dealer who spreads cards widely

@@ -11,9 +11,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gawp._arrays import Array
-from gawp._points import angle_between
-from gawp.tracking._observation import Colour
+from gawp.common import Array, angle_between
+from gawp.tracking import ArmColour
 
 STRANGERS = -1, -2  # stand for two players who have not been seen before, where no seats are given
 
@@ -21,7 +20,7 @@ SAME_SEAT_DEGREES = 25.0  # within which no two people sit, unless they are said
 
 _NO_SEAT_DEGREES = 70.0  # an arm that comes from so far beside every seat is not put down to any
 _REMEMBERED = 150  # arms
-# The difference of `Colour` at which a hand or a sleeve is as likely another's as the same one.
+# The difference of `ArmColour` at which a hand or a sleeve is as likely another's as the same one.
 _COLOUR_SPREAD = np.array([0.25, 0.08, 0.08])
 # The most log odds that the hand, forearm and sleeve give for one player or against.
 _TELLING = np.array([2.0, 1.5, 3.0])
@@ -51,7 +50,7 @@ class Arm:
     t: float
     direction: float  # of its owner
     error: float  # degrees by which that may be out
-    colours: tuple[Colour | None, ...]
+    colours: tuple[ArmColour | None, ...]
     in_sight: tuple[float, float] = (-math.inf, math.inf)  # from when to when the tracker had this hand
 
 

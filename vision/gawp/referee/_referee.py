@@ -3,28 +3,22 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
-from gawp._arrays import Image
-from gawp._errors import GawpError
-from gawp._points import bearing
-from gawp.drawing._stills import marked_still
-from gawp.reading._layout import reading_order
-from gawp.reading._look import Look
-from gawp.referee._events import Event, Evidence, IdleShout, Shout, Take
-from gawp.referee._game import Game, Shared
-from gawp.referee._grid import Grid
+from gawp.common import GawpError, Image, bearing
+from gawp.drawing import marked_still
+from gawp.reading import Profile, reading_order
+from gawp.referee._events import Evidence, IdleShoutEvent, RefereeEvent, ShoutEvent, TakeEvent
+from gawp.referee._game import LayoutFollower, RefereeContext
+from gawp.referee._grid import GridFollower
 from gawp.referee._seating import Seating
-from gawp.referee._sight import Sight
+from gawp.referee._sight import SightMonitor
 from gawp.referee._view import Area, CardView, HandView, View
-from gawp.rules._cards import Card
-from gawp.rules._shout_timing import ShoutTiming
-from gawp.tracking._observation import Observation
-from gawp.tracking._shapes import typical_size
-from gawp.tracking._tracker import Tracker
+from gawp.rules import Card, ShoutTiming
+from gawp.tracking import Observation, Tracker, typical_size
 
 _FEWEST_FOR_A_MIDDLE = 8  # cards: fewer may be a corner of the layout that is being dealt
 
 
-class Referee:
+class RefereeCore:
     """Frames and shouts in, events out. The same frames always give the same events. Not thread-safe.
 
     It follows a grid, unless `piles` makes another kind of game.
@@ -36,22 +30,22 @@ class Referee:
         threes: bool = False,
         missed_after: float | None = 10.0,
         area: Area | None = None,
-        profile: Look | None = None,
-        piles: Callable[[Shared], Game] | None = None,
+        profile: Profile | None = None,
+        piles: Callable[[RefereeContext], LayoutFollower] | None = None,
         hands: bool = True,
     ) -> None:
         self._size, self._piles, self._seating = 3 if threes else 2, piles, Seating()
-        self._shared = Shared(area, missed_after)
+        self._shared = RefereeContext(area, missed_after)
         self._tracker = Tracker(profile, hands)
         self.reset()
 
     def reset(self) -> None:
         """Forget the table and any take in progress, and keep the settings."""
         self._tracker.reset()
-        self._shared = shared = Shared(self._shared.area, self._shared.missed_after)
-        self.game = self._piles(shared) if self._piles else Grid(shared, self._size)
+        self._shared = shared = RefereeContext(self._shared.area, self._shared.missed_after)
+        self.game = self._piles(shared) if self._piles else GridFollower(shared, self._size)
         self.seen: Observation | None = None  # the newest
-        self._sight, self._shouts = Sight(), ShoutTiming[Shout]()
+        self._sight, self._shouts = SightMonitor(), ShoutTiming[ShoutEvent]()
         self._order: tuple[object, Sequence[int]] = [], ()
         self._before: Image | None = None
         self._latest: Image | None = None
@@ -60,7 +54,7 @@ class Referee:
     def begin_game(self, threes: bool) -> None:
         """Forget any take in progress, and keep a grid's cards with their keys and corrections."""
         self._size, self._shouts = 3 if threes else 2, ShoutTiming()
-        if isinstance(self.game, Grid):
+        if isinstance(self.game, GridFollower):
             self.game.begin(self._size)
 
     def seat(self, seating: Seating, answers: Mapping[float, int] | None = None) -> None:
@@ -77,7 +71,7 @@ class Referee:
         """The earliest time of a frame that it `wants`."""
         return self._tracker.next_look
 
-    def update(self, t: float, image: Image) -> list[Event]:
+    def update(self, t: float, image: Image) -> list[RefereeEvent]:
         """Take in a BGR frame, which is kept for a while and must not be written to afterwards."""
         if self.seen and t < self.seen.t:
             self.reset()  # another recording has begun
@@ -86,11 +80,11 @@ class Referee:
         self._latest = image
         events = self.decide(self._tracker.observe(t, image))
         undisturbed = not self.game.busy and not self.game.departed
-        if undisturbed or self._before is None or any(isinstance(event, Take) for event in events):
+        if undisturbed or self._before is None or any(isinstance(event, TakeEvent) for event in events):
             self._before = image
         return events
 
-    def decide(self, seen: Observation) -> list[Event]:
+    def decide(self, seen: Observation) -> list[RefereeEvent]:
         """The half of `update` that needs no pixels."""
         self.seen, notices = seen, self._sight.update(seen, self.game.cropped)
         self._shared.unseen_at = self._sight.unseen_at
@@ -98,11 +92,11 @@ class Referee:
         self._shared.trails.record(seen)
         return [*notices, *self._events(seen, final=False)]
 
-    def finish(self) -> list[Event]:
+    def finish(self) -> list[RefereeEvent]:
         """The source has ended: returns what was being held back."""
         return self._events(self.seen, final=True) if self.seen else []
 
-    def hear(self, shout: Shout, sure: bool = True) -> None:
+    def hear(self, shout: ShoutEvent, sure: bool = True) -> None:
         """A shout, timed by the frames' clock. One that is not `sure` counts only if a take follows."""
         self._shouts.hear(shout.t, shout, sure)
 
@@ -129,7 +123,7 @@ class Referee:
         """Only cards in this part of the picture count. With None the layout is found by itself."""
         self._shared.area = area
 
-    def use_profile(self, profile: Look | None) -> None:
+    def use_profile(self, profile: Profile | None) -> None:
         """Read with another profile from the next frame on, and keep the table."""
         self._tracker.use_profile(profile)
 
@@ -150,21 +144,21 @@ class Referee:
         self._measured, (width, height) = measured, seen.size
         trails.card = typical_size(places) or height / 8
         points = [point for corners in places for point in corners]
-        if isinstance(self.game, Grid) and len(places) > _FEWEST_FOR_A_MIDDLE:
+        if isinstance(self.game, GridFollower) and len(places) > _FEWEST_FOR_A_MIDDLE:
             x, y = ((min(axis) + max(axis)) / 2 for axis in zip(*points, strict=True))
             trails.middle = x, y
         else:
             trails.middle = seen.on_table((width / 2, height / 2))
         trails.players.seat(self._seating.around(seen.in_picture((trails.middle,))[0], seen.size).directions)
 
-    def _events(self, seen: Observation, final: bool) -> list[Event]:
+    def _events(self, seen: Observation, final: bool) -> list[RefereeEvent]:
         events = [
-            self._complete(seen, e) if isinstance(e, Take) else e for e in self.game.update(seen, final)
+            self._complete(seen, e) if isinstance(e, TakeEvent) else e for e in self.game.update(seen, final)
         ]
         idle = self._shouts.unanswered(seen.t, self.game.busy or bool(self.game.departed))
-        return [*events, IdleShout(seen.t, idle)] if idle else events
+        return [*events, IdleShoutEvent(seen.t, idle)] if idle else events
 
-    def _complete(self, seen: Observation, take: Take) -> Take:
+    def _complete(self, seen: Observation, take: TakeEvent) -> TakeEvent:
         places, before, after = tuple(map(seen.in_picture, take.places)), self._before, self._latest
         if before is not None and after is not None:
             take = replace(take, evidence=Evidence(marked_still(before, places), marked_still(after, places)))

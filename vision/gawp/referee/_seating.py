@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, Self, TypeAlias
 
-from gawp._points import Point, angle_between, bearing
+from gawp.common import Point, angle_between, bearing
 
 Seat: TypeAlias = Point | float  # a point in fractions of the picture, or a direction
 Edge: TypeAlias = Literal["top", "right", "bottom", "left"]

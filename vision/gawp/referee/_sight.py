@@ -3,10 +3,9 @@
 import math
 from collections import deque
 
-from gawp.reading._table import LIGHT_FAULTS, Table
-from gawp.referee._events import Notice
-from gawp.tracking._observation import Observation
-from gawp.tracking._shapes import shift, size, warp
+from gawp.reading import LIGHT_FAULTS, Table
+from gawp.referee._events import NoticeEvent
+from gawp.tracking import Observation, shift, size, warp
 
 _BLIND_SECONDS = 0.6  # a shorter blackout is a sleeve passing the lens
 _GAP_SECONDS = 1.0  # between frames: a whole take fits in it
@@ -30,7 +29,7 @@ _MESSAGES = {
 }
 
 
-class Sight:
+class SightMonitor:
     def __init__(self) -> None:
         self.unseen_at = -math.inf  # when a take could last have gone unseen
         self._last: Observation | None = None
@@ -43,7 +42,7 @@ class Sight:
         self._survey: Table | None = None
         self._blurred_surveys = 0
 
-    def update(self, seen: Observation, cropped: bool) -> list[Notice]:
+    def update(self, seen: Observation, cropped: bool) -> list[NoticeEvent]:
         """`cropped`: a card in play is out of the picture."""
         t, codes, last = seen.t, [], self._last
         if self._blind or (last and t - last.t > _GAP_SECONDS):
@@ -53,10 +52,10 @@ class Sight:
         if blind != self._blind:
             codes.append("blind" if blind else "resumed")
         self._blind = blind
-        notices = [Notice(t, code, _MESSAGES[code]) for code in (*codes, *self._movement(seen))]
+        notices = [NoticeEvent(t, code, _MESSAGES[code]) for code in (*codes, *self._movement(seen))]
         return notices + self._lasting_faults(seen, cropped)
 
-    def _lasting_faults(self, seen: Observation, cropped: bool) -> list[Notice]:
+    def _lasting_faults(self, seen: Observation, cropped: bool) -> list[NoticeEvent]:
         """Say each once for as long as it lasts. A focus that only hunts spoils no two surveys running."""
         warnings = {warning.code: warning.message for warning in seen.survey.warnings} if seen.survey else {}
         if seen.survey is not self._survey:
@@ -66,7 +65,7 @@ class Sight:
         faults = {code: _MESSAGES[code] for code, holds in holding.items() if holds}
         faults |= {code: warnings[code] for code in LIGHT_FAULTS if code in warnings}
         said, self._faults = self._faults, set(faults)
-        return [Notice(seen.t, code, message) for code, message in faults.items() if code not in said]
+        return [NoticeEvent(seen.t, code, message) for code, message in faults.items() if code not in said]
 
     def _movement(self, seen: Observation) -> list[str]:
         t = seen.t

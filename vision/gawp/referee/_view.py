@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from gawp.reading._table import Corners, TableWarning
-from gawp.rules._cards import Card
+from gawp.reading import Corners, TableWarning
+from gawp.rules import Card
 
 Area: TypeAlias = tuple[float, float, float, float]  # x, y, width, height, in fractions of the picture
 

@@ -6,11 +6,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from gawp._points import Point, angle_between, bearing
-from gawp.reading._table import Corners
+from gawp.common import Point, angle_between, bearing
+from gawp.reading import Corners
 from gawp.referee._players import Arm, Players, mean_direction
-from gawp.tracking._observation import Hand, Observation, typical_colour
-from gawp.tracking._shapes import middle, reach, size
+from gawp.tracking import Hand, Observation, middle, reach, size, typical_colour
 
 MEMORY_SECONDS = 10.0  # longer than any take, and than a winner takes to lay the cards down
 ONE_BY_ONE_SECONDS = 5.0  # at most, between the cards of one take

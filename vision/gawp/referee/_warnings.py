@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from gawp.reading._advice import name_cards
-from gawp.reading._table import SeenCard, Table, TableWarning
+from gawp.reading import SeenCard, Table, TableWarning, name_cards
 from gawp.referee._view import CardView
-from gawp.tracking._shapes import SAME_PLACE, apart
+from gawp.tracking import SAME_PLACE, apart
 
 _MISSING = ("gap", "possible_card")  # these name the cards beside one that may have been overlooked
 

@@ -1,14 +1,14 @@
 """Follows a live game: a replay for each new call, and a lesson from each take whose cards are corrected."""
 
-from gawp.replay._recorder import Recorder
+from gawp.replay._recorder import ReplayBuffer
 from gawp.replay._saved import SavedGame
 from gawp.replay._spans import shown_calls, span_of
-from gawp.replay._teacher import Teacher
-from gawp.rules._moves import Amend, Face
+from gawp.replay._teacher import CorrectionLearner
+from gawp.rules import Amend, Face
 
 
-class Keeper:
-    def __init__(self, saved: SavedGame, recorder: Recorder, teacher: Teacher) -> None:
+class ReplayKeeper:
+    def __init__(self, saved: SavedGame, recorder: ReplayBuffer, teacher: CorrectionLearner) -> None:
         self._saved, self._recorder, self._teacher = saved, recorder, teacher
         self._game, self._revision = saved.sheet.number, saved.sheet.revision
         # What was called before this run has its replay already, or never will.

@@ -3,12 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TypeAlias
 
-from gawp._points import centre
-from gawp.reading._table import Corners
-from gawp.referee._events import Event, Take
-from gawp.referee._pile_events import TopsSettled
-from gawp.referee._seating import Seating
-from gawp.referee._view import View
+from gawp.common import centre
+from gawp.reading import Corners
+from gawp.referee import RefereeEvent, Seating, TakeEvent, TopsSettled, View
 
 Outline: TypeAlias = tuple[tuple[int, int], ...]  # four corners, in pixels of the source
 
@@ -57,10 +54,10 @@ def marks_of(t: float, size: tuple[int, int], view: View) -> Marks:
     return Marks(t, *size, bool(view.busy), cards, hands)
 
 
-def take_marks(events: Iterable[Event]) -> Iterator[TakeMark]:
+def take_marks(events: Iterable[RefereeEvent]) -> Iterator[TakeMark]:
     """Yield a mark for each take, and for each top of a pile that may prove to be part of one."""
     for event in events:
-        if isinstance(event, Take):
+        if isinstance(event, TakeEvent):
             cards = tuple(card.colours if card else None for card in event.cards)
             yield TakeMark(event.t, tuple(map(outline_of, event.places)), cards)
         elif isinstance(event, TopsSettled):

@@ -12,22 +12,16 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from gawp._errors import GawpError
-from gawp._points import SIDES
-from gawp.capture._photos import encode_jpeg
-from gawp.referee._seating import Seating
+from gawp.capture import encode_jpeg
+from gawp.common import SIDES, GawpError
+from gawp.referee import Seating
 from gawp.replay._marks import outline_of
 from gawp.replay._recorder import SeenTable
 from gawp.replay._replay import Replay
 from gawp.replay._saved import SavedGame
 from gawp.replay._spans import first_touch
-from gawp.rules import _moves as moves
-from gawp.rules._calls import Call
-from gawp.rules._cards import Card
-from gawp.rules._verdicts import judge
-from gawp.store._files import write_whole
-from gawp.store._home import data_home
-from gawp.store._standings import local_time
+from gawp.rules import Call, Card, judge, moves
+from gawp.store import data_home, local_time, write_whole
 
 SIDECAR_VERSION = 1
 FILM, PHOTO, SIDECAR = "mistake.mp4", "mistake.jpg", "mistake.json"
@@ -95,7 +89,7 @@ def save_misread(table: SeenTable) -> Mistake:
 
 def save_take(saved: SavedGame, move: int, replay: Replay, clip: Path) -> Mistake:
     """Every take in the clip is labelled as the game now has it. One that was undone never happened."""
-    if not isinstance(saved.sheet.line(move).move, moves.Take):
+    if not isinstance(saved.sheet.line(move).move, moves.CardsTaken):
         raise GawpError("Only a take or a card can be saved as a mistake.")
     settings, start, end = saved.game.settings, replay.frames[0].t, replay.frames[-1].t
     seating = replay.frames[0].around(Seating.of(saved.sheet.seats()))
@@ -104,7 +98,7 @@ def save_take(saved: SavedGame, move: int, replay: Replay, clip: Path) -> Mistak
     takes, contested = [], []
     for call in saved.game.verdicts.values():
         take = saved.sheet.line(call.id).move
-        if not isinstance(take, moves.Take) or (take.added and call.id != move):
+        if not isinstance(take, moves.CardsTaken) or (take.added and call.id != move):
             continue
         reach = start if take.added else first_touch(take) - _REACH_SECONDS
         if take.t > start and reach + _REACH_SECONDS < end:

@@ -7,11 +7,8 @@ from statistics import median
 from typing import Any
 
 from gawp.replay._saved import replayed
-from gawp.rules._patterns import PATTERNS
-from gawp.rules._summary import reaction_times, tally_patterns
-from gawp.store._games import name_in
-from gawp.store._log import PastGame
-from gawp.store._standings import evening_of
+from gawp.rules import PATTERNS, reaction_times, tally_patterns
+from gawp.store import PastGame, evening_of, name_in
 
 LATEST_GAMES = 100  # that are replayed for a record, which takes a few seconds
 

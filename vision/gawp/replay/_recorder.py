@@ -10,16 +10,13 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from gawp._arrays import Image
-from gawp._errors import GawpError
-from gawp.capture._frames import Frame
-from gawp.capture._photos import decode_frame, encode_jpeg, shrink_to
-from gawp.referee._events import Event
-from gawp.referee._view import View
+from gawp.capture import Frame, decode_frame, encode_jpeg, shrink_to
+from gawp.common import GawpError, Image
+from gawp.referee import RefereeEvent, View
 from gawp.replay._marks import Marks, TakeMark, marks_of, take_marks
 from gawp.replay._replay import LONGEST_SIDE, Replay, save_replay, write_clip
 from gawp.replay._spans import AFTER_SECONDS, LONGEST_SECONDS, Span, first_frame
-from gawp.store._evidence import writing_evidence
+from gawp.store import writing_evidence
 
 BUFFER_BYTES = 32_000_000  # about 15 seconds of hands at 720p; a still table is looked at less often
 _JPEG_QUALITY = 85  # as good as a webcam's own
@@ -44,7 +41,7 @@ class SeenTable:
         return {(seen.key, seen.card) for seen in self.view.cards if seen.corrected}
 
 
-class Recorder:
+class ReplayBuffer:
     """One thread adds frames. Clips are written on another, so that no verdict waits for one."""
 
     def __init__(self) -> None:
@@ -58,7 +55,12 @@ class Recorder:
         self._writing: dict[Path, Future[None]] = {}
 
     def add(
-        self, t: float, image: Image, view: View, events: Sequence[Event] = (), jpeg: bytes | None = None
+        self,
+        t: float,
+        image: Image,
+        view: View,
+        events: Sequence[RefereeEvent] = (),
+        jpeg: bytes | None = None,
     ) -> bytes:
         """Keep a frame that the referee has looked at, with what it made of it. Return the frame's JPEG.
 

@@ -8,14 +8,10 @@ from urllib.parse import quote, unquote_to_bytes
 
 from pydantic import BaseModel, Field, ValidationError
 
-from gawp._errors import GawpError
-from gawp.capture._frames import Frame
-from gawp.capture._photos import encode_jpeg, shrink_to
-from gawp.capture._video import open_source
-from gawp.capture._writing import VideoWriter
+from gawp.capture import Frame, VideoWriter, encode_jpeg, open_source, shrink_to
+from gawp.common import GawpError
 from gawp.replay._marks import Marks, TakeMark
-from gawp.store._evidence import writing_evidence
-from gawp.store._files import write_whole
+from gawp.store import write_whole, writing_evidence
 
 LONGEST_SIDE = 1280  # pixels: the reader does no better with more, and the encoder's memory grows with it
 _QUALITY = 21  # x264's rate factor: good enough to be refereed again

@@ -1,18 +1,16 @@
 """A saved game, wherever it is logged, with the replays that belong to it."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
-from gawp._errors import GawpError
-from gawp.play._scoresheet import Scoresheet
-from gawp.rules._game import Game
-from gawp.rules._moves import Amend, Take
-from gawp.store._evidence import delete_stills, replay_path, sweep_evidence
-from gawp.store._games import game_key, log_path
-from gawp.store._log import GONE, Log, PastGame
+from gawp.common import GawpError
+from gawp.play import Scoresheet
+from gawp.replay._spans import shown_calls
+from gawp.rules import Amend, Call, CardsTaken, Game
+from gawp.store import GONE, Log, PastGame, delete_stills, game_key, log_path, replay_path, sweep_evidence
 
 TABLE_LOG = "gawp"
 # Each video has a log of its own, whose name starts so. A review therefore never waits for the page.
@@ -48,7 +46,9 @@ class SavedGame:
         lines = list(self.sheet.lines())
         amended = {line.move.target for line in lines if isinstance(line.move, Amend) and not line.undone}
         return amended | {
-            line.number for line in lines if line.undone or (isinstance(line.move, Take) and line.move.added)
+            line.number
+            for line in lines
+            if line.undone or (isinstance(line.move, CardsTaken) and line.move.added)
         }
 
     @property
@@ -115,3 +115,24 @@ def delete_game(name: str, number: int) -> None:
         else:
             log.erase(number)
     sweep_evidence()
+
+
+def call_record(call: Call, names: Sequence[str]) -> dict[str, object]:
+    return {
+        "t": round(call.t, 2),
+        "player": None if call.player is None else names[call.player],
+        "cards": list(call.cards),
+        "verdict": "question" if call.asks else call.kind,
+        "change": call.change,
+        "text": call.text,
+    }
+
+
+def take_records(saved: SavedGame, renamed: Mapping[str, str]) -> list[dict[str, object]]:
+    """Return every take as it now stands, and every penalty for a shout with none."""
+    names, ruled = [renamed.get(name, name) for name in saved.game.settings.players], saved.ruled
+    return [
+        call_record(call, names) | {"t": round(call.t - saved.zero, 2), "ruled": call.id in ruled}
+        for call in shown_calls(saved.sheet)
+        if call.kind != "no_take"
+    ]

@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from gawp.play._scoresheet import Scoresheet
+from gawp.play import Scoresheet
 from gawp.replay._marks import Marks, TakeMark
-from gawp.rules import _moves as moves
-from gawp.rules._calls import Call
+from gawp.rules import Call, moves
 
 LONGEST_SECONDS = 30.0  # of a replay: time to notice that a take was missed, and to add it
 AFTER_SECONDS = 1.0  # shown after the call
@@ -44,7 +43,7 @@ def shown_calls(sheet: Scoresheet) -> list[Call]:
 def span_of(sheet: Scoresheet, call: Call, takes: Iterable[TakeMark]) -> Span:
     """`takes` are those that the referee has seen."""
     move = sheet.line(call.id).move
-    if not isinstance(move, moves.Take):
+    if not isinstance(move, moves.CardsTaken):
         return Span(call.id, move.t, call.t)
     if move.added:  # some time after it was made
         return Span(call.id, move.t - LONGEST_SECONDS, move.t)
@@ -57,7 +56,7 @@ def span_of(sheet: Scoresheet, call: Call, takes: Iterable[TakeMark]) -> Span:
     return Span(call.id, first_touch(move), move.t, take)
 
 
-def first_touch(take: moves.Take) -> float:
+def first_touch(take: moves.CardsTaken) -> float:
     return take.t - _CARRY_SECONDS if take.reached is None else take.reached
 
 

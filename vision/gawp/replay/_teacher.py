@@ -7,28 +7,24 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from gawp._arrays import Image
-from gawp._points import centre
-from gawp.capture._video import open_source
-from gawp.reading._lessons import MOST_LESSONS, Lesson, teach
-from gawp.reading._look import Look
-from gawp.reading._table import Corners
+from gawp.capture import open_source
+from gawp.common import Image, centre
+from gawp.reading import MOST_LESSONS, Corners, Lesson, Profile, teach
 from gawp.replay._marks import Marks, Outline
-from gawp.replay._recorder import Recorder
+from gawp.replay._recorder import ReplayBuffer
 from gawp.replay._replay import Replay, clip_of, load_replay
-from gawp.rules._cards import Card
-from gawp.rules._moves import Face
+from gawp.rules import Card, Face
 
 Example = tuple[Image, Corners, Card]
 
 
-class Teacher:
+class CorrectionLearner:
     """`use` gets all the lessons that stand whenever they change, on the recorder's background thread."""
 
     def __init__(
         self,
-        recorder: Recorder,
-        profile: Callable[[], Look | None],
+        recorder: ReplayBuffer,
+        profile: Callable[[], Profile | None],
         use: Callable[[tuple[Lesson, ...]], object],
     ) -> None:
         self._recorder, self._profile, self._use = recorder, profile, use
@@ -56,7 +52,7 @@ class Teacher:
         before = tuple(self._lessons.values())
         self._lessons.pop(correction, None)
         for example in examples:
-            for lesson in teach(replace(self._profile() or Look(), lessons=()), *example).lessons:
+            for lesson in teach(replace(self._profile() or Profile(), lessons=()), *example).lessons:
                 self._lessons[correction] = lesson
         self._lessons = dict(list(self._lessons.items())[-MOST_LESSONS:])
         if (lessons := tuple(self._lessons.values())) != before:

@@ -10,16 +10,12 @@ import numpy as np
 import PIL.Image
 from PIL import ImageDraw
 
-from gawp._arrays import Array, Image
-from gawp.capture._photos import encode_jpeg
-from gawp.capture._video import open_source
-from gawp.capture._writing import VideoWriter
-from gawp.drawing._lettering import Lettering
-from gawp.drawing._marks import draw_card, draw_hand, draw_highlight
-from gawp.drawing._palette import CHARCOAL, PINK, WHITE, Rgb
-from gawp.replay._marks import Marks
+from gawp.capture import VideoWriter, encode_jpeg, open_source
+from gawp.common import Array, Image
+from gawp.drawing import CHARCOAL, PINK, WHITE, Lettering, Rgb, draw_card, draw_hand, draw_highlight
+from gawp.replay import Marks
 from gawp.review._footage import Footage, Progress
-from gawp.review._scoring import Moment, Review
+from gawp.review._scoring import Review, ReviewedCall
 
 _LONGEST_SIDE = 960  # pixels: every card can be read, and encoding costs half of what 1280 would
 _LEAST_WIDTH = 640  # pixels, for the words
@@ -89,7 +85,7 @@ def _draw_table(picture: Image, marks: Marks, scale: Array) -> None:
         draw_hand(picture, (hand.x, hand.y) * scale, hand.direction)
 
 
-def _draw_take(picture: Image, moment: Moment, t: float, scale: Array) -> None:
+def _draw_take(picture: Image, moment: ReviewedCall, t: float, scale: Array) -> None:
     colour = _OUTCOMES[moment.outcome] if t >= moment.span.called else PINK
     for place in moment.span.take.places if moment.span.take else ():
         draw_highlight(picture, place * scale, colour)
@@ -123,7 +119,7 @@ class _Strip:
             self._drawn = shown, self._draw(*shown)
         return self._drawn[1]
 
-    def _draw(self, scores: tuple[int, ...], moment: Moment | None, width: int) -> Image:
+    def _draw(self, scores: tuple[int, ...], moment: ReviewedCall | None, width: int) -> Image:
         lettering, room = self._lettering, width - 2 * _MARGIN
         widest = "  ·  ".join(f"{name}: 000" for name in self._review.names)
         rows = len(lettering.lines(widest, room, len(scores)))

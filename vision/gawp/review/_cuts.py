@@ -7,9 +7,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from gawp._arrays import Array, Image
-from gawp.capture._frames import Frame
-from gawp.capture._video import open_source
+from gawp.capture import Frame, open_source
+from gawp.common import Array, Image
 
 _THUMBNAIL = 32, 18  # cells
 _CHANGED_LEVELS = 24  # by which a cell's colour must differ: more than noise and flicker do

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from gawp._points import centre
-from gawp.reading._table import SeenCard
-from gawp.referee._events import Event, Notice, TableSettled, Take
+from gawp.common import centre
+from gawp.reading import SeenCard
+from gawp.referee import NoticeEvent, RefereeEvent, TableEvent, TakeEvent
 
 _FULL_LAYOUT = 12  # cards: a deal is well under way, and no game's leftovers are so many
 _FEWEST_REFILLED = 7  # cards: no dealer lets the layout run lower while the deck lasts
@@ -18,7 +18,7 @@ _MISREAD = 1 / 6  # of a layout's cards, that may be missing or read otherwise w
 class Clearing:
     """Most of a layout has left its places, and not in takes."""
 
-    layout: TableSettled  # as it was last announced
+    layout: TableEvent  # as it was last announced
     t: float
     bare: bool = False  # the table has been seen with no cards
 
@@ -27,25 +27,25 @@ class Deals:
     """Follows the referee's events, until they show a new deal."""
 
     def __init__(self) -> None:
-        self._layout: TableSettled | None = None
+        self._layout: TableEvent | None = None
         self._played = False
         self._taken = 0  # cards, since that layout
         self._clearing: Clearing | None = None
 
-    def see(self, event: Event) -> Clearing | None:
+    def see(self, event: RefereeEvent) -> Clearing | None:
         """Return how the last game's cards went, if this event shows that another has been dealt."""
-        if isinstance(event, Take):
+        if isinstance(event, TakeEvent):
             self._played = True
             self._taken += len(event.cards) if event.valid is not None or event.doubt == "contested" else 0
             if event.valid and self._clearing and not self._clearing.bare:
                 self._clearing = None  # the cards had only been moved
-        elif isinstance(event, Notice) and event.code == "swept":
+        elif isinstance(event, NoticeEvent) and event.code == "swept":
             self._clear(event.t, bare=False)
-        elif isinstance(event, TableSettled):
+        elif isinstance(event, TableEvent):
             return self._laid_out(event)
         return None
 
-    def _laid_out(self, layout: TableSettled) -> Clearing | None:
+    def _laid_out(self, layout: TableEvent) -> Clearing | None:
         cards, before = layout.table.cards, self._layout.table.cards if self._layout else ()
         gone = sum(not any(_is_still(old, new) for new in cards) for old in before) - self._taken
         if not cards or gone > len(before) / 2:
@@ -75,22 +75,22 @@ def _has_come_back(clearing: Clearing, cards: Iterable[SeenCard]) -> bool:
     return old.total() >= fewest and missing <= _MISREAD * old.total()
 
 
-def tidied_after(events: Iterable[Event]) -> float:
+def tidied_after(events: Iterable[RefereeEvent]) -> float:
     """Return when people began to pick up the leftovers, or infinity if they did not.
 
     Handfuls of them look like wrong takes. The game's last layout is the fullest since its last match.
     """
-    last: TableSettled | None = None
+    last: TableEvent | None = None
     cleared = False
     for event in events:
-        if isinstance(event, Take) and event.valid:
+        if isinstance(event, TakeEvent) and event.valid:
             last, cleared = None, False
-        elif isinstance(event, TableSettled):
+        elif isinstance(event, TableEvent):
             if last is None or (len(event.table.cards) >= len(last.table.cards) and not cleared):
                 last = event
             else:
                 full = len(event.table.cards) >= _FULL_LAYOUT
                 last, cleared = (event, False) if full else (last, cleared or not event.table.cards)
-        elif isinstance(event, Notice) and event.code == "swept":
+        elif isinstance(event, NoticeEvent) and event.code == "swept":
             cleared = last is not None
     return last.t if last and cleared else math.inf

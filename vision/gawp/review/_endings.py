@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from gawp.capture._frames import Frame
-from gawp.referee._events import Event, Notice
+from gawp.capture import Frame
+from gawp.referee import NoticeEvent, RefereeEvent
 from gawp.review._cuts import Cuts, first_frame_after
 from gawp.review._deals import Deals
 from gawp.review._footage import Footage
 from gawp.review._scoring import score
-from gawp.review._terms import Terms
+from gawp.review._terms import ReviewSettings
 
 _SWEPT_SECONDS = 8.0  # within which a cut to a bare table is announced as a sweep
 
@@ -17,15 +17,15 @@ _SWEPT_SECONDS = 8.0  # within which a cut to a bare table is announced as a swe
 class GameEnd:
     """Follows some footage as it is being added to."""
 
-    def __init__(self, footage: Footage, terms: Terms) -> None:
+    def __init__(self, footage: Footage, terms: ReviewSettings) -> None:
         self._footage, self._terms, self._piles = footage, terms, terms.settings().rules.piles
         self._deals, self._cuts = Deals(), Cuts()
 
-    def next_game(self, frame: Frame, events: Sequence[Event]) -> float | None:
+    def next_game(self, frame: Frame, events: Sequence[RefereeEvent]) -> float | None:
         """Take in the newest frame. Return when the next game begins, once that is known."""
         cut = self._cuts.see(frame)
         if self._piles:
-            swept = any(isinstance(event, Notice) and event.code == "swept" for event in events)
+            swept = any(isinstance(event, NoticeEvent) and event.code == "swept" for event in events)
             return self._after_piles(frame.t, swept) if cut or swept else None
         clearing = next(filter(None, map(self._deals.see, events)), None)
         if clearing is None:

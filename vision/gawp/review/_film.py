@@ -9,19 +9,17 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from gawp._durations import clock
-from gawp._errors import GawpError
-from gawp.capture._video import open_source, refuse_photo
-from gawp.reading._look import Look as Profile
-from gawp.referee._following import follow
-from gawp.referee._view import Area
-from gawp.replay._marks import marks_of
+from gawp.capture import open_source, refuse_photo
+from gawp.common import GawpError, clock
+from gawp.reading import Profile
+from gawp.referee import Area, follow
+from gawp.replay import marks_of
 from gawp.review._endings import GameEnd
-from gawp.review._footage import Footage, Look, Progress, Sounds
-from gawp.review._recognition import Recogniser
+from gawp.review._footage import Footage, Progress, RefereedFrame, Sounds
+from gawp.review._recognition import GameRecogniser
 from gawp.review._scoring import Review, score
-from gawp.review._terms import Terms
-from gawp.rules._settings import GAMES, GameName
+from gawp.review._terms import ReviewSettings
+from gawp.rules import GAMES, GameName
 
 Hear: TypeAlias = Callable[[float], Sounds]  # gives the sounds up to a time that it has not yet given
 
@@ -47,7 +45,7 @@ class Film:
 
     video: Path
     name: str  # as people know it
-    terms: Terms
+    terms: ReviewSettings
     start: float = 0.0
     end: float = math.inf
     area: Area | None = None
@@ -101,11 +99,11 @@ class Film:
             )
 
     def _watch(
-        self, terms: Terms, start: float, spools: ExitStack, progress: Progress
+        self, terms: ReviewSettings, start: float, spools: ExitStack, progress: Progress
     ) -> tuple[Footage, _Ending]:
         path, faults = str(self.video.absolute()), list[str]()
         referee, hear = terms.referee(self.area, self.profile), self.listen() if self.listen else None
-        recogniser, looked = Recogniser(terms.game or "basic"), False
+        recogniser, looked = GameRecogniser(terms.game or "basic"), False
         with open_source(
             path, lambda alert: faults.append(alert.message.replace(path, self.name)), start=start
         ) as source:
@@ -119,7 +117,7 @@ class Film:
                 marks = marks_of(frame.t, (frame.image.shape[1], frame.image.shape[0]), referee.view)
                 sounds = [sound for sound in hear(frame.t) if sound[0].t >= start] if hear else ()
                 if events or not last:
-                    footage.add(Look(marks, sounds, events))
+                    footage.add(RefereedFrame(marks, sounds, events))
                 looked = True
                 progress("Refereeing", frame.t, source.duration)
                 recogniser.see(marks, events)

@@ -7,18 +7,18 @@ from datetime import datetime
 from pathlib import Path
 from typing import IO, NamedTuple, TypeAlias
 
-from gawp.referee._events import Event, Shout
-from gawp.replay._marks import Marks
+from gawp.referee import RefereeEvent, ShoutEvent
+from gawp.replay import Marks
 
 # The stage, the seconds of video done, and how many there are if that is known. It may raise to stop.
 Progress: TypeAlias = Callable[[str, float, float | None], object]
-Sounds: TypeAlias = Sequence[tuple[Shout, bool]]  # each with whether it is surely a shout
+Sounds: TypeAlias = Sequence[tuple[ShoutEvent, bool]]  # each with whether it is surely a shout
 
 
-class Look(NamedTuple):
+class RefereedFrame(NamedTuple):
     marks: Marks
     sounds: Sounds
-    events: Sequence[Event]
+    events: Sequence[RefereeEvent]
 
 
 @dataclass
@@ -37,7 +37,7 @@ class Footage:
     def seconds(self) -> float:
         return self.end - self.start
 
-    def add(self, look: Look) -> None:
+    def add(self, look: RefereedFrame) -> None:
         self._spool.seek(0, 2)
         pickle.dump(look, self._spool)
         self.end = look.marks.t
@@ -46,12 +46,12 @@ class Footage:
         """Forget what was seen from that time on."""
         self.end = max((marks.t for marks in self.marks() if marks.t < t), default=self.start)
 
-    def looks(self) -> Iterator[Look]:
+    def looks(self) -> Iterator[RefereedFrame]:
         """One reader at a time."""
         self._spool.seek(0)
         while True:
             try:
-                look: Look = pickle.load(self._spool)
+                look: RefereedFrame = pickle.load(self._spool)
             except EOFError:
                 return
             if look.marks.t > self.end:
@@ -61,5 +61,5 @@ class Footage:
     def marks(self) -> Iterator[Marks]:
         return (look.marks for look in self.looks())
 
-    def events(self) -> Iterator[Event]:
+    def events(self) -> Iterator[RefereeEvent]:
         return (event for look in self.looks() for event in look.events)

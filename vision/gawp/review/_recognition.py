@@ -4,11 +4,10 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
-from gawp._points import Point, centre
-from gawp.referee._events import Event, Take
-from gawp.replay._marks import Marks
-from gawp.rules._settings import GAMES, GameName
-from gawp.rules._verdicts import judge
+from gawp.common import Point, centre
+from gawp.referee import RefereeEvent, TakeEvent
+from gawp.replay import Marks
+from gawp.rules import GAMES, GameName, judge
 
 _MOST_PILES = 7  # cards in view: six players' tops, and one on its way
 _FEWEST_IN_A_GRID = 12  # cards in view
@@ -18,7 +17,7 @@ _MATCHES_TO_TELL = 2  # of the other size, beyond those that a slip or a badly s
 _SLIPS = 3  # matches of the other size that each one of the game's own outweighs
 
 
-class Recogniser:
+class GameRecogniser:
     """Is shown what the referee of one game sees, and says if another is being played."""
 
     def __init__(self, game: GameName) -> None:
@@ -28,11 +27,11 @@ class Recogniser:
         self._turns = 0
         self._matches = Counter[int]()  # by their number of cards
 
-    def see(self, marks: Marks, events: Sequence[Event]) -> None:
+    def see(self, marks: Marks, events: Sequence[RefereeEvent]) -> None:
         self._most = max(self._most, sum(not card.covered for card in marks.cards))
         if self._most <= _MOST_PILES and not marks.busy:
             self._count_turns(marks)
-        for take in (event for event in events if isinstance(event, Take)):
+        for take in (event for event in events if isinstance(event, TakeEvent)):
             cards = [card for card in take.cards if card]
             if len(cards) == len(take.cards) and len(cards) in (2, 3) and judge(cards).valid:
                 self._matches[len(cards)] += 1

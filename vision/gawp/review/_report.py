@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from operator import itemgetter
 from pathlib import Path
 
-from gawp._errors import GawpError
-from gawp.drawing._reports import render_report
+from gawp.common import GawpError
+from gawp.drawing import render_report
 from gawp.review._annotation import FRAME_SECONDS, annotate_video
 from gawp.review._footage import Progress
 from gawp.review._scoring import Review
-from gawp.rules._calls import Call, count_cards, match_name
-from gawp.store._files import make_folder, write_whole
+from gawp.rules import Call, count_cards, match_name
+from gawp.store import make_folder, write_whole
 
 PAGE, VIDEO = "index.html", "annotated.mp4"
 _SIGNATURE = '<meta name="generator" content="gawp review">'

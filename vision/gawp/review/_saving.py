@@ -9,27 +9,31 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from gawp._durations import clock
-from gawp._errors import GawpError
-from gawp.play._rulings import RULINGS
-from gawp.play._scoresheet import Scoresheet
-from gawp.replay._marks import Marks
-from gawp.replay._replay import Replay, original_frames, original_of, save_replay, write_clip
-from gawp.replay._saved import REVIEW_LOG, SavedGame
-from gawp.replay._spans import LONGEST_SECONDS, Span, first_frame
+from gawp.common import GawpError, clock
+from gawp.play import RULINGS, Scoresheet
+from gawp.replay import (
+    LONGEST_SECONDS,
+    REVIEW_LOG,
+    Marks,
+    Replay,
+    SavedGame,
+    Span,
+    first_frame,
+    original_frames,
+    original_of,
+    save_replay,
+    write_clip,
+)
 from gawp.review._footage import Footage, Progress
 from gawp.review._scoring import Review
-from gawp.rules import _moves as moves
-from gawp.store._evidence import sweep_evidence, writing_evidence
-from gawp.store._files import move_file
-from gawp.store._games import log_path
-from gawp.store._log import DamagedError, Log
+from gawp.rules import moves
+from gawp.store import DamagedError, Log, log_path, move_file, sweep_evidence, writing_evidence
 
 _FINGERPRINT_BYTES = 1_000_000  # with its size, enough to know a video under any name
 _SAME_TAKE_SECONDS = 2.0  # by which two reviews may differ on the time of a take
 
 
-class Stored(NamedTuple):
+class StoredReview(NamedTuple):
     address: int | str
     refusal: str | None = None  # why an earlier review of that game stands in place of this one
 
@@ -44,7 +48,7 @@ def cut_clips(reviews: Sequence[Review], folder: Path, progress: Progress) -> No
             write_clip(_clip(folder, number, span), pictures)
 
 
-def save_reviews(reviews: Sequence[Review], clips: Path | None = None) -> list[Stored]:
+def save_reviews(reviews: Sequence[Review], clips: Path | None = None) -> list[StoredReview]:
     """Save all of a video's games or none, in place of earlier reviews of them. `clips` is from `cut_clips`.
 
     No game counts twice, and no ruling is lost: an earlier review stands if people have ruled on it, or if it
@@ -65,7 +69,7 @@ def save_reviews(reviews: Sequence[Review], clips: Path | None = None) -> list[S
                 filmed = review.footage.filmed.timestamp()
                 saved = SavedGame(Scoresheet(log, review.sheet.save_to(log, filmed)))
                 _save_replays(saved, review, clips, number)
-                stored.append(Stored(saved.address))
+                stored.append(StoredReview(saved.address))
             return stored
     finally:
         with suppress(GawpError):  # The next sweep will do it.
@@ -108,8 +112,8 @@ def _is_damaged(path: Path) -> bool:
 
 def _played(sheet: Scoresheet) -> tuple[float, float]:
     """Return when in its video the game's first and last cards were taken or turned."""
-    deeds = (line.move for line in sheet.lines() if isinstance(line.move, moves.Take | moves.Turn))
-    times = [move.t for move in deeds if not (isinstance(move, moves.Take) and move.added)]
+    deeds = (line.move for line in sheet.lines() if isinstance(line.move, moves.CardsTaken | moves.Turn))
+    times = [move.t for move in deeds if not (isinstance(move, moves.CardsTaken) and move.added)]
     return min(times, default=math.inf), max(times, default=-math.inf)
 
 
@@ -117,7 +121,7 @@ def _overlap(one: tuple[float, float], other: tuple[float, float]) -> bool:
     return max(one[0], other[0]) <= min(one[1], other[1]) + _SAME_TAKE_SECONDS
 
 
-def _standing(old: SavedGame, start: float, end: float) -> Stored | None:
+def _standing(old: SavedGame, start: float, end: float) -> StoredReview | None:
     """Return an earlier review, if it is not to make way for one that ran from `start` to `end`."""
     first, last = _played(old.sheet)
     if any(line.undone or _is_ruling(line.move) for line in old.sheet.lines()):
@@ -126,7 +130,7 @@ def _standing(old: SavedGame, start: float, end: float) -> Stored | None:
         cause = "that review covers more of it"
     else:
         return None
-    return Stored(
+    return StoredReview(
         old.address,
         f"The game at {clock(first)} is among the past games already, and {cause}, so that one stands. "
         "Delete it first to review it afresh.",
@@ -135,7 +139,7 @@ def _standing(old: SavedGame, start: float, end: float) -> Stored | None:
 
 def _is_ruling(move: moves.Move) -> bool:
     """Whether people made this move, and not the review."""
-    if isinstance(move, moves.Take):
+    if isinstance(move, moves.CardsTaken):
         return move.added
     if isinstance(move, moves.Recount):
         return not move.carried_over

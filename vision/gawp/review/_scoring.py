@@ -7,27 +7,19 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import Any, Literal
 
-from gawp._durations import clock
-from gawp._points import angle_between
-from gawp.play._scorer import Scorer
-from gawp.play._scoresheet import Scoresheet
-from gawp.referee._events import Event, Take
-from gawp.referee._pile_events import TopsSettled
-from gawp.referee._seating import Seating
-from gawp.replay._marks import TakeMark, take_marks
-from gawp.replay._records import call_record
-from gawp.replay._spans import Span, shown_calls, span_of
+from gawp.common import angle_between, clock
+from gawp.play import Scorer, Scoresheet
+from gawp.referee import RefereeEvent, Seating, TakeEvent, TopsSettled
+from gawp.replay import Span, TakeMark, call_record, shown_calls, span_of, take_marks
 from gawp.review._deals import tidied_after
 from gawp.review._footage import Footage
-from gawp.review._seats import Player, find_players
-from gawp.review._terms import Terms
-from gawp.rules._calls import Call
-from gawp.rules._game import Game
-from gawp.rules._steps import lead_text, result_text
+from gawp.review._seats import SeatedPlayer, find_players
+from gawp.review._terms import ReviewSettings
+from gawp.rules import Call, Game, lead_text, result_text
 
 
 @dataclass(frozen=True, slots=True)
-class Moment:
+class ReviewedCall:
     """A verdict or a question, and the seconds that show it."""
 
     call: Call
@@ -51,8 +43,8 @@ class Review:
     footage: Footage
     sheet: Scoresheet
     game: Game
-    players: list[Player]
-    moments: list[Moment]
+    players: list[SeatedPlayer]
+    moments: list[ReviewedCall]
     changes: list[tuple[float, tuple[int, ...]]]  # when the scores changed, and to what
     notes: list[str]  # what may make the result wrong
 
@@ -75,7 +67,7 @@ class Review:
         return [self.names[player] for player in self.game.state.leaders] if self.moments else []
 
     @property
-    def questions(self) -> list[Moment]:
+    def questions(self) -> list[ReviewedCall]:
         asked = {call.id for call in self.game.questions}
         return [moment for moment in self.moments if moment.call.id in asked]
 
@@ -105,7 +97,7 @@ class Review:
         }
 
 
-def score(footage: Footage, terms: Terms) -> Review:
+def score(footage: Footage, terms: ReviewSettings) -> Review:
     players = list(terms.players) or _found_players(footage, terms)
     scorer = Scorer.begin(terms.settings(players), [player.seat for player in players], footage.start)
     end = math.inf if scorer.game.settings.rules.piles else tidied_after(footage.events())
@@ -123,7 +115,7 @@ def score(footage: Footage, terms: Terms) -> Review:
         if (scores := scorer.game.state.board.scores) != changes[-1][1]:
             changes.append((marks.t, scores))
     scorer.finish(min(end, footage.end))
-    moments = [Moment(call, span_of(scorer.sheet, call, takes)) for call in shown_calls(scorer.sheet)]
+    moments = [ReviewedCall(call, span_of(scorer.sheet, call, takes)) for call in shown_calls(scorer.sheet)]
     notes, deck = list(footage.faults), scorer.game.settings.deck_size
     if too_late:
         notes.append(
@@ -136,15 +128,15 @@ def score(footage: Footage, terms: Terms) -> Review:
     return Review(footage, scorer.sheet, scorer.game, players, moments, changes, notes)
 
 
-def _is_play(event: Event) -> bool:
+def _is_play(event: RefereeEvent) -> bool:
     """Whether cards were taken from a grid, or laid on a pile by somebody."""
     laid = isinstance(event, TopsSettled) and any(
         c.new and c.new != c.old and c.layers for c in event.changes
     )
-    return laid or isinstance(event, Take)
+    return laid or isinstance(event, TakeEvent)
 
 
-def _found_players(footage: Footage, terms: Terms) -> list[Player]:
+def _found_players(footage: Footage, terms: ReviewSettings) -> list[SeatedPlayer]:
     """Find a player for each seat from which cards were taken or laid, and begin with the dealer.
 
     In Sudden Death the first card is turned by the player after the dealer.
@@ -152,7 +144,7 @@ def _found_players(footage: Footage, terms: Terms) -> list[Player]:
     taking: list[float] = []
     laying: list[float] = []
     for event in footage.events():
-        if isinstance(event, Take):
+        if isinstance(event, TakeEvent):
             taking += event.claimants if event.direction is None else [event.direction]
         elif isinstance(event, TopsSettled):
             laying += [max(c.layers, key=lambda each: each[1])[0] for c in event.changes if c.layers]
@@ -164,7 +156,7 @@ def _found_players(footage: Footage, terms: Terms) -> list[Player]:
     return players[dealer:] + players[:dealer]
 
 
-def _directions(players: Sequence[Player], footage: Footage) -> list[float]:
+def _directions(players: Sequence[SeatedPlayer], footage: Footage) -> list[float]:
     """Return where each player sits, in degrees clockwise from the top."""
     seating = next(footage.marks()).around(Seating.of([player.seat for player in players]))
     return [round(direction, 1) for direction in seating.directions.values()]

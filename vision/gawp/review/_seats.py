@@ -6,9 +6,8 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from gawp._errors import GawpError
-from gawp._points import SIDES, angle_between
-from gawp.referee._seating import Seat
+from gawp.common import SIDES, GawpError, angle_between
+from gawp.referee import Seat
 
 _CORNERS = {"top right": 45.0, "bottom right": 135.0, "bottom left": 225.0, "top left": 315.0}
 _POINT = re.compile(r"(0|1|0\.\d+|1\.0+), ?(0|1|0\.\d+|1\.0+)")  # in fractions of the picture
@@ -17,7 +16,7 @@ _ONE_SEAT_DEGREES = 40.0  # nearer than this, two groups of arms are one player'
 _ONE_SIDE_DEGREES = 55.0  # the same on one side of the picture, where there is usually one player
 
 
-class Player(NamedTuple):
+class SeatedPlayer(NamedTuple):
     name: str
     seat: Seat
 
@@ -40,7 +39,7 @@ def parse_seat(text: str) -> Seat:
     return degrees % 360
 
 
-def find_players(arms: Sequence[float], fewest: int, most: int) -> list[Player]:
+def find_players(arms: Sequence[float], fewest: int, most: int) -> list[SeatedPlayer]:
     """A player for each direction from which arms came, clockwise from the top, and named for it.
 
     If there are too few for the game, "others" sit in the widest gap, so that questions can be given to them.
@@ -54,9 +53,9 @@ def find_players(arms: Sequence[float], fewest: int, most: int) -> list[Player]:
         del groups[first]
     seats = sorted(map(_middle, groups), key=lambda seat: (seat + _CORNERS["top right"]) % 360)
     seats = seats or [0.0]
-    players = [Player(*player) for player in zip(_names(seats), seats, strict=True)]
+    players = [SeatedPlayer(*player) for player in zip(_names(seats), seats, strict=True)]
     if len(players) < fewest:
-        players.append(Player("others", (seats[0] + 180) % 360))
+        players.append(SeatedPlayer("others", (seats[0] + 180) % 360))
     return players
 
 

@@ -6,27 +6,23 @@ from typing import Self
 
 from pydantic import ValidationError
 
-from gawp._errors import GawpError
-from gawp._names import checked_name
-from gawp.reading._look import Look
-from gawp.referee._choice import make_referee
-from gawp.referee._referee import Referee
-from gawp.referee._seating import Seat, Seating
-from gawp.referee._view import Area
-from gawp.review._seats import Player, parse_seat
-from gawp.rules._settings import GAMES, MAX_DECK, MAX_PLAYERS, MIN_DECK, GameName, Settings
+from gawp.common import GawpError, checked_name
+from gawp.reading import Profile
+from gawp.referee import Area, RefereeCore, Seat, Seating, make_referee
+from gawp.review._seats import SeatedPlayer, parse_seat
+from gawp.rules import GAMES, MAX_DECK, MAX_PLAYERS, MIN_DECK, GameName, Settings
 
 _LONGEST_NAME = 60  # characters that the rules allow; the page's own limit is lower
 USUAL_DECK = Settings.model_fields["deck_size"].default
 
 
 @dataclass(frozen=True, slots=True)
-class Terms:
+class ReviewSettings:
     """Players are listed clockwise, the dealer first. With none, they are found by their arms."""
 
     game: GameName | None = None  # None: it is to be worked out
     deck: int | None = None
-    players: tuple[Player, ...] = ()
+    players: tuple[SeatedPlayer, ...] = ()
     shouts: bool = False  # a take needs one
 
     @classmethod
@@ -57,7 +53,7 @@ class Terms:
     def seats(self) -> list[Seat]:
         return [player.seat for player in self.players]
 
-    def referee(self, area: Area | None = None, profile: Look | None = None) -> Referee:
+    def referee(self, area: Area | None = None, profile: Profile | None = None) -> RefereeCore:
         return make_referee(self.settings(self.players), area, profile, self.seats)
 
     def clockwise(self) -> Self:
@@ -65,7 +61,7 @@ class Terms:
         order = Seating.of(self.seats).clockwise()
         return replace(self, players=tuple(self.players[at] for at in order))
 
-    def settings(self, players: Sequence[Player] = ()) -> Settings:
+    def settings(self, players: Sequence[SeatedPlayer] = ()) -> Settings:
         """With no players, for as few as the game allows: enough to choose its referee."""
         game = self.game or "basic"
         names = [player.name for player in players] or list(map(str, range(GAMES[game].players[0])))
@@ -89,10 +85,10 @@ def _parse_game(text: str) -> GameName:
     return name
 
 
-def _parse_player(text: str, alone: bool) -> Player:
+def _parse_player(text: str, alone: bool) -> SeatedPlayer:
     name, equals, seat = text.rpartition("=")
     if alone and not equals:
         name, seat = text, "bottom"
     if not name.strip():
         raise GawpError(f"{text!r} is not NAME=SEAT, such as Ann=left")
-    return Player(checked_name(name, _LONGEST_NAME), parse_seat(seat))
+    return SeatedPlayer(checked_name(name, _LONGEST_NAME), parse_seat(seat))

@@ -6,10 +6,9 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from gawp.referee._events import Evidence
-from gawp.store._files import DRAFT, write_whole
+from gawp.referee import Evidence
+from gawp.store._files import DRAFT, data_home, write_whole
 from gawp.store._games import all_games, game_key
-from gawp.store._home import data_home
 from gawp.store._log import locked
 
 CAP_BYTES = 200_000_000  # some hundreds of replays; the oldest go first

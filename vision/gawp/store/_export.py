@@ -9,7 +9,7 @@ from dataclasses import asdict, astuple, fields
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from gawp._errors import GawpError
+from gawp.common import GawpError
 from gawp.store._files import write_whole
 from gawp.store._games import game_id
 from gawp.store._log import PastGame

@@ -1,5 +1,6 @@
-"""Users' files: reading text however it was saved, and writing without losing anything."""
+"""Users' files: where they live, reading text however it was saved, and writing without losing anything."""
 
+import json
 import os
 import re
 import shutil
@@ -7,7 +8,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from gawp._errors import GawpError
+from platformdirs import user_data_path
+
+from gawp.common import GawpError
 
 DRAFT = re.compile(r"\.gawp-[0-9a-f]+")  # the name of a file that is not yet whole
 
@@ -72,3 +75,25 @@ def _explained(path: Path, action: str) -> Iterator[None]:
         yield
     except OSError as error:
         raise GawpError(f"{path}: cannot {action}: {error.strerror}") from None
+
+
+def data_home() -> Path:
+    """The folder of profiles, voices, games and recordings. It may not exist yet."""
+    override = os.environ.get("GAWP_HOME")
+    return Path(override).expanduser() if override else user_data_path("gawp", appauthor=False)
+
+
+# Strings are matched so as to be left alone.
+_SLIPS = re.compile(r'("(?:\\.|[^"\\])*"?)|//.*|,(?=\s*[\]}])')
+_STRAIGHT_QUOTES = str.maketrans("“”„", '"""')
+
+
+def parse_edited_json(text: str) -> object:
+    """JSON as people leave it: with comments, a comma after the last item, or an editor's curly quotes."""
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError:
+        text = text.translate(_STRAIGHT_QUOTES)
+    for _ in range(2):  # a comment may stand between a last comma and its bracket
+        text = _SLIPS.sub(lambda found: found[1] or " ", text)
+    return json.loads(text)

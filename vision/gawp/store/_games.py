@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from gawp._errors import GawpError
+from gawp.common import GawpError
 from gawp.store._log import Log, PastGame, games_folder
 from gawp.store._names import Renaming, load_renamings, renamed
 

@@ -7,26 +7,26 @@ from typing import Generic, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
-from gawp._errors import GawpError
+from gawp.common import GawpError
 from gawp.store._log import Log, Summary, damaged
 
-State = TypeVar("State")
-Event = TypeVar("Event")
+StateT = TypeVar("StateT")
+EventT = TypeVar("EventT")
 
 
 @dataclass(frozen=True, slots=True)
-class Entry(Generic[State, Event]):
+class Entry(Generic[StateT, EventT]):
     """An event as it now stands, and the state after it."""
 
     id: int
     at: float
-    event: Event
-    state: State
+    event: EventT
+    state: StateT
     undone: bool = False
     lapsed: bool = False  # The rules refuse it since an earlier event was changed.
 
 
-class Journal(Generic[State, Event]):
+class Journal(Generic[StateT, EventT]):
     """Resumes a game of the log, by default its last. The state changes only once the change is on disk.
 
     `apply` must be pure. It refuses an event by raising GawpError.
@@ -35,10 +35,10 @@ class Journal(Generic[State, Event]):
     def __init__(
         self,
         log: Log,
-        events: TypeAdapter[Event],
-        start: State,
-        apply: Callable[[State, Event], State],
-        summarise: Callable[[State], Summary | None],
+        events: TypeAdapter[EventT],
+        start: StateT,
+        apply: Callable[[StateT, EventT], StateT],
+        summarise: Callable[[StateT], Summary | None],
         game: int | None = None,
     ) -> None:
         self._log, self._events, self._start = log, events, start
@@ -47,22 +47,22 @@ class Journal(Generic[State, Event]):
         self.entries = [] if self.game is None else self._replay(start, self._read(self.game))
 
     @property
-    def state(self) -> State:
+    def state(self) -> StateT:
         return self.entries[-1].state if self.entries else self._start
 
-    def begin(self, event: Event) -> int:
+    def begin(self, event: EventT) -> int:
         """Start a new game with its first event. Returns the event's id."""
         entry = self._write(None, self._start, event)
         self.entries = [entry]
         return entry.id
 
-    def record(self, event: Event) -> int:
+    def record(self, event: EventT) -> int:
         """Add an event to the game. Returns its id."""
         entry = self._write(self.game, self.state, event)
         self.entries.append(entry)
         return entry.id
 
-    def amend(self, entry_id: int, event: Event) -> None:
+    def amend(self, entry_id: int, event: EventT) -> None:
         """Put another event in the place of an earlier one. Everything since follows from it."""
         self._revise(self._index(entry_id), event, undone=False)
 
@@ -80,15 +80,15 @@ class Journal(Generic[State, Event]):
             raise GawpError("That is not part of this game.")
         return index
 
-    def _encode(self, event: Event) -> str:
+    def _encode(self, event: EventT) -> str:
         return self._events.dump_json(event).decode()
 
-    def _write(self, game: int | None, before: State, event: Event) -> Entry[State, Event]:
+    def _write(self, game: int | None, before: StateT, event: EventT) -> Entry[StateT, EventT]:
         state = self._apply(before, event)
         self.game, row = self._log.append(game, self._encode(event), self._summarise(state))
         return Entry(row.id, row.at, event, state)
 
-    def _revise(self, index: int, event: Event, undone: bool) -> None:
+    def _revise(self, index: int, event: EventT, undone: bool) -> None:
         before = self.entries[index - 1].state if index else self._start
         state = before if undone else self._apply(before, event)
         revised = replace(self.entries[index], event=event, state=state, undone=undone, lapsed=False)
@@ -97,9 +97,9 @@ class Journal(Generic[State, Event]):
         self._log.append(self.game, data, self._summarise(tail[-1].state), replaces=revised.id)
         self.entries[index:] = tail
 
-    def _read(self, game: int) -> Iterable[Entry[State, Event]]:
+    def _read(self, game: int) -> Iterable[Entry[StateT, EventT]]:
         """The game's events with their corrections made, not yet replayed."""
-        entries: dict[int, Entry[State, Event]] = {}
+        entries: dict[int, Entry[StateT, EventT]] = {}
         for row in self._log.rows(game):
             try:
                 if row.replaces is None:
@@ -113,7 +113,7 @@ class Journal(Generic[State, Event]):
                 raise damaged(self._log.path, f"event {row.id} cannot be read") from None
         return entries.values()
 
-    def _replay(self, state: State, entries: Iterable[Entry[State, Event]]) -> list[Entry[State, Event]]:
+    def _replay(self, state: StateT, entries: Iterable[Entry[StateT, EventT]]) -> list[Entry[StateT, EventT]]:
         replayed = []
         for entry in entries:
             lapsed = False

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import platformdirs
 
-from gawp._errors import GawpError
+from gawp.common import GawpError
 from gawp.store._files import write_whole
 
 _MARK = "Made by gawp launcher"  # A file without these words is somebody else's, and is never touched.

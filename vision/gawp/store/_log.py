@@ -12,8 +12,8 @@ from typing import Any, Self
 
 from pydantic import BaseModel, FiniteFloat, ValidationError
 
-from gawp._errors import GawpError
-from gawp.store._home import data_home
+from gawp.common import GawpError
+from gawp.store._files import data_home
 
 # Every format has the same tables, and more kinds of event than the last. A file takes the newest format when
 # an event is added to it.

@@ -7,7 +7,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
-from gawp._errors import GawpError
+from gawp.common import GawpError
 from gawp.store._files import read_text, write_whole
 from gawp.store._log import PastGame, games_folder
 
@@ -19,7 +19,7 @@ class Renaming(BaseModel, frozen=True):
     new: str
 
 
-class _Stored(BaseModel):
+class _NamesFile(BaseModel):
     version: Literal[1] = 1
     renamings: list[Renaming]  # oldest first
 
@@ -32,7 +32,7 @@ def load_renamings() -> list[Renaming]:
     if not _path().is_file():
         return []
     try:
-        return _Stored.model_validate_json(read_text(_path(), _MOST_BYTES)).renamings
+        return _NamesFile.model_validate_json(read_text(_path(), _MOST_BYTES)).renamings
     except ValidationError:
         raise GawpError(
             f"{_path()} is damaged, or from a newer Gawp. Move it away, and players have their old names."
@@ -40,7 +40,7 @@ def load_renamings() -> list[Renaming]:
 
 
 def save_renamings(renamings: Sequence[Renaming]) -> None:
-    write_whole(_path(), _Stored(renamings=list(renamings)).model_dump_json(indent=1).encode())
+    write_whole(_path(), _NamesFile(renamings=list(renamings)).model_dump_json(indent=1).encode())
 
 
 def present_name(name: str, renamings: Sequence[Renaming]) -> str:

@@ -10,16 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from gawp._arrays import Array
-from gawp._errors import GawpError
-from gawp._invocation import command_line
-from gawp.reading._design import SIDE, Design
-from gawp.reading._lessons import Lesson
-from gawp.reading._look import Colour, Look
-from gawp.rules._cards import INK_NAMES, Card
-from gawp.store._edited_json import parse_edited_json
-from gawp.store._files import read_text, write_whole
-from gawp.store._home import data_home
+from gawp.common import Array, GawpError, command_line
+from gawp.reading import SIDE, Colour, Design, Lesson, Profile
+from gawp.rules import INK_NAMES, Card
+from gawp.store._files import data_home, parse_edited_json, read_text, write_whole
 
 VERSION = 2  # version 1 has no `design` and no `corrections`, and always has inks
 DEFAULT = "default"  # the profile used when none is named
@@ -35,7 +29,7 @@ def list_profiles() -> list[str]:
     return sorted(path.stem for path in (data_home() / "profiles").glob("*.json"))
 
 
-def load_profile(name_or_file: str | None) -> Look | None:
+def load_profile(name_or_file: str | None) -> Profile | None:
     """A saved profile or a file. With no name, the one called `default` if there is one."""
     name = DEFAULT if name_or_file is None else name_or_file
     if name in list_profiles():
@@ -54,7 +48,7 @@ def profile_path(name: str) -> Path:
     return data_home() / "profiles" / f"{name}.json"
 
 
-def save_profile(name: str, look: Look, notes: Sequence[str] = ()) -> Path:
+def save_profile(name: str, look: Profile, notes: Sequence[str] = ()) -> Path:
     """Save a profile, replacing an earlier one of that name unless it is damaged or newer.
 
     Of its lessons, only those that are kept for good are saved.
@@ -99,7 +93,7 @@ def _as_base64(picture: Array) -> str:
     return base64.b64encode(picture.round().astype(np.uint8).tobytes()).decode()
 
 
-def _read(path: Path) -> Look:
+def _read(path: Path) -> Profile:
     try:
         return _parse(parse_edited_json(read_text(path, _MOST_BYTES)))
     except json.JSONDecodeError as error:
@@ -108,7 +102,7 @@ def _read(path: Path) -> Look:
         raise GawpError(f"{path}: cannot use this profile: {error}") from None
 
 
-def _parse(profile: Any) -> Look:
+def _parse(profile: Any) -> Profile:
     if not isinstance(profile, dict) or type(profile.get("version")) is not int or profile["version"] < 1:
         raise ValueError('it has no "version" number')
     if profile["version"] > VERSION:
@@ -117,7 +111,7 @@ def _parse(profile: Any) -> Look:
     lessons = _lessons(newer.get("corrections", []))
     inks, recolour = profile.get("inks"), profile.get("recolour", False)
     if inks is None and lessons:
-        return Look(lessons=lessons)
+        return Profile(lessons=lessons)
     if not isinstance(inks, dict):
         raise ValueError('it has no "inks"')
     if not isinstance(recolour, bool):
@@ -126,7 +120,7 @@ def _parse(profile: Any) -> Look:
     if inner >= middle:
         raise ValueError('"inner" must be less than "middle"')
     colours = tuple(_colour(inks.get(name), f'the ink "{name}"') for name in INK_NAMES.values())
-    look = Look(colours, middle, inner, aspect, recolour, lessons=lessons)
+    look = Profile(colours, middle, inner, aspect, recolour, lessons=lessons)
     if (design := _design(newer.get("design"))) is None:
         return look
     return (

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
-from gawp._errors import GawpError
+from gawp.common import GawpError
 from gawp.store._games import name_in
 from gawp.store._log import PastGame
 from gawp.store._names import Renaming, load_renamings, present_name, save_renamings

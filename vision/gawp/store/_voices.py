@@ -17,12 +17,10 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from gawp._errors import GawpError
-from gawp.capture._sound import read_whole_sound
-from gawp.hearing._enrolment import LONGEST_RECORDING, Sample, Voice, check_sample
-from gawp.hearing._spectra import RATE
-from gawp.store._files import read_text, write_whole
-from gawp.store._home import data_home
+from gawp.capture import read_whole_sound
+from gawp.common import GawpError
+from gawp.hearing import LONGEST_RECORDING, RATE, Voice, VoiceSample, check_sample
+from gawp.store._files import data_home, read_text, write_whole
 
 Word: TypeAlias = Literal["gawp", "other"]
 Warn: TypeAlias = Callable[[str], None]
@@ -64,7 +62,7 @@ def check_name(player: str) -> None:
         raise GawpError(f"a player's name must have 1 to {_LONGEST_NAME} characters, not {player[:30]!r}")
 
 
-def save_sample(player: str, word: Word, sample: Sample) -> None:
+def save_sample(player: str, word: Word, sample: VoiceSample) -> None:
     """Add a recording to a player's voice."""
     check_name(player)
     home = _home_of(player)
@@ -117,7 +115,7 @@ def _player_of(home: Path) -> str:
     raise GawpError(f"{label}: damaged. Delete its folder and enrol the player again")
 
 
-def _samples(home: Path, word: str, warn: Warn) -> Iterator[Sample]:
+def _samples(home: Path, word: str, warn: Warn) -> Iterator[VoiceSample]:
     for path in _recordings(home, word)[-_SAMPLES_USED:]:
         try:
             sound = read_whole_sound(path, LONGEST_RECORDING)
@@ -142,7 +140,7 @@ def _number(path: Path) -> int:
     return int(re.sub("[^0-9]", "", path.stem) or 0)
 
 
-def _as_wav(sample: Sample) -> bytes:
+def _as_wav(sample: VoiceSample) -> bytes:
     buffer = io.BytesIO()
     with wave.open(buffer, "wb") as file:
         file.setparams((1, 2, RATE, 0, "NONE", ""))

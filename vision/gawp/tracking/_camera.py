@@ -6,10 +6,9 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from gawp._arrays import Array, Image
-from gawp.reading._geometry import as_quads, project
-from gawp.reading._table import Corners
-from gawp.rules._cards import Card
+from gawp.common import Array, Image
+from gawp.reading import Corners, as_quads, project
+from gawp.rules.cards import Card
 from gawp.tracking._frame import CARD_CELLS
 from gawp.tracking._observation import STEADY
 from gawp.tracking._segmenter import CARD, LOG_LEVELS, PERSON
@@ -32,7 +31,7 @@ _MOST_GUESSES = 400
 Face = tuple[Card | None, Corners]
 
 
-class Camera:
+class CameraMotion:
     """Follows landmarks from a key frame, which is renewed now and then. `pose` is from table to picture."""
 
     def __init__(self) -> None:

@@ -7,9 +7,8 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from gawp._arrays import Array, Image
-from gawp.reading._geometry import project
-from gawp.reading._table import Corners, SeenCard
+from gawp.common import Array, Image
+from gawp.reading import Corners, SeenCard, project
 from gawp.tracking._observation import STEADY
 from gawp.tracking._segmenter import CARD_PIXELS, CELL, GRAIN, LOG_LEVELS, TABLE, Segmentation
 from gawp.tracking._shapes import warp
@@ -43,7 +42,7 @@ def scaling(source: tuple[int, ...], target: tuple[int, ...]) -> Array:
 
 
 @dataclass(frozen=True)
-class Frame:
+class SegmentedFrame:
     t: float
     image: Image
     thumbnail: Image

@@ -11,11 +11,10 @@ from itertools import compress, count
 import cv2
 import numpy as np
 
-from gawp._arrays import Array
-from gawp._points import Point
-from gawp.reading._geometry import project
-from gawp.tracking._frame import CARD_CELLS, Frame
-from gawp.tracking._observation import Colour, Hand, typical_colour
+from gawp.common import Array, Point
+from gawp.reading import project
+from gawp.tracking._frame import CARD_CELLS, SegmentedFrame
+from gawp.tracking._observation import ArmColour, Hand, typical_colour
 from gawp.tracking._segmenter import CELL, HELD, PERSON, Segmentation
 
 _CLEAR_PEAK, _FAINT_PEAK = 0.25, 0.1  # of the network's map of fingertips
@@ -28,7 +27,7 @@ _HAND, _FOREARM = range(1, 4), range(5, 9)  # the steps that lie on each
 _LOST_SECONDS = 0.45  # unseen for longer, a hand has withdrawn
 _RESTING = 0.15  # card sizes within which a hand at rest seems to wander
 _REMEASURE_SECONDS = 0.6  # after which its arm is traced again all the same
-_OTHER_ARM = 0.35  # difference of `Colour` between two views that no one arm shows
+_OTHER_ARM = 0.35  # difference of `ArmColour` between two views that no one arm shows
 _STRIDE = 4.5  # card sizes by which a hand may miss where its movement would have taken it
 _OWNER_STRIDE = 9.0  # card sizes by which the estimate of its owner's place may jump
 _HIDES_CARDS = 3  # cards that a person must cover to count as a hand, with no fingertips in sight
@@ -51,7 +50,7 @@ class Hands:
         self._tracks: list[_Track] = []
         self._keys = count(1)
 
-    def update(self, frame: Frame, cards: Array) -> tuple[Hand, ...]:
+    def update(self, frame: SegmentedFrame, cards: Array) -> tuple[Hand, ...]:
         """Return the hands in this frame. `cards` is the mask of the cells where cards are known to lie."""
         t, card = frame.t, CARD_CELLS / math.hypot(*frame.to_cells[0, :2])
         self._tracks = [track for track in self._tracks if not track.is_lost(t)]
@@ -173,7 +172,7 @@ def _is_repeated(index: int, arms: Sequence[dict[int, complex]]) -> bool:
     return False
 
 
-def _hand(frame: Frame, arm: dict[int, complex]) -> Hand:
+def _hand(frame: SegmentedFrame, arm: dict[int, complex]) -> Hand:
     tip = arm[-1]
     owner, error = _owner(frame.cells, list(arm.values()))
     palm = arm.get(_HAND[-1], arm.get(_HAND[-2], tip))
@@ -221,7 +220,7 @@ def _owner(cells: Segmentation, points: Sequence[complex]) -> tuple[complex, flo
     return complex(votes @ weights / weights.sum()), float(errors @ weights / weights.sum())
 
 
-def _colours(frame: Frame, arm: dict[int, complex]) -> tuple[Colour | None, ...]:
+def _colours(frame: SegmentedFrame, arm: dict[int, complex]) -> tuple[ArmColour | None, ...]:
     """Return the colours of the hand, the forearm, and the sleeve, which is wherever the skin ends."""
     cells = {step: _cell(frame.cells, point) for step, point in arm.items() if step > 0}
     plain = {
@@ -236,7 +235,7 @@ def _colours(frame: Frame, arm: dict[int, complex]) -> tuple[Colour | None, ...]
     return skin, typical_colour(forearm), typical_colour(sleeve[:4]) if len(sleeve) > 1 else None
 
 
-def _on_table(frame: Frame, points: Sequence[complex]) -> list[Point]:
+def _on_table(frame: SegmentedFrame, points: Sequence[complex]) -> list[Point]:
     projected = project(
         frame.from_cells, np.array([(point.real, point.imag) for point in points]).reshape(-1, 2)
     )

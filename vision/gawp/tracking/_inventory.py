@@ -8,10 +8,9 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from gawp._arrays import Array
-from gawp.reading._geometry import as_quads, project
-from gawp.reading._table import Corners, SeenCard
-from gawp.tracking._frame import Frame
+from gawp.common import Array
+from gawp.reading import Corners, SeenCard, as_quads, project
+from gawp.tracking._frame import SegmentedFrame
 from gawp.tracking._observation import Hand
 from gawp.tracking._places import PART, TRACE, PlaceTrack, is_bare, kinds_on, observe_places
 from gawp.tracking._reader import Reader
@@ -63,7 +62,7 @@ class Inventory:
         changed = sum(place.changed > PART and place.cover < 0.5 for place in self.places)
         return changed >= max(3, _UPHEAVAL * len(self.places))
 
-    def mask(self, frame: Frame) -> Array:
+    def mask(self, frame: SegmentedFrame) -> Array:
         """Return 1 for the cells on which a known card lies, and 0 for the rest."""
         mask = np.zeros(frame.cells.fingertips.shape, np.uint8)
         quads = project(frame.to_cells, as_quads([place.corners for place in self.places])).clip(-1e3, 1e3)
@@ -78,7 +77,7 @@ class Inventory:
             for stray in self._strays
         )
 
-    def observe(self, frame: Frame, hands: Sequence[Hand], mask: Array) -> None:
+    def observe(self, frame: SegmentedFrame, hands: Sequence[Hand], mask: Array) -> None:
         """Note what this frame shows, without asking the reader."""
         self._hands = hands
         observe_places(frame, self.places)
@@ -87,7 +86,7 @@ class Inventory:
         self._fingered_at |= {old: frame.t for old in self._vacant if self._fingered(old, _LAYING)}
         self._strays = find_strays(frame, mask, self.known, self._strays)
 
-    def read(self, frame: Frame) -> None:
+    def read(self, frame: SegmentedFrame) -> None:
         """Read the places that have come clear or to rest, and the strays. Fill in what a survey missed."""
         t, due, counting = frame.t, [], self._reader.surveyed_at == frame.t
         for place in self.places:
@@ -149,7 +148,7 @@ class Inventory:
             return rested > CALM_SECONDS or since > STUCK_SECONDS
         return t - self._changed_at < since and rested > _DEALT_SECONDS
 
-    def audit(self, frame: Frame) -> None:
+    def audit(self, frame: SegmentedFrame) -> None:
         """Hold the inventory against a survey of this frame."""
         first = not self.known
         for seen in self._reader.table.cards:
@@ -163,7 +162,7 @@ class Inventory:
     def _fingered(self, corners: Corners, within: float = _TOUCHING) -> bool:
         return any(hand.position and reach(hand.position, corners) < within for hand in self._hands)
 
-    def _uncovered(self, frame: Frame) -> list[Corners]:
+    def _uncovered(self, frame: SegmentedFrame) -> list[Corners]:
         """Return the vacancies that fingers have been at, once they are in sight again."""
         clear = [
             old
@@ -203,7 +202,7 @@ class Inventory:
         wait = STILL_SECONDS if place.kinds[TABLE] > 1 - TRACE else CALM_SECONDS
         return place.bare_since is not None and t - place.bare_since >= wait and place.changed > TRACE
 
-    def _settle_unread(self, frame: Frame, place: PlaceTrack, found: SeenCard | None) -> None:
+    def _settle_unread(self, frame: SegmentedFrame, place: PlaceTrack, found: SeenCard | None) -> None:
         """Decide what to make of a place at which the reader names no card. It may have `found` one."""
         t = frame.t
         still = place.still_for(t)
@@ -233,12 +232,12 @@ class Inventory:
         others = [old for old in self._vacancies if apart(old, place.corners) > SAME_PLACE]
         self._vacancies, self._changed_at = deque([*others, place.corners], _VACANCIES), t
 
-    def _add(self, frame: Frame, seen: SeenCard) -> None:
+    def _add(self, frame: SegmentedFrame, seen: SeenCard) -> None:
         self.places.append(PlaceTrack(next(self._keys), None, seen.corners, seen.confidence))
         self.places[-1].confirm(frame, seen)
         self._changed_at = frame.t
 
-    def _admit(self, frame: Frame, seen: SeenCard, at_rest: bool = False) -> None:
+    def _admit(self, frame: SegmentedFrame, seen: SeenCard, at_rest: bool = False) -> None:
         """Take in one reading: a known card, perhaps moved, or a new one. Pass over a card in a hand."""
         here = self._place_at(seen.corners)
         if here and not here.hidden:

@@ -11,18 +11,17 @@ from typing import TypeAlias
 
 import numpy as np
 
-from gawp._arrays import Array
-from gawp._points import Point
-from gawp.reading._table import Corners, Table
-from gawp.rules._cards import Card
+from gawp.common import Array, Point
+from gawp.reading import Corners, Table
+from gawp.rules.cards import Card
 
 STEADY = np.eye(3)  # the pose of a camera that has never moved
 
 # Logarithms of brightness and of two hues, against the table's, so that exposure does not alter them.
-Colour: TypeAlias = tuple[float, ...]
+ArmColour: TypeAlias = tuple[float, ...]
 
 
-def typical_colour(colours: Sequence[Sequence[float]]) -> Colour | None:
+def typical_colour(colours: Sequence[Sequence[float]]) -> ArmColour | None:
     return tuple(map(median, zip(*colours, strict=True))) if colours else None
 
 
@@ -54,7 +53,7 @@ class Hand:
     owner_error: float = 1.0  # by how many card sizes that may be out, sideways
     palm: Point | None = None
     holding: float = 0.0  # card areas that it carries in plain sight
-    colours: tuple[Colour | None, ...] = (None, None, None)  # of the hand, the forearm and the sleeve
+    colours: tuple[ArmColour | None, ...] = (None, None, None)  # of the hand, the forearm and the sleeve
     shoulder: Point | None = None  # where the arm leads, if enough of it shows
 
 

@@ -10,11 +10,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from gawp._arrays import Array
-from gawp.reading._geometry import project
-from gawp.reading._table import Corners, SeenCard
-from gawp.rules._cards import Card
-from gawp.tracking._frame import Frame
+from gawp.common import Array
+from gawp.reading import Corners, SeenCard, project
+from gawp.rules.cards import Card
+from gawp.tracking._frame import SegmentedFrame
 from gawp.tracking._observation import Place
 from gawp.tracking._segmenter import CARD, HELD, PERSON, TABLE
 
@@ -40,13 +39,13 @@ def samples_of(corners: Corners) -> Array:
     return np.asarray(_SAMPLING @ np.array(corners))
 
 
-def kinds_on(frame: Frame, corners: Corners) -> list[float]:
+def kinds_on(frame: SegmentedFrame, corners: Corners) -> list[float]:
     """Return the shares of TABLE, CARD, PERSON and HELD in that place."""
     shares: list[float] = frame.kinds_at(samples_of(corners)[None, _ON])[0].mean(axis=0).tolist()
     return shares
 
 
-def is_bare(frame: Frame, corners: Corners) -> bool:
+def is_bare(frame: SegmentedFrame, corners: Corners) -> bool:
     """Whether that place has the table's colour, and the network sees only table there."""
     colours = frame.colours_at(samples_of(corners)[None, _ON])
     return bool(
@@ -102,7 +101,7 @@ class PlaceTrack:
         """Return for how long it has been hidden with nothing moving on it."""
         return min(t - self.moved_at, self.hidden_for(t))
 
-    def confirm(self, frame: Frame, seen: SeenCard | None = None) -> None:
+    def confirm(self, frame: SegmentedFrame, seen: SeenCard | None = None) -> None:
         """Take it that the card is there as this frame shows it: where it was `seen`, or else unmoved."""
         if seen:
             self.corners, self.samples, self.read_at = seen.corners, samples_of(seen.corners), frame.t
@@ -157,7 +156,7 @@ class PlaceTrack:
         self.bare_since = (self.bare_since or t) if bare else None
 
 
-def observe_places(frame: Frame, places: Sequence[PlaceTrack]) -> None:
+def observe_places(frame: SegmentedFrame, places: Sequence[PlaceTrack]) -> None:
     """Bring every place up to this frame."""
     if not places:
         return

@@ -6,11 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from gawp._arrays import Image
-from gawp.reading._look import Look
-from gawp.reading._reader import read_table, reread
-from gawp.reading._table import LIGHT_FAULTS, UNKNOWN_DECK, Corners, SeenCard, Table
-from gawp.tracking._frame import Frame
+from gawp.common import Image
+from gawp.reading import LIGHT_FAULTS, UNKNOWN_DECK, Corners, Profile, SeenCard, Table, read_table, reread
+from gawp.tracking._frame import SegmentedFrame
 
 _CARDS_FOR_A_PLANE = 6  # the plane of fewer misjudges the size of the next
 _GREY_LEVELS = 8  # between a pixel's channels: any card in any light has more somewhere
@@ -19,12 +17,12 @@ _GREY_LEVELS = 8  # between a pixel's channels: any card in any light has more s
 class Reader:
     """A survey reads the whole picture, and costs as much as decoding a second of video."""
 
-    def __init__(self, profile: Look | None) -> None:
+    def __init__(self, profile: Profile | None) -> None:
         self._profile = self._look = profile
         self.table = Table(0, 0, ())  # of the last survey
         self.surveyed_at = -math.inf
 
-    def use_profile(self, profile: Look | None) -> None:
+    def use_profile(self, profile: Profile | None) -> None:
         lessons = profile.lessons if profile else ()
         self._profile, self._look = profile, replace(self._look, lessons=lessons) if self._look else profile
 
@@ -41,7 +39,7 @@ class Reader:
             look = replace(look, plane=None)
         self._look = look or self._look
 
-    def read(self, frame: Frame, guesses: Sequence[Corners]) -> list[SeenCard | None]:
+    def read(self, frame: SegmentedFrame, guesses: Sequence[Corners]) -> list[SeenCard | None]:
         """Return the card that lies at about each of those corners, if any does."""
         if not guesses:
             return []

@@ -8,8 +8,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from gawp._arrays import Array, Image
-from gawp._networks import run_network, sigmoid
+from gawp.common import Array, Image, run_network, sigmoid
 
 CARD_PIXELS = 11.0  # a card's size in the thumbnail: enough to tell a finger from a ring
 CELL = 4  # pixels of the thumbnail to one cell of the output

@@ -7,10 +7,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from gawp._arrays import Array
-from gawp.reading._geometry import as_corners, project
-from gawp.reading._table import Corners
-from gawp.tracking._frame import CARD_CELLS, Frame
+from gawp.common import Array
+from gawp.reading import Corners, as_corners, project
+from gawp.tracking._frame import CARD_CELLS, SegmentedFrame
 from gawp.tracking._segmenter import CARD, HELD
 from gawp.tracking._shapes import SAME_PLACE, apart, middle, reach
 
@@ -26,7 +25,9 @@ class Stray:
     read_at: float = -math.inf
 
 
-def find_strays(frame: Frame, lying: Array, known: Sequence[Corners], before: Sequence[Stray]) -> list[Stray]:
+def find_strays(
+    frame: SegmentedFrame, lying: Array, known: Sequence[Corners], before: Sequence[Stray]
+) -> list[Stray]:
     """`lying` is the mask of the cells that cards account for, and `known` the places that cards have had."""
     kinds = frame.cells.kinds
     loose = cv2.blur(
@@ -47,7 +48,7 @@ def find_strays(frame: Frame, lying: Array, known: Sequence[Corners], before: Se
     return strays
 
 
-def _guess(frame: Frame, spot: Array, known: Sequence[Corners]) -> Corners:
+def _guess(frame: SegmentedFrame, spot: Array, known: Sequence[Corners]) -> Corners:
     """Return the corners of a card at that spot of the cells, shaped like the nearest that has been seen."""
     x, y = project(frame.from_cells, spot).tolist()
     nearest = min(known, key=lambda corners: reach((x, y), corners), default=None)

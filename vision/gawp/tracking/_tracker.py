@@ -8,10 +8,10 @@ from itertools import count
 import cv2
 import numpy as np
 
-from gawp._arrays import Array, Image
-from gawp.reading._look import Look
-from gawp.tracking._camera import Camera, detail_of, relocate
-from gawp.tracking._frame import Frame, scaling, shrink, thumbnail_size
+from gawp.common import Array, Image
+from gawp.reading import Profile
+from gawp.tracking._camera import CameraMotion, detail_of, relocate
+from gawp.tracking._frame import SegmentedFrame, scaling, shrink, thumbnail_size
 from gawp.tracking._hands import Hands
 from gawp.tracking._inventory import CALM_SECONDS, REST_SECONDS, Inventory
 from gawp.tracking._observation import Hand, Observation
@@ -33,7 +33,7 @@ _TABLE_SECONDS, _PERSON_SECONDS = 1.0, 30.0
 class Tracker:
     """With `hands` False it reports none, which shows what the referee can do from the cards alone."""
 
-    def __init__(self, profile: Look | None = None, hands: bool = True) -> None:
+    def __init__(self, profile: Profile | None = None, hands: bool = True) -> None:
         self._profile, self._with_hands = profile, hands
         self._keys = count(1)  # they outlast a reset, so that no new card is taken for an old one
         self._scene: _Scene | None = None
@@ -41,7 +41,7 @@ class Tracker:
     def reset(self) -> None:
         self._scene = None
 
-    def use_profile(self, profile: Look | None) -> None:
+    def use_profile(self, profile: Profile | None) -> None:
         self._profile = profile
         if self._scene:
             self._scene.reader.use_profile(profile)
@@ -67,7 +67,7 @@ class _Scene:
     def __init__(self, t: float, image: Image, reader: Reader, keys: Iterator[int]) -> None:
         self.t = self.stirred_at = t
         self.reader = reader
-        self._inventory, self._camera, self._hands = Inventory(reader, keys), Camera(), Hands()
+        self._inventory, self._camera, self._hands = Inventory(reader, keys), CameraMotion(), Hands()
         self._fingertips: dict[int, complex] = {}
         self._shape = image.shape
         reader.survey(t, image)
@@ -89,7 +89,7 @@ class _Scene:
         self._camera.follow(detail, shrinking)
         self._align_background(shrinking, thumbnail)
         cells = segment(thumbnail, cv2.convertScaleAbs(self._background))
-        frame = Frame(t, image, thumbnail, self._camera.pose, cells)
+        frame = SegmentedFrame(t, image, thumbnail, self._camera.pose, cells)
         mask = self._inventory.mask(frame)
         hands = self._hands.update(frame, mask)
         self._inventory.observe(frame, hands, mask)
@@ -119,7 +119,7 @@ class _Scene:
         table = np.median(self._background[::4, ::4].reshape(-1, 3), axis=0)
         return bool(np.abs(np.log((np.array(cv2.mean(thumbnail)[:3]) + 1) / (table + 1))).max() < _RESCALED)
 
-    def _survey(self, frame: Frame) -> Frame:
+    def _survey(self, frame: SegmentedFrame) -> SegmentedFrame:
         """Read the whole picture. Returns the frame, with another pose if the camera proves to have moved."""
         if self.reader.surveyed_at < frame.t:
             self.reader.survey(frame.t, frame.image)
@@ -142,7 +142,7 @@ class _Scene:
             cv2.warpPerspective(self._background, step, size, moved, borderMode=cv2.BORDER_TRANSPARENT)
             self._background, self._background_pose = moved, pose
 
-    def _refresh_background(self, frame: Frame, seconds: float) -> None:
+    def _refresh_background(self, frame: SegmentedFrame, seconds: float) -> None:
         """Let new light and cards into the background, and people only very slowly."""
         people = cv2.dilate(frame.cells.kinds[..., PERSON:].sum(axis=2), np.ones((3, 3))) > 0.3
         rates = np.where(people, seconds / _PERSON_SECONDS, min(1.0, seconds / _TABLE_SECONDS))
@@ -151,7 +151,7 @@ class _Scene:
             self._background, frame.thumbnail.astype(np.float32), 1 - rate, rate
         )
 
-    def _note_stirring(self, frame: Frame, hands: tuple[Hand, ...], seconds: float) -> None:
+    def _note_stirring(self, frame: SegmentedFrame, hands: tuple[Hand, ...], seconds: float) -> None:
         """Decide how soon to look again, and at what scale."""
         inventory, known = self._inventory, self._inventory.known
         card = typical_size(known)

@@ -3,14 +3,14 @@
 import time
 from collections.abc import Callable
 
-from gawp._errors import GawpError
+from gawp.common import GawpError
 from gawp.web._room import Client, Message, Name, Room
 
 # A buzz later than this was not part of the race, so its margin is of no interest.
 RACE_SECONDS = 2.0
 
 
-class Buzz(Message):
+class BuzzRequest(Message):
     player: Name | None = None  # Only the host, which has a key for each player, may say.
 
 
@@ -18,7 +18,7 @@ def attach_buzzer(room: Room, holder: Callable[[], str | None], first: Callable[
     """Call `first` with a buzzer's name when nobody is the `holder` of the floor. Others are told who won."""
     won_at = -RACE_SECONDS
 
-    def buzz(client: Client, message: Buzz) -> None:
+    def buzz(client: Client, message: BuzzRequest) -> None:
         nonlocal won_at
         now = time.monotonic()
         player = message.player if client.is_host else client.seat
@@ -32,4 +32,4 @@ def attach_buzzer(room: Room, holder: Callable[[], str | None], first: Callable[
             margin = f", by {max(now - won_at, 0.01):.2f} s" if now - won_at < RACE_SECONDS else ""
             room.reply(client, {"type": "notice", "message": f"{winner} was first{margin}."})
 
-    room.on("buzz", Buzz, buzz, phones=True)
+    room.on("buzz", BuzzRequest, buzz, phones=True)

@@ -15,8 +15,8 @@ from asn1crypto import keys, pem, x509
 from ecdsa import NIST256p, SigningKey
 from ecdsa.util import sigencode_der
 
-from gawp._errors import GawpError
-from gawp.store._home import data_home
+from gawp.common import GawpError
+from gawp.store import data_home
 
 LIFETIME = timedelta(days=365)  # Apple's devices refuse certificates that last much longer.
 CLOCK_ERROR = timedelta(days=2)  # how far a phone's clock may be from ours

@@ -5,6 +5,7 @@ The host is a browser on this machine. A phone is whoever knows the token: its w
 """
 
 import re
+from dataclasses import dataclass
 from hmac import compare_digest
 
 from starlette.datastructures import Headers, MutableHeaders
@@ -77,3 +78,21 @@ class Guard:
         else:
             invited = scope.get("client") is not None and scope["client"][0] == LOOPBACK
         return None if invited else "To join, scan the QR code that is on the laptop now."
+
+
+@dataclass(slots=True)
+class RateLimit:
+    """Allows `per_second` on average, and `burst` at once."""
+
+    per_second: float
+    burst: float
+    _used: float = 0.0
+    _at: float = 0.0
+
+    def allows(self, now: float) -> bool:
+        self._used = max(0.0, self._used - (now - self._at) * self.per_second)
+        self._at = now
+        if self._used + 1 > self.burst:
+            return False
+        self._used += 1
+        return True

@@ -12,8 +12,8 @@ from ipaddress import IPv4Address
 import ifaddr
 import segno
 
-from gawp._errors import GawpError
-from gawp.store._log import Log
+from gawp.common import GawpError
+from gawp.store import Log
 from gawp.web._seats import Seats
 
 TOKEN_BYTES = 16

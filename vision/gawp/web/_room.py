@@ -11,9 +11,8 @@ from typing import Annotated, Any, TypeVar
 from pydantic import AfterValidator, BaseModel, ValidationError
 from pydantic_core import from_json, to_json
 
-from gawp._errors import GawpError
-from gawp._names import tidy_name
-from gawp.store._log import Log
+from gawp.common import GawpError, tidy_name
+from gawp.store import Log
 from gawp.web._joining import Invitation
 from gawp.web._outbox import Outbox
 from gawp.web._seats import Seats

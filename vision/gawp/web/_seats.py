@@ -1,7 +1,7 @@
 """Which phone belongs to which player."""
 
-from gawp._errors import GawpError
-from gawp.store._log import Log
+from gawp.common import GawpError
+from gawp.store import Log
 
 
 class Seats:

@@ -16,7 +16,7 @@ import uvicorn
 from starlette.types import ASGIApp
 from uvicorn.server import HANDLED_SIGNALS
 
-from gawp._errors import GawpError
+from gawp.common import GawpError
 from gawp.web._guard import LOOPBACK
 from gawp.web._joining import Invitation, evening_token, lan_address, note_phones_off, phones_were_in_use
 from gawp.web._room import Message
@@ -31,7 +31,7 @@ class AllowPhones(Message):
     allowed: bool = True
 
 
-class _Listener(uvicorn.Server):
+class _Endpoint(uvicorn.Server):
     def __init__(self, app: ASGIApp, listening: socket.socket, certificate: Path | None = None) -> None:
         super().__init__(
             uvicorn.Config(
@@ -65,8 +65,8 @@ class _Server:
     def __init__(self, site: Site, listening: socket.socket) -> None:
         self._site, self._room = site, site.room
         self._app = build_app(site, None)
-        self._laptop = _Listener(self._app, listening)
-        self._serving: dict[_Listener, asyncio.Task[None]] = {}
+        self._laptop = _Endpoint(self._app, listening)
+        self._serving: dict[_Endpoint, asyncio.Task[None]] = {}
         self._room.on("allow_phones", AllowPhones, lambda _, message: self._allow_phones(message.allowed))
 
     async def run(self, lan: bool, open_browser: bool) -> None:
@@ -91,7 +91,7 @@ class _Server:
                     listener.stop()
                 await asyncio.gather(*self._serving.values())
 
-    def _start(self, listener: _Listener) -> asyncio.Task[None]:
+    def _start(self, listener: _Endpoint) -> asyncio.Task[None]:
         self._serving[listener] = asyncio.create_task(listener.serve([listener.socket]))
         return self._serving[listener]
 
@@ -108,13 +108,13 @@ class _Server:
         with ExitStack() as opened:
             listeners, port, camera_port = [], self._laptop.port, None
             if address != LOOPBACK:
-                listeners.append(_Listener(self._app, _bind(opened, address, [*_ports_from(port), 0])))
+                listeners.append(_Endpoint(self._app, _bind(opened, address, [*_ports_from(port), 0])))
                 port = listeners[-1].port
             if self._site.camera:
                 from gawp.web._certificate import certificate_for  # Slow to import, and seldom needed.
 
                 secure = _bind(opened, address, [*_ports_from(port + 1), 0])
-                listeners.append(_Listener(self._app, secure, certificate_for(address)))
+                listeners.append(_Endpoint(self._app, secure, certificate_for(address)))
                 camera_port = listeners[-1].port
             token = evening_token(self._room.log, self._room.seats)
             opened.pop_all()  # Each listener closes its own socket.

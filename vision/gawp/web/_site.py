@@ -20,11 +20,10 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from gawp._errors import GawpError
-from gawp.web._guard import Guard
+from gawp.common import GawpError
+from gawp.web._guard import Guard, RateLimit
 from gawp.web._joining import Invitation
 from gawp.web._outbox import Outbox
-from gawp.web._rate import RateLimit
 from gawp.web._room import Client, Forbidden, Room
 
 CORE_FILES = Path(__file__).parent / "static"
@@ -74,7 +73,7 @@ class Busy(GawpError):  # noqa: N818
 
 def build_app(site: Site, invitation: Invitation | None) -> ASGIApp:
     site.room.invite(invitation)
-    doors = _Doors(site.room)
+    doors = _Routes(site.room)
 
     async def page(request: Request) -> Response:
         return FileResponse(site.static / ("host.html" if request.scope["is_host"] else "phone.html"))
@@ -115,7 +114,7 @@ def _limit(per_second: float) -> RateLimit:
     return RateLimit(per_second, per_second * BURST_SECONDS)
 
 
-class _Doors:
+class _Routes:
     """Carries messages and bytes between browsers and the room, within the caps."""
 
     def __init__(self, room: Room) -> None:

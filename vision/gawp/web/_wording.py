@@ -2,12 +2,9 @@
 
 from pydantic import ValidationError
 
-from gawp._errors import GawpError
-from gawp.capture._photos import PhotoError
-from gawp.capture._video import NotAVideoError
-from gawp.reading._advice import name_cards
-from gawp.reading._calibration import CalibrationError
-from gawp.reading._table import UNKNOWN_DECK, TableWarning
+from gawp.capture import NotAVideoError, PhotoError
+from gawp.common import GawpError
+from gawp.reading import UNKNOWN_DECK, CalibrationError, TableWarning, name_cards
 
 _LIMITS = {"ge": "at least", "le": "at most"}
 

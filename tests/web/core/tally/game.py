@@ -5,8 +5,8 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from gawp._errors import GawpError
-from gawp.cli._serving import Lan, NoOpen, Port
+from gawp.cli._options import Lan, NoOpen, Port
+from gawp.common._messages import GawpError
 from gawp.store._journal import Journal
 from gawp.store._log import Log, Summary
 from gawp.web._buzzer import attach_buzzer

@@ -12,21 +12,28 @@ from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from gawp._errors import GawpError
-from gawp._invocation import program
-from gawp.play._scoresheet import Scoresheet
-from gawp.replay._keeper import Keeper
-from gawp.replay._mistakes import Mistake, mistakes_folder, save_misread, save_take
-from gawp.replay._recorder import Recorder
-from gawp.replay._replay import Replay, clip_of, load_replay, still_of
-from gawp.replay._saved import SavedGame
-from gawp.replay._spans import shown_calls
-from gawp.replay._teacher import Teacher
-from gawp.rules._moves import Amend
-from gawp.store._evidence import evidence_path, sweep_evidence
+from gawp.common import GawpError, program
+from gawp.play import Scoresheet
+from gawp.replay import (
+    CorrectionLearner,
+    Mistake,
+    Replay,
+    ReplayBuffer,
+    ReplayKeeper,
+    SavedGame,
+    clip_of,
+    load_replay,
+    mistakes_folder,
+    save_misread,
+    save_take,
+    shown_calls,
+    still_of,
+)
+from gawp.rules import Amend
+from gawp.store import evidence_path, sweep_evidence
+from gawp.web.archive._open_games import OpenGames
 from gawp.web.archive._players import PLAYER_ROUTES
 from gawp.web.archive._requests import parsed
-from gawp.web.archive._shelf import Shelf
 from gawp.web.archive._uploads import Uploads
 from gawp.web.archive._views import game_view, past_view, replay_view
 
@@ -46,14 +53,19 @@ class Archive:
 
     def __init__(
         self,
-        shelf: Shelf,
+        open_games: OpenGames,
         sheet: Scoresheet,
-        recorder: Recorder,
-        teacher: Teacher,
+        recorder: ReplayBuffer,
+        teacher: CorrectionLearner,
         leave_game: Callable[[], object],
     ) -> None:
-        self._shelf, self._sheet, self._recorder, self._leave_game = shelf, sheet, recorder, leave_game
-        self.follow = Keeper(SavedGame(sheet), recorder, teacher).follow
+        self._open_games, self._sheet, self._recorder, self._leave_game = (
+            open_games,
+            sheet,
+            recorder,
+            leave_game,
+        )
+        self.follow = ReplayKeeper(SavedGame(sheet), recorder, teacher).follow
         self._uploads = Uploads()
 
     @property
@@ -82,13 +94,13 @@ class Archive:
         try:
             yield
         finally:
-            self._shelf.close()
+            self._open_games.close()
             await asyncio.to_thread(self._uploads.close)
             await asyncio.to_thread(self._recorder.close)
 
     @contextmanager
     def _open(self, game: str) -> Iterator[SavedGame]:
-        with self._shelf.borrow(game) as scorer:
+        with self._open_games.borrow(game) as scorer:
             yield SavedGame(scorer.sheet)
 
     async def _list(self, _: Request) -> Response:
@@ -101,19 +113,19 @@ class Archive:
 
     async def _amend(self, request: Request) -> Response:
         ruling = await parsed(request, Amend)
-        with self._shelf.borrow(request.path_params["game"]) as scorer:
+        with self._open_games.borrow(request.path_params["game"]) as scorer:
             scorer.rule(ruling.model_copy(update={"t": scorer.game.time}))
             return JSONResponse(game_view(SavedGame(scorer.sheet)))
 
     async def _delete(self, request: Request) -> Response:
-        with self._shelf.borrow(request.path_params["game"]) as scorer:
+        with self._open_games.borrow(request.path_params["game"]) as scorer:
             if scorer.sheet is self._sheet and scorer.game.state.in_play:
                 raise GawpError("That game is being played. Pause or end it first.")
             if scorer.sheet is self._sheet:
                 self._leave_game()
             SavedGame(scorer.sheet).erase()
-            if scorer is self._shelf.opened:
-                self._shelf.close()
+            if scorer is self._open_games.opened:
+                self._open_games.close()
         # It waits its turn behind any of the game's clips that are still to be written.
         await asyncio.shield(asyncio.wrap_future(self._recorder.afterwards(sweep_evidence)))
         return JSONResponse({})

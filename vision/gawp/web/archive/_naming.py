@@ -1,22 +1,22 @@
 """The names from one game of a video, given to whoever sat in the same seats in its other games."""
 
-from gawp._points import angle_between
-from gawp.play._scorer import Scorer
-from gawp.replay._saved import SavedGame
-from gawp.rules._moves import Rename
-from gawp.store._standings import is_unnamed
-from gawp.web.archive._shelf import Shelf
+from gawp.common import angle_between
+from gawp.play import Scorer
+from gawp.replay import SavedGame
+from gawp.rules import Rename
+from gawp.store import is_unnamed
+from gawp.web.archive._open_games import OpenGames
 
 _SAME_SEAT_DEGREES = 35.0  # by which one person's arms may differ from game to game
 
 
-def name_other_games(shelf: Shelf, named: Scorer) -> int:
+def name_other_games(open_games: OpenGames, named: Scorer) -> int:
     """Name the players who have no name yet. Return how many are left, since nobody sat near them."""
     names = named.game.settings.players
     seats = {names[player]: direction for player, direction in named.seating.directions.items()}
     left = 0
     for address in SavedGame(named.sheet).other_games():
-        with shelf.borrow(str(address)) as scorer:
+        with open_games.borrow(str(address)) as scorer:
             for player, direction in scorer.seating.directions.items():
                 players = scorer.game.settings.players
                 if not is_unnamed(players[player]):

@@ -9,16 +9,14 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from gawp._errors import GawpError
-from gawp._names import checked_name
-from gawp.replay._players import player_record
-from gawp.store._games import all_games, name_in
-from gawp.store._standings import forget_renaming, former_names, rename_player, standings
+from gawp.common import GawpError, checked_name
+from gawp.replay import player_record
+from gawp.store import all_games, forget_renaming, former_names, name_in, rename_player, standings
 from gawp.web.archive._requests import parsed
 from gawp.web.archive._views import listed
 
 
-class _Renaming(BaseModel, extra="forbid"):
+class _PlayerRenaming(BaseModel, extra="forbid"):
     old: str
     new: str
 
@@ -44,7 +42,7 @@ async def _show(request: Request) -> Response:
 
 
 async def _rename(request: Request) -> Response:
-    renaming = await parsed(request, _Renaming)
+    renaming = await parsed(request, _PlayerRenaming)
     games = await asyncio.to_thread(all_games, lambda _: None)
     rename_player([game for _, game in games], renaming.old, name := checked_name(renaming.new))
     return JSONResponse({"name": name})

@@ -5,7 +5,7 @@ from typing import TypeVar
 from pydantic import BaseModel, ValidationError
 from starlette.requests import Request
 
-from gawp._errors import GawpError
+from gawp.common import GawpError
 
 _LONGEST_REQUEST = 4000  # bytes
 

@@ -14,17 +14,11 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from gawp._errors import GawpError
-from gawp._names import checked_name
-from gawp.review._film import Film, WhichGameError
-from gawp.review._saving import cut_clips, save_reviews
-from gawp.review._scoring import Review
-from gawp.review._seats import COMPASS
-from gawp.review._terms import Terms
-from gawp.rules._settings import GAMES
-from gawp.store._files import make_folder
-from gawp.store._home import data_home
-from gawp.web._wording import error_for_page
+from gawp.common import GawpError, checked_name
+from gawp.review import COMPASS, Film, Review, ReviewSettings, WhichGameError, cut_clips, save_reviews
+from gawp.rules import GAMES
+from gawp.store import data_home, make_folder
+from gawp.web import error_for_page
 
 MAX_VIDEO_BYTES = 16_000_000_000  # over half an hour of a phone's 4K
 _SPARE_BYTES = 500_000_000  # left free on the disk, for the game and its replays
@@ -82,7 +76,7 @@ class Uploads:
         self._accepted(request)
         return JSONResponse({})
 
-    def _accepted(self, request: Request) -> tuple[_Form, Terms]:
+    def _accepted(self, request: Request) -> tuple[_Form, ReviewSettings]:
         query = request.query_params
         try:
             form = _Form.model_validate({**query, "player": query.getlist("player")})
@@ -94,7 +88,7 @@ class Uploads:
             raise GawpError(f"That video is over the limit of {MAX_VIDEO_BYTES / 1e9:g} GB. Trim it first.")
         if form.bytes + _SPARE_BYTES > shutil.disk_usage(make_folder(data_home())).free:
             raise GawpError("The disk has no room for a copy of that video. Free some space first.")
-        terms = Terms.parse(form.game or None, form.deck, form.player).clockwise()
+        terms = ReviewSettings.parse(form.game or None, form.deck, form.player).clockwise()
         for player in terms.players:
             checked_name(player.name)
         return form, terms
@@ -143,7 +137,7 @@ class Uploads:
                 return
             yield chunk
 
-    def _review(self, name: str, terms: Terms) -> None:
+    def _review(self, name: str, terms: ReviewSettings) -> None:
         news: dict[str, Any] = {}
         try:
             with ExitStack() as spools:

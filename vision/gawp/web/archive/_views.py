@@ -3,17 +3,10 @@
 from dataclasses import asdict
 from typing import Any
 
-from gawp.referee._seating import Seating
-from gawp.replay._marks import Marks
-from gawp.replay._replay import Replay
-from gawp.replay._saved import SavedGame, address_of, has_takes
-from gawp.replay._spans import shown_calls
-from gawp.rules._moves import Take
-from gawp.rules._view import view
-from gawp.store._evidence import evidence_path
-from gawp.store._export import Logged
-from gawp.store._games import all_games
-from gawp.store._standings import is_contest, is_unnamed, local_time, standings
+from gawp.referee import Seating
+from gawp.replay import Marks, Replay, SavedGame, address_of, has_takes, shown_calls
+from gawp.rules import CardsTaken, view
+from gawp.store import Logged, all_games, evidence_path, is_contest, is_unnamed, local_time, standings
 
 
 def past_view() -> dict[str, Any]:
@@ -45,7 +38,7 @@ def game_view(saved: SavedGame) -> dict[str, Any]:
         call.to_json()
         | {
             "seconds": call.t - saved.zero,
-            "mistake": call.id in ruled and isinstance(saved.sheet.line(call.id).move, Take),
+            "mistake": call.id in ruled and isinstance(saved.sheet.line(call.id).move, CardsTaken),
         }
         for call in shown_calls(saved.sheet)
     ]

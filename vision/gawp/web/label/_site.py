@@ -11,17 +11,23 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from gawp._errors import GawpError
-from gawp.capture._photos import encode_jpeg, load_photo
-from gawp.evaluation._cases import run_case
-from gawp.evaluation._fixtures import own_photos_in
-from gawp.evaluation._labelling import Draft, draft_of, save_labels
-from gawp.evaluation._report import summary
-from gawp.evaluation._sidecars import MOST_LABELS, SIZE_LIMIT, Label, sidecar_of
-from gawp.reading._look import Look
-from gawp.store._log import Log
-from gawp.web._room import Client, Message, Room, parse_json
-from gawp.web._site import Site
+from gawp.capture import encode_jpeg, load_photo
+from gawp.common import GawpError
+from gawp.evaluation import (
+    MOST_LABELS,
+    SIZE_LIMIT,
+    Draft,
+    Label,
+    draft_of,
+    own_photos_in,
+    run_case,
+    save_labels,
+    sidecar_of,
+    summary,
+)
+from gawp.reading import Profile
+from gawp.store import Log
+from gawp.web import Client, Message, Room, Site, parse_json
 
 _STATIC = Path(__file__).with_name("static")
 
@@ -34,7 +40,7 @@ class Labels(Message):
 
 
 @dataclass(slots=True)
-class _Photo:
+class _WhichPhoto:
     path: Path
     checked: bool = False
     certainty: tuple[int, int, float] | None = None  # None until it has been read
@@ -44,9 +50,9 @@ class _Photo:
 class Labelling:
     """Reads the photos in the background, to put the least certain first."""
 
-    def __init__(self, folder: Path, profile: Look | None) -> None:
+    def __init__(self, folder: Path, profile: Profile | None) -> None:
         self._folder, self._profile = folder, profile
-        self._photos = [_Photo(path) for path in own_photos_in(folder)]
+        self._photos = [_WhichPhoto(path) for path in own_photos_in(folder)]
         if not self._photos:
             raise GawpError(f"{folder}: the folder holds no photos")
         owners: dict[Path, Path] = {}
@@ -86,7 +92,7 @@ class Labelling:
         finally:
             task.cancel()
 
-    async def _read(self, photo: _Photo) -> Draft | None:
+    async def _read(self, photo: _WhichPhoto) -> Draft | None:
         try:
             draft = await asyncio.to_thread(draft_of, photo.path, self._profile)
         except GawpError as error:
@@ -137,7 +143,7 @@ class Labelling:
         photo.checked = labels.checked
         return {"stamp": stamp}
 
-    def _numbered(self, number: int) -> _Photo:
+    def _numbered(self, number: int) -> _WhichPhoto:
         if not 0 <= number < len(self._photos):
             raise GawpError("There is no such photo. Reload the page.")
         if fault := self._photos[number].fault:

@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from gawp.rules._cards import INK_NAMES, Card, beaten_by
-from gawp.rules._patterns import pattern_of
-from gawp.rules._verdicts import Reason, judge
+from gawp.rules import INK_NAMES, Card, Reason, beaten_by, judge, pattern_of
 
 
 @dataclass(frozen=True, slots=True)

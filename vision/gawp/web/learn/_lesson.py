@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from gawp.rules._cards import INKS, Card
+from gawp.rules import INKS, Card
 from gawp.web.learn._coaching import Explanation, explain, explain_ink
 
 

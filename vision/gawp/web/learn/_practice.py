@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
-from gawp.rules._cards import FACES, Card, beaten_by
-from gawp.rules._matches import find_matches
-from gawp.rules._patterns import PATTERNS, pattern_of
+from gawp.rules import FACES, PATTERNS, Card, beaten_by, find_matches, pattern_of
 
 COPIES = 3  # of each face, as in the printed deck
 

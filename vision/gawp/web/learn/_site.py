@@ -12,8 +12,8 @@ from starlette.responses import Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from gawp.rules._cards import Card
-from gawp.web._room import Message, parse
+from gawp.rules import Card
+from gawp.web import Message, parse
 from gawp.web.learn._coaching import explain
 from gawp.web.learn._lesson import LESSON
 from gawp.web.learn._practice import COPIES, deal_puzzle
@@ -21,14 +21,14 @@ from gawp.web.learn._practice import COPIES, deal_puzzle
 MAX_CARDS = 24  # the fullest table of any game
 
 
-class Deal(Message):
+class PracticeDeal(Message):
     size: int = Field(2, ge=2, le=3)
     count: int = Field(15, ge=3, le=MAX_CARDS)
     missed: str = ""  # patterns, between commas
     last: str | None = None
 
 
-class Take(Message):
+class PracticeTry(Message):
     cards: str = Field(max_length=len("RYB,YBR,BRY"))
 
 
@@ -48,12 +48,12 @@ async def _lesson(_: Request) -> Response:
 
 
 async def _deal(request: Request) -> Response:
-    deal = parse(Deal, dict(request.query_params))
+    deal = parse(PracticeDeal, dict(request.query_params))
     return _json(deal_puzzle(deal.size, deal.count, deal.missed.split(","), deal.last, Random()))
 
 
 async def _judge(request: Request) -> Response:
-    take = parse(Take, dict(request.query_params))
+    take = parse(PracticeTry, dict(request.query_params))
     return _json(explain([Card.parse(text) for text in take.cards.split(",")]))
 
 
@@ -66,7 +66,7 @@ def _deck(request: Request) -> Response:
 
 @cache
 def _pdf(paper: str, low_ink: bool, backs: bool, marks: bool) -> bytes:
-    from gawp.artwork._deck import deck_pdf  # Slow to import, and seldom needed.
+    from gawp.artwork import deck_pdf  # Slow to import, and seldom needed.
 
     return deck_pdf(paper, COPIES, backs, marks, low_ink)
 

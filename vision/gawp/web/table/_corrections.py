@@ -5,12 +5,10 @@ from contextlib import suppress
 
 from pydantic import BaseModel, ValidationError
 
-from gawp._errors import GawpError
-from gawp._points import centre
-from gawp.referee._view import CardView, View
-from gawp.rules._cards import Card
-from gawp.rules._moves import Correct
-from gawp.store._log import Log, damaged
+from gawp.common import GawpError, centre
+from gawp.referee import CardView, View
+from gawp.rules import Card, Correct
+from gawp.store import Log, damaged
 
 _KEY = "corrections 1"  # the number is the version of its format
 

@@ -11,17 +11,13 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from gawp._errors import GawpError
-from gawp.capture._photos import load_photo
-from gawp.reading._look import Look
-from gawp.reading._photos import scan_photo
-from gawp.replay._recorder import as_jpeg
-from gawp.rules._calls import match_name
-from gawp.rules._cards import Card
-from gawp.rules._verdicts import judge
-from gawp.store._log import Log
-from gawp.web._room import Client
-from gawp.web._wording import error_for_page, warning_for_page
+from gawp.capture import load_photo
+from gawp.common import GawpError
+from gawp.reading import Profile, scan_photo
+from gawp.replay import as_jpeg
+from gawp.rules import Card, judge, match_name
+from gawp.store import Log
+from gawp.web import Client, error_for_page, warning_for_page
 
 # The number is the version of the format. The picture is kept apart, since it never changes.
 _PHOTO_KEY, _PICTURE_KEY = "disputed photo 1", "disputed picture 1"
@@ -55,7 +51,7 @@ class PhotoCard(BaseModel):
     corners: list[tuple[float, float]]
 
 
-class Photo(BaseModel):
+class DisputedPhoto(BaseModel):
     """Its cards but not its matches: a photo of the whole table must give nothing away."""
 
     id: str
@@ -69,14 +65,14 @@ class Photo(BaseModel):
     chosen: list[int]
 
 
-def read_photo(data: bytes, profile: Look | None, sender: Client) -> tuple[Photo, str]:
+def read_photo(data: bytes, profile: Profile | None, sender: Client) -> tuple[DisputedPhoto, str]:
     """The photo's cards, and its picture as a data URL."""
     try:
         loaded = load_photo(data)
     except GawpError as error:
         raise GawpError(error_for_page(error)) from None
     table = scan_photo(loaded, profile)
-    photo = Photo(
+    photo = DisputedPhoto(
         id=secrets.token_hex(8),
         at=time.time(),
         sender=sender.id,
@@ -95,10 +91,10 @@ class Dispute:
 
     def __init__(self, log: Log) -> None:
         self._log = log
-        self._photo: Photo | None = None
+        self._photo: DisputedPhoto | None = None
         self.picture = str(log.recall(_PICTURE_KEY) or "")
         with suppress(ValidationError):
-            self._photo = Photo.model_validate(log.recall(_PHOTO_KEY))
+            self._photo = DisputedPhoto.model_validate(log.recall(_PHOTO_KEY))
         if self._photo and time.time() - self._photo.at > _STALE_SECONDS:
             self.close()
 
@@ -106,7 +102,7 @@ class Dispute:
     def id(self) -> str | None:
         return self._photo.id if self._photo else None
 
-    def open(self, photo: Photo, picture: str) -> None:
+    def open(self, photo: DisputedPhoto, picture: str) -> None:
         self._photo, self.picture = photo, picture
         self._keep(picture=True)
 

@@ -12,11 +12,9 @@ from typing import Literal
 
 import PIL.Image
 
-from gawp._errors import GawpError
-from gawp.capture._frames import Frame, SourceAlert, Wanted
-from gawp.capture._photos import decode_frame
-from gawp.capture._video import open_source
-from gawp.web._room import Client
+from gawp.capture import Frame, SourceAlert, Wanted, decode_frame, open_source
+from gawp.common import GawpError
+from gawp.web import Client
 from gawp.web.table._clock import Clock
 
 MAX_FRAME_PIXELS = 4096 * 2304  # any 4K camera

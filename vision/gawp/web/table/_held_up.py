@@ -1,10 +1,8 @@
 """Cards held up to the camera. They are told by being nearer than the table's, so those must be known."""
 
-from gawp.capture._frames import Frame
-from gawp.reading._look import Look
-from gawp.reading._showing import ShowDetector
-from gawp.reading._table import Corners, Table
-from gawp.referee._view import View
+from gawp.capture import Frame
+from gawp.reading import Corners, Profile, ShowDetector, Table
+from gawp.referee import View
 
 _LYING_SECONDS = 1.0  # in view, before a card counts as on the table: the referee reads held cards too
 _LONGEST_SECONDS = 20.0  # Nobody holds cards up for longer, so by then it is the camera that has come nearer.
@@ -17,7 +15,7 @@ class HeldUp:
         self._lying: list[Corners] = []
         self._none_at = 0.0  # when nothing was last being shown
 
-    def update(self, frame: Frame, view: View, profile: Look | None, in_game: bool) -> Table | None:
+    def update(self, frame: Frame, view: View, profile: Profile | None, in_game: bool) -> Table | None:
         """In a game the last cards on the table must not be taken for held ones: that gives a pair away."""
         if self._detector.shown is None:
             self._none_at = frame.t

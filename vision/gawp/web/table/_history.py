@@ -3,12 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from gawp.play._scoresheet import Line, Scoresheet
-from gawp.replay._saved import SavedGame
-from gawp.rules import _moves as moves
-from gawp.rules._calls import list_words, match_name
-from gawp.rules._cards import INK_NAMES
-from gawp.rules._game import Game
+from gawp.play import Line, Scoresheet
+from gawp.replay import SavedGame
+from gawp.rules import INK_NAMES, Game, list_words, match_name, moves
 
 _PLAIN = {
     moves.DeckEmpty: "The deck is empty",
@@ -36,7 +33,7 @@ def history_line(sheet: Scoresheet, line: Line) -> dict[str, Any] | None:
         **_when(sheet, line),
         "undone": line.undone,
         "undoable": not (isinstance(move, moves.Finish) and move.video_ended),
-        "added": isinstance(move, moves.Take) and move.added,
+        "added": isinstance(move, moves.CardsTaken) and move.added,
         "text": text,
         "cards": call.cards if call else _cards(about.move),
         "call": own and own.to_json(),
@@ -54,7 +51,7 @@ def _when(sheet: Scoresheet, line: Line) -> dict[str, float | None]:
 
 def _was_mistaken(game: Game, line: Line) -> bool:
     """Whether this is a take that people had to put right."""
-    return isinstance(line.move, moves.Take) and (
+    return isinstance(line.move, moves.CardsTaken) and (
         line.undone or line.move.added or line.number in game.amended
     )
 
@@ -62,19 +59,19 @@ def _was_mistaken(game: Game, line: Line) -> bool:
 def _cards(move: moves.Move) -> tuple[moves.Face, ...]:
     if isinstance(move, moves.Correct):
         return move.was, move.card
-    return move.cards if isinstance(move, moves.Take) else ()
+    return move.cards if isinstance(move, moves.CardsTaken) else ()
 
 
 def _text(sheet: Scoresheet, game: Game, line: Line) -> str | None:
     match move := line.move:
-        case moves.Take():
+        case moves.CardsTaken():
             return "A take, added by hand" if move.added else "A take"
         case moves.Shout():
             call = game.verdicts.get(line.number)
             return "A shout with no take" if line.undone or (call and not call.quiet) else None
         case moves.Amend():
             return _ruling(sheet, game, move)
-        case moves.NoMatch(agreed=True):
+        case moves.NoMatchLeft(agreed=True):
             return f"All agreed: no {match_name(game.settings.rules.match_size)}"
         case moves.Correct():
             return f"A card on the table corrected to {_in_words(move.card)}"

@@ -7,19 +7,15 @@ from typing import Any, Literal, TypeVar
 
 from pydantic import Field
 
-from gawp._errors import GawpError
-from gawp.replay._saved import SavedGame
-from gawp.rules import _moves as moves
-from gawp.rules._cards import Card
-from gawp.rules._game import Game
-from gawp.rules._settings import MAX_NAMES, GameName
-from gawp.store._launchers import add_launchers
-from gawp.web._buzzer import attach_buzzer
-from gawp.web._room import Client, Message, Name, Named
-from gawp.web.archive._naming import name_other_games
+from gawp.common import GawpError
+from gawp.replay import SavedGame
+from gawp.rules import MAX_NAMES, Card, Game, GameName, moves
+from gawp.store import add_launchers
+from gawp.web import Client, Message, Name, Named, attach_buzzer
+from gawp.web.archive import name_other_games
 from gawp.web.table._disputes import check, read_photo
 from gawp.web.table._feeds import BrowserFeed
-from gawp.web.table._session import Session
+from gawp.web.table._session import TableSession
 from gawp.web.table._setup import Fraction, Player
 from gawp.web.table._teaching import Teaching
 from gawp.web.table._views import match_size, players_at_table
@@ -38,16 +34,16 @@ class Choices(Message):
     keys: bool = False
 
 
-class Seating(Named):
+class SeatChoice(Named):
     seat: tuple[Fraction, Fraction]
 
 
-class Rule(Message):
+class HouseRuleChoice(Message):
     name: str
     value: bool | int | float | str | None
 
 
-class Camera(Message):
+class CameraChoice(Message):
     kind: Literal["browser", "phone"]
 
 
@@ -59,7 +55,7 @@ class Start(Message):
     name: Name | None = None  # one that was typed and not yet added
 
 
-class BestTime(Message):
+class BestTimeRequest(Message):
     game: int
 
 
@@ -67,7 +63,7 @@ class WhichGame(Message):
     game: int | str  # its address
 
 
-class Renaming(Named):
+class RenameRequest(Named):
     game: int | str  # its address
     player: int = Field(ge=0, lt=MAX_NAMES)
 
@@ -85,7 +81,7 @@ class PhotoCorrection(AboutPhoto):
     colours: str
 
 
-class Undo(Message):
+class UndoRequest(Message):
     id: int
     undone: bool = True
 
@@ -102,27 +98,31 @@ class Check(Message):
 _About = TypeVar("_About", bound=AboutPhoto)
 
 
-def attach(session: Session) -> None:
+def attach(session: TableSession) -> None:
     """A request with a `state` does nothing if that has changed since its page was drawn."""
     room, requests = session.room, _Requests(session)
     room.on("add_player", Named, requests.add_player)
     room.on("remove_player", Named, requests.remove_player)
-    room.on("seat", Seating, requests.seat)
-    room.on("rule", Rule, lambda _, rule: session.change(session.setup.with_rule(rule.name, rule.value)))
+    room.on("seat", SeatChoice, requests.seat)
+    room.on(
+        "rule",
+        HouseRuleChoice,
+        lambda _, rule: session.change(session.setup.with_rule(rule.name, rule.value)),
+    )
     room.on("choose", Choices, requests.choose)
-    room.on("camera", Camera, requests.choose_camera)
-    room.on("forget_voice", Named, lambda _, player: session.ears.forget(player.name))
+    room.on("camera", CameraChoice, requests.choose_camera)
+    room.on("forget_voice", Named, lambda _, player: session.hearing.forget(player.name))
     room.on("add_launcher", Message, requests.add_launcher)
     room.on("start", Start, requests.start, state=requests.screen)
     room.on("cleared", Message, lambda *_: session.look_afresh(), state=lambda: session.clearing)
     room.on("leave_game", Message, lambda *_: session.leave_game(), state=requests.screen)
     room.on("return_to_game", Message, lambda *_: session.return_to_game(), state=requests.screen)
     room.on("move", MoveRequest, requests.move, state=requests.standing)
-    room.on("undo", Undo, lambda _, undo: session.undo(undo.id, undo.undone), state=requests.standing)
-    room.on("remove_best_time", BestTime, requests.remove_best_time, state=requests.standing)
+    room.on("undo", UndoRequest, lambda _, undo: session.undo(undo.id, undo.undone), state=requests.standing)
+    room.on("remove_best_time", BestTimeRequest, requests.remove_best_time, state=requests.standing)
     room.on("open_game", WhichGame, lambda _, which: session.open_game(str(which.game)))
     room.on("close_game", Message, lambda *_: session.close_game())
-    room.on("rename_player", Renaming, requests.rename_player)
+    room.on("rename_player", RenameRequest, requests.rename_player)
     room.on("name_other_games", Message, requests.name_other_games, state=requests.screen)
     room.on("correct", Correction, requests.correct)
     room.on("check", Check, requests.check, phones=True)
@@ -137,7 +137,7 @@ def attach(session: Session) -> None:
     Teaching(session)
 
 
-def _attach_photo(session: Session) -> None:
+def _attach_photo(session: TableSession) -> None:
     """Each of these names its photo, and does nothing to a newer one."""
     room, dispute = session.room, session.dispute
 
@@ -166,7 +166,7 @@ def _number(game: Game, name: str) -> int:
 
 
 class _Requests:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: TableSession) -> None:
         self._session, self._room = session, session.room
         self._run = secrets.token_hex(8)  # Rulings are counted afresh at each start.
         self._reading = asyncio.Lock()  # one photo at a time: a large one needs hundreds of megabytes
@@ -191,7 +191,7 @@ class _Requests:
             raise GawpError("That was not understood. Check what you typed, or reload the page.") from None
         self._session.rule(move)
 
-    def remove_best_time(self, _: Client, time: BestTime) -> None:
+    def remove_best_time(self, _: Client, time: BestTimeRequest) -> None:
         self._session.rule(moves.RemoveTime(t=self._session.now(), game=time.game))
 
     def add_player(self, _: Client, new: Named) -> None:
@@ -209,18 +209,18 @@ class _Requests:
             session.change(session.setup.without_player(player.name))
             self._room.seats.free(player.name)
 
-    def rename_player(self, _: Client, renaming: Renaming) -> None:
+    def rename_player(self, _: Client, renaming: RenameRequest) -> None:
         session = self._session
         if SavedGame(session.require_shown().sheet).address != renaming.game:
             raise GawpError("Another game is on the page now.")
         session.rule(moves.Rename(t=session.now(), player=renaming.player, name=renaming.name))
 
     def name_other_games(self, client: Client, _: Message) -> None:
-        left = name_other_games(self._session.shelf, self._session.require_shown())
+        left = name_other_games(self._session.open_games, self._session.require_shown())
         rest = " Some seats were not filled in this game, so open those games to name them."
         self._room.reply(client, {"type": "notice", "message": "Done." + rest * bool(left)})
 
-    def seat(self, _: Client, seating: Seating) -> None:
+    def seat(self, _: Client, seating: SeatChoice) -> None:
         session, shown = self._session, self._session.shown
         if shown is None:
             session.change(session.setup.with_seat(Player(**dict(seating))))
@@ -236,9 +236,9 @@ class _Requests:
             raise GawpError("The play area must have a width and a height.")
         self._session.change(self._session.setup.changed(**choices.model_dump(exclude_unset=True)))
 
-    def choose_camera(self, _: Client, camera: Camera) -> None:
+    def choose_camera(self, _: Client, camera: CameraChoice) -> None:
         self._browser_feed().kind = camera.kind
-        self._session.eyes.order(lambda referee: referee.reset())
+        self._session.referee_thread.order(lambda referee: referee.reset())
 
     def start(self, _: Client, start: Start) -> None:
         """A second tap, or a second page, must not throw away the game that the first began."""
@@ -284,10 +284,10 @@ class _Requests:
         self._session.hear(data)
 
     async def voice(self, _: Client, data: bytes) -> object:
-        return await asyncio.to_thread(self._session.ears.enrol, data)
+        return await asyncio.to_thread(self._session.hearing.enrol, data)
 
     def _browser_feed(self) -> BrowserFeed:
-        feed = self._session.eyes.feed
+        feed = self._session.referee_thread.feed
         if not isinstance(feed, BrowserFeed):
             raise GawpError(
                 "This game was started with its own camera or video, which cannot be changed here."

@@ -10,35 +10,22 @@ from operator import methodcaller
 
 from pydantic import ValidationError
 
-from gawp._errors import GawpError
-from gawp._points import centre
-from gawp.hearing._evening import Claim
-from gawp.play._rulings import RULINGS
-from gawp.play._scorer import Scorer
-from gawp.play._scoresheet import Position, Scoresheet
-from gawp.reading._lessons import MOST_LESSONS, Lesson
-from gawp.reading._look import Look
-from gawp.referee._choice import make_referee
-from gawp.referee._events import Event, Notice, TableSettled
-from gawp.referee._referee import Referee
-from gawp.referee._seating import Seat
-from gawp.replay._teacher import Teacher
-from gawp.rules import _moves as moves
-from gawp.rules._calls import Call
-from gawp.rules._cards import Card
-from gawp.rules._game import Game
-from gawp.rules._settings import Settings, next_game
-from gawp.store._log import Log, damaged
-from gawp.store._profiles import load_profile, save_profile
-from gawp.web._room import Client, Room
-from gawp.web.archive._archive import Archive
-from gawp.web.archive._shelf import Shelf
+from gawp.common import GawpError, centre
+from gawp.hearing import Claim
+from gawp.play import RULINGS, Position, Scorer, Scoresheet
+from gawp.reading import MOST_LESSONS, Lesson, Profile
+from gawp.referee import NoticeEvent, RefereeCore, RefereeEvent, Seat, TableEvent, make_referee
+from gawp.replay import CorrectionLearner
+from gawp.rules import Call, Card, Game, Settings, moves, next_game
+from gawp.store import Log, damaged, load_profile, save_profile
+from gawp.web import Client, Room
+from gawp.web.archive import Archive, OpenGames
 from gawp.web.table._clock import Clock
 from gawp.web.table._corrections import Corrections
 from gawp.web.table._disputes import Dispute
-from gawp.web.table._ears import Ears
-from gawp.web.table._eyes import Eyes
 from gawp.web.table._feeds import BrowserFeed, SourceFeed
+from gawp.web.table._listener import PageListener
+from gawp.web.table._referee_thread import RefereeThread
 from gawp.web.table._setup import Setup
 from gawp.web.table._trouble import Notices
 
@@ -49,13 +36,13 @@ _CLEAR_SECONDS = 1.0  # with no card in sight, after which the table is bare and
 _PREVIEW = Settings(game="solitaire_1", players=("Player",))  # whose referee watches during the set-up
 
 
-class Session:
+class TableSession:
     """Lives on the server's loop. `view` says what each page is shown."""
 
     def __init__(
         self,
         log: Log,
-        view: Callable[["Session", Client], object],
+        view: Callable[["TableSession", Client], object],
         source: str | None = None,
         profile: str | None = None,
         setup: Setup | None = None,
@@ -65,7 +52,7 @@ class Session:
         self.setup = setup or _recall_setup(log, self.sheet)
         self.profile = load_profile(profile) if profile else _recall_profile(self.setup)
         self.clock = Clock(self.sheet.game.time if self.sheet.game else 0.0)
-        self.ears = Ears(self.clock)
+        self.hearing = PageListener(self.clock)
         self.dispute = Dispute(log)
         self.clearing = False  # the game waits for cards that are no part of it to be picked up
         self._cards_seen = 0.0
@@ -74,15 +61,17 @@ class Session:
         self._voices_follow = -1  # the revision of the scoresheet that voices were last learnt from
         self._scorer = self._new_scorer()
         feed = SourceFeed(self.clock, source, lambda: self.in_play) if source else BrowserFeed(self.clock)
-        self.eyes = Eyes(feed, self.room, self._new_referee(), self.see)
-        self.eyes.profile = self.profile
-        self._teacher = Teacher(
-            self.eyes.recorder,
+        self.referee_thread = RefereeThread(feed, self.room, self._new_referee(), self.see)
+        self.referee_thread.profile = self.profile
+        self._teacher = CorrectionLearner(
+            self.referee_thread.recorder,
             lambda: self.profile,
             lambda taught: self.room.run(partial(self._learn, taught)),
         )
-        self.shelf = Shelf(log, lambda: self._scorer if self.sheet.game else None)
-        self.archive = Archive(self.shelf, self.sheet, self.eyes.recorder, self._teacher, self.leave_game)
+        self.open_games = OpenGames(log, lambda: self._scorer if self.sheet.game else None)
+        self.archive = Archive(
+            self.open_games, self.sheet, self.referee_thread.recorder, self._teacher, self.leave_game
+        )
         self._cue()
 
     @property
@@ -97,12 +86,12 @@ class Session:
     @property
     def looking_back(self) -> bool:
         """Whether a past game is on the page."""
-        return self.shelf.opened is not None
+        return self.open_games.opened is not None
 
     @property
     def shown(self) -> Scorer | None:
         """The scorer of the game on the page, which is the one that people's rulings are about."""
-        return self.shelf.opened or self.scorer
+        return self.open_games.opened or self.scorer
 
     @property
     def in_play(self) -> bool:
@@ -116,7 +105,7 @@ class Session:
 
     @property
     def blindness(self) -> str | None:
-        return self._notices.blindness(self.eyes)
+        return self._notices.blindness(self.referee_thread)
 
     @property
     def advice(self) -> list[str]:
@@ -126,21 +115,21 @@ class Session:
         self.room.log.remember(_SETUP_KEY, setup.model_dump(mode="json"))
         before, self.setup = self.setup, setup
         if setup.area != before.area:
-            self.eyes.order(lambda referee: referee.set_area(setup.area))
+            self.referee_thread.order(lambda referee: referee.set_area(setup.area))
 
     def open_game(self, address: str) -> None:
         """Put any saved game on the page. One that is being played waits meanwhile."""
-        if self.shelf.open(address) is self.scorer:
-            self.shelf.close()
+        if self.open_games.open(address) is self.scorer:
+            self.open_games.close()
         elif self.scorer and self.in_play:
             self._announce(self.scorer.rule(moves.Pause(t=self.clock.now())))
 
     def close_game(self) -> None:
-        self.shelf.close()
+        self.open_games.close()
 
     def now(self) -> float:
         """Return the time of a move that people make now. A past game's clock has stopped."""
-        return self.shelf.opened.game.time if self.shelf.opened else self.clock.now()
+        return self.open_games.opened.game.time if self.open_games.opened else self.clock.now()
 
     def start(self) -> None:
         self.close_game()
@@ -168,7 +157,7 @@ class Session:
             setup = setup.seated_as(game.settings, self.seats)
         if moves.DeckSize in kinds:
             setup = setup.with_rule("deck_size", game.settings.deck_size)
-        if game.over and self.eyes.feed.kind != "recording":  # which shows the same deal again
+        if game.over and self.referee_thread.feed.kind != "recording":  # which shows the same deal again
             setup = setup.changed(dealer=game.settings.players[next_game(game.settings).dealer])
         self.change(setup.changed(playing=False))
         self._change_game(game.settings.rules.piles)
@@ -184,10 +173,10 @@ class Session:
     def look_afresh(self) -> None:
         self.clearing = False
         self._cue()
-        self.eyes.replace_referee(self._new_referee())
+        self.referee_thread.replace_referee(self._new_referee())
 
     def use_profile(self, name: str | None) -> None:
-        self.profile = self.eyes.profile = load_profile(name)
+        self.profile = self.referee_thread.profile = load_profile(name)
         self.change(self.setup.changed(profile=name))
         self.look_afresh()
 
@@ -201,7 +190,7 @@ class Session:
         if not self.has_passing_lessons:
             raise GawpError("There is no new correction to keep.")
         kept = tuple(replace(lesson, centre=None) for lesson in self._lessons)[-MOST_LESSONS:]
-        save_profile(name, replace(self.profile or Look(), lessons=kept))
+        save_profile(name, replace(self.profile or Profile(), lessons=kept))
         self.change(self.setup.changed(profile=name))
         self._teacher.forget()
         self._use_lessons(kept)
@@ -215,7 +204,7 @@ class Session:
 
     def correct(self, key: int, card: Card) -> None:
         """Overrule the camera on a card that lies on the table."""
-        seen = next((seen for seen in self.eyes.view.cards if seen.key == key), None)
+        seen = next((seen for seen in self.referee_thread.view.cards if seen.key == key), None)
         if seen is None:
             raise GawpError("That card is no longer on the table.")
         if self.game and not self.game.over and card != seen.card:
@@ -231,15 +220,15 @@ class Session:
         self._announce(scorer.undo(self.now(), number, undone))
         self._seat_referee()
         if isinstance(line.move, moves.Correct) and line.undone != undone and not self.looking_back:
-            self._tell_referee(self._corrections.after_undo(self.eyes.view, line.move, undone))
+            self._tell_referee(self._corrections.after_undo(self.referee_thread.view, line.move, undone))
 
-    def see(self, events: Sequence[Event]) -> None:
+    def see(self, events: Sequence[RefereeEvent]) -> None:
         for event in events:
-            if isinstance(event, Notice):
+            if isinstance(event, NoticeEvent):
                 self._notices.note(event)
-            elif isinstance(event, TableSettled):
-                self._tell_referee(self._corrections.follow(self.eyes.view))
-        report, video = self.eyes.report, self.eyes.feed.video
+            elif isinstance(event, TableEvent):
+                self._tell_referee(self._corrections.follow(self.referee_thread.view))
+        report, video = self.referee_thread.report, self.referee_thread.feed.video
         if (scorer := self.scorer) and not self.clearing:
             scorer.position = Position(video, report.position) if video else None
             self._announce(scorer.see(events))
@@ -249,15 +238,15 @@ class Session:
 
     def hear(self, sound: bytes) -> None:
         self._learn_voices()
-        for shout, sure in self.ears.hear(sound):
+        for shout, sure in self.hearing.hear(sound):
             if self.scorer and (calls := self.scorer.hear(shout, sure)):
                 self._announce(calls)
                 self.room.refresh()
 
     def tick(self) -> None:
         """Do whatever has fallen due."""
-        scorer, now, view = self.scorer, self.clock.now(), self.eyes.view
-        self.eyes.in_game = scorer is not None and not scorer.game.over
+        scorer, now, view = self.scorer, self.clock.now(), self.referee_thread.view
+        self.referee_thread.in_game = scorer is not None and not scorer.game.over
         if scorer is None:
             return
         if view.cards:
@@ -295,7 +284,7 @@ class Session:
             Claim(name, (take.reached or take.t) - settings.reach_seconds, take.t)
             for name, take in scorer.game.sure_takes()
         ]
-        self.ears.follow(self.sheet.number, [settings.players[at] for at in settings.playing], claims)
+        self.hearing.follow(self.sheet.number, [settings.players[at] for at in settings.playing], claims)
 
     def _announce(self, calls: Sequence[Call]) -> None:
         if calls:
@@ -304,20 +293,20 @@ class Session:
 
     @property
     def _listening(self) -> bool:
-        return self.ears.open or self.setup.keys or any(self.room.phones().values())
+        return self.hearing.open or self.setup.keys or any(self.room.phones().values())
 
-    def _could_not_hear(self, take: moves.Take) -> bool:
+    def _could_not_hear(self, take: moves.CardsTaken) -> bool:
         """Nobody loses a match for a shout made while the page was speaking, or for having no buzzer."""
         settings = self._settings
-        if self.ears.open:
-            return self.ears.last_deaf >= (take.reached or take.t) - settings.reach_seconds
+        if self.hearing.open:
+            return self.hearing.last_deaf >= (take.reached or take.t) - settings.reach_seconds
         name = "" if take.player is None else settings.players[take.player]
         return not self.setup.keys and not self.room.phones().get(name)
 
     def _cards_in_the_way(self, settings: Settings) -> bool:
         """Piles start on a bare table. A grid may be dealt already, but not be the last game's leftovers."""
-        feed, last = self.eyes.feed, self.sheet.game
-        lying = Counter(self.eyes.view.faces)
+        feed, last = self.referee_thread.feed, self.sheet.game
+        lying = Counter(self.referee_thread.view.faces)
         if not lying or feed.silent or feed.kind == "recording":
             return False
         played_out = last is not None and last.over and not last.state.cut_short
@@ -336,7 +325,7 @@ class Session:
         scorer.unheard = self._could_not_hear
         return scorer
 
-    def _new_referee(self) -> Referee:
+    def _new_referee(self) -> RefereeCore:
         if self.scorer:
             self.scorer.look_afresh()
         self._notices, self._corrections.first_sight = Notices(), True
@@ -344,17 +333,17 @@ class Session:
 
     def _cue(self) -> None:
         """A video goes on from where the game on the page has got to."""
-        if video := self.eyes.feed.video:
+        if video := self.referee_thread.feed.video:
             self._video_over = False
-            self.eyes.feed.cue(self.scorer.resume(video) if self.scorer else 0.0)
+            self.referee_thread.feed.cue(self.scorer.resume(video) if self.scorer else 0.0)
 
     def _change_game(self, was_piles: bool, clearing: bool = False) -> None:
         """A grid that the page shows stays known, so that the game has its cards from the first moment."""
-        feed, rules, view = self.eyes.feed, self._settings.rules, self.eyes.view
+        feed, rules, view = self.referee_thread.feed, self._settings.rules, self.referee_thread.view
         if rules.piles or was_piles or feed.silent or feed.kind == "recording":
             self.look_afresh()
         else:
-            self.eyes.order(lambda referee: referee.begin_game(threes=rules.match_size == 3))
+            self.referee_thread.order(lambda referee: referee.begin_game(threes=rules.match_size == 3))
             self._seat_referee()
             if self.scorer:
                 self.scorer.look_afresh(view.faces if view.cards and not clearing else None)
@@ -364,11 +353,11 @@ class Session:
     def _seat_referee(self) -> None:
         """Tell it who sits where now, and what people have answered, so that it need not ask again."""
         if scorer := self.scorer:
-            self.eyes.order(methodcaller("seat", scorer.seating, scorer.named_takers))
+            self.referee_thread.order(methodcaller("seat", scorer.seating, scorer.named_takers))
 
     def _tell_referee(self, faces: Mapping[int, Card | None]) -> None:
         for key, card in faces.items():
-            self.eyes.order(methodcaller("correct", key, card))
+            self.referee_thread.order(methodcaller("correct", key, card))
             self._teacher.card_corrected(key, card)
 
     @property
@@ -379,8 +368,8 @@ class Session:
         self._use_lessons((*(lesson for lesson in self._lessons if lesson.for_good), *lessons))
 
     def _use_lessons(self, lessons: tuple[Lesson, ...]) -> None:
-        self.profile = self.eyes.profile = replace(self.profile or Look(), lessons=lessons)
-        self.eyes.order(methodcaller("use_profile", self.profile))
+        self.profile = self.referee_thread.profile = replace(self.profile or Profile(), lessons=lessons)
+        self.referee_thread.order(methodcaller("use_profile", self.profile))
 
 
 def _recall_setup(log: Log, sheet: Scoresheet) -> Setup:
@@ -391,7 +380,7 @@ def _recall_setup(log: Log, sheet: Scoresheet) -> Setup:
     return setup.changed(playing=setup.playing and time.time() - sheet.last_played < _SAME_EVENING_SECONDS)
 
 
-def _recall_profile(setup: Setup) -> Look | None:
+def _recall_profile(setup: Setup) -> Profile | None:
     """The page's own calibration. The reader needs none, so one that has been deleted is done without."""
     with suppress(GawpError):
         return load_profile(setup.profile)

@@ -5,12 +5,10 @@ from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, Field, ValidationError
 
-from gawp._errors import GawpError
-from gawp._points import Point
-from gawp.referee._seating import Seat, Seating
-from gawp.rules._settings import GAMES, MAX_PLAYERS, GameName, Settings
-from gawp.web._room import Name
-from gawp.web._wording import in_words
+from gawp.common import GawpError, Point
+from gawp.referee import Seat, Seating
+from gawp.rules import GAMES, MAX_PLAYERS, GameName, Settings
+from gawp.web import Name, in_words
 
 Fraction = Annotated[float, Field(ge=0, le=1)]  # of the picture
 _NAMELESS = "Player"  # Solitaire needs no introductions.

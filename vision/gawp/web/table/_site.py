@@ -11,13 +11,13 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Route
 
-from gawp.play._scoresheet import Scoresheet
-from gawp.store._evidence import evidence_path
-from gawp.web._site import Site
-from gawp.web.learn._site import LEARN
+from gawp.play import Scoresheet
+from gawp.store import evidence_path
+from gawp.web import Site
+from gawp.web.learn import LEARN
 from gawp.web.table._history import history, history_line
 from gawp.web.table._requests import attach
-from gawp.web.table._session import Session
+from gawp.web.table._session import TableSession
 from gawp.web.table._views import trouble
 
 DEFAULT_PORT = 8640
@@ -25,7 +25,7 @@ _STATIC = Path(__file__).parent / "static"
 _TICK_SECONDS = 0.1  # how late a hint or the end of a lock-out may be
 
 
-def table_site(session: Session) -> Site:
+def table_site(session: TableSession) -> Site:
     attach(session)
     routes = [
         Route("/evidence/{key}/{moment}", _evidence),
@@ -33,23 +33,23 @@ def table_site(session: Session) -> Site:
         Route("/history/{line:int}", partial(_one_line, session)),
         *session.archive.routes,
     ]
-    phone_camera = session.eyes.feed.kind == "browser"
+    phone_camera = session.referee_thread.feed.kind == "browser"
     return Site(
         session.room, _STATIC, routes, partial(_running, session), phone_camera, shared_routes=[LEARN]
     )
 
 
-async def _latest_lines(session: Session, request: Request) -> Response:
+async def _latest_lines(session: TableSession, request: Request) -> Response:
     sheet = _shown_sheet(session)
     return JSONResponse(list(islice(history(sheet), min(request.path_params["count"], sheet.length))))
 
 
-async def _one_line(session: Session, request: Request) -> Response:
+async def _one_line(session: TableSession, request: Request) -> Response:
     sheet = _shown_sheet(session)
     return JSONResponse(history_line(sheet, sheet.line(request.path_params["line"])))
 
 
-def _shown_sheet(session: Session) -> Scoresheet:
+def _shown_sheet(session: TableSession) -> Scoresheet:
     return session.shown.sheet if session.shown else session.sheet
 
 
@@ -59,9 +59,9 @@ async def _evidence(request: Request) -> Response:
 
 
 @asynccontextmanager
-async def _running(session: Session) -> AsyncIterator[None]:
+async def _running(session: TableSession) -> AsyncIterator[None]:
     async with session.archive.running():
-        with session.eyes.watching():
+        with session.referee_thread.watching():
             ticking = asyncio.create_task(_tick(session))
             try:
                 yield
@@ -70,7 +70,7 @@ async def _running(session: Session) -> AsyncIterator[None]:
     session.close()
 
 
-async def _tick(session: Session) -> None:
+async def _tick(session: TableSession) -> None:
     shown = None
     while True:
         await asyncio.sleep(_TICK_SECONDS)
@@ -83,9 +83,9 @@ async def _tick(session: Session) -> None:
             session.sheet.revision,
             trouble(session),
             session.advice,
-            session.ears.open,
+            session.hearing.open,
             session.clearing,
-            session.eyes.feed.kind,
+            session.referee_thread.feed.kind,
         )
         if state != shown:
             shown = state

@@ -8,18 +8,14 @@ from functools import partial
 
 from pydantic import Field
 
-from gawp._arrays import Image
-from gawp._errors import GawpError
-from gawp.capture._photos import Photo, photo_from_array
-from gawp.evaluation._labelling import guesses_in, sample_of
-from gawp.evaluation._sidecars import MOST_LABELS, SIZE_LIMIT, Label
-from gawp.reading._calibration import Calibration, calibrate, learn_deck
-from gawp.reading._photos import guess_cards
-from gawp.replay._recorder import as_jpeg
-from gawp.store._profiles import save_profile
-from gawp.web._room import Client, Message, parse_json
-from gawp.web._wording import error_for_page
-from gawp.web.table._session import Session
+from gawp.capture import Photo, photo_from_array
+from gawp.common import GawpError, Image
+from gawp.evaluation import MOST_LABELS, SIZE_LIMIT, Label, guesses_in, sample_of
+from gawp.reading import Calibration, calibrate, guess_cards, learn_deck
+from gawp.replay import as_jpeg
+from gawp.store import save_profile
+from gawp.web import Client, Message, error_for_page, parse_json
+from gawp.web.table._session import TableSession
 
 PROFILE_NAME = "table"
 _CALIBRATION_FRAMES = 3
@@ -32,7 +28,7 @@ class Answers(Message):
 
 
 class Teaching:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: TableSession) -> None:
         self._session = session
         self._spreads: dict[str, Photo] = {}  # the one that is being corrected, by its key
         room = session.room
@@ -43,10 +39,10 @@ class Teaching:
         room.on("forget_calibration", Message, lambda *_: session.use_profile(None))
 
     def _picture(self) -> Image:
-        eyes = self._session.eyes
-        if eyes.image is None or eyes.feed.silent:
+        referee_thread = self._session.referee_thread
+        if referee_thread.image is None or referee_thread.feed.silent:
             raise GawpError("There is no picture to learn from.")
-        return eyes.image
+        return referee_thread.image
 
     async def _look_at_spread(self, *_: object) -> object:
         photo, key = photo_from_array(self._picture()), secrets.token_hex(8)

@@ -1,8 +1,8 @@
 """What keeps the referee from seeing the table, and what it has asked people to change."""
 
-from gawp.reading._table import LIGHT_FAULTS
-from gawp.referee._events import Notice
-from gawp.web.table._eyes import Eyes
+from gawp.reading import LIGHT_FAULTS
+from gawp.referee import NoticeEvent
+from gawp.web.table._referee_thread import RefereeThread
 
 _CAMERA_ADVICE = ("shaky", "framing", "cropped", "blurred")
 _ADVICE = (*_CAMERA_ADVICE, "threes")
@@ -19,9 +19,9 @@ class Notices:
     """The referee's words on its own sight, for as long as they hold."""
 
     def __init__(self) -> None:
-        self._standing: dict[str, Notice] = {}
+        self._standing: dict[str, NoticeEvent] = {}
 
-    def note(self, notice: Notice) -> None:
+    def note(self, notice: NoticeEvent) -> None:
         """Any later word ends a blind spell."""
         self._standing = {code: old for code, old in self._standing.items() if code in _ADVICE}
         self._standing[notice.code] = notice
@@ -31,10 +31,10 @@ class Notices:
         said = (notice for code, notice in self._standing.items() if code in codes)
         return [notice.message for notice in said if now - notice.t < _ADVICE_SECONDS]
 
-    def blindness(self, eyes: Eyes) -> str | None:
+    def blindness(self, referee_thread: RefereeThread) -> str | None:
         """Why the table cannot be seen, and the cure."""
-        feed, view = eyes.feed, eyes.view
-        if fault := feed.fault or eyes.fault:
+        feed, view = referee_thread.feed, referee_thread.view
+        if fault := feed.fault or referee_thread.fault:
             return fault
         if feed.silent:
             return _NO_PICTURE[feed.kind]

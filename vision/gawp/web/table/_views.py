@@ -4,21 +4,17 @@ from dataclasses import asdict
 from functools import cache, lru_cache
 from typing import Any
 
-from gawp._errors import GawpError
-from gawp._invocation import program
-from gawp.play._scoresheet import Scoresheet
-from gawp.reading._table import LIGHT_FAULTS, UNKNOWN_DECK
-from gawp.referee._view import View
-from gawp.replay._saved import SavedGame
-from gawp.rules._calls import Instruction, count_cards
-from gawp.rules._settings import GAMES, describe
-from gawp.rules._view import view
-from gawp.store._standings import is_unnamed, local_time
-from gawp.web._room import Client
-from gawp.web._wording import warning_for_page
+from gawp.common import GawpError, program
+from gawp.play import Scoresheet
+from gawp.reading import LIGHT_FAULTS, UNKNOWN_DECK
+from gawp.referee import View
+from gawp.replay import SavedGame
+from gawp.rules import GAMES, Instruction, count_cards, describe, view
+from gawp.store import is_unnamed, local_time
+from gawp.web import Client, warning_for_page
 from gawp.web.table._disputes import check
 from gawp.web.table._history import history
-from gawp.web.table._session import Session
+from gawp.web.table._session import TableSession
 
 _CATALOGUE = [
     {"name": name, "title": game.title, "blurb": game.blurb, "alone": game.alone, "size": game.match_size}
@@ -28,7 +24,7 @@ _CLEAR_FIRST = Instruction("gather", "First pick up all the cards.")
 _house_rules = cache(describe)
 
 
-def page_view(session: Session, client: Client, demo: bool = False) -> dict[str, Any]:
+def page_view(session: TableSession, client: Client, demo: bool = False) -> dict[str, Any]:
     shown = session.shown if client.is_host else session.scorer
     game = shown and _game(shown.sheet, shown.sheet.revision, client.is_host and session.looking_back)
     phones, names = session.room.phones(), players_at_table(session)
@@ -56,15 +52,15 @@ def page_view(session: Session, client: Client, demo: bool = False) -> dict[str,
         "game": game,
         "held_up": _held_up(session),
         "phones": phones,
-        "microphone": session.ears.open,
-        "voices": session.ears.enrolled,
+        "microphone": session.hearing.open,
+        "voices": session.hearing.enrolled,
         "trouble": None if session.looking_back else trouble(session),
         "notices": [] if session.looking_back else session.advice,
         "can_keep_corrections": session.has_passing_lessons,
     }
 
 
-def players_at_table(session: Session) -> list[str]:
+def players_at_table(session: TableSession) -> list[str]:
     game = session.game
     return (
         [game.settings.players[player] for player in sorted(game.settings.present)]
@@ -73,11 +69,11 @@ def players_at_table(session: Session) -> list[str]:
     )
 
 
-def match_size(session: Session) -> int | None:
+def match_size(session: TableSession) -> int | None:
     return session.game.settings.rules.match_size if session.game else None
 
 
-def trouble(session: Session) -> str | None:
+def trouble(session: TableSession) -> str | None:
     """What keeps the referee from working, and its cure."""
     return (session.scorer.save_fault if session.scorer else None) or session.blindness
 
@@ -90,9 +86,9 @@ def _for_phone(game: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _held_up(session: Session) -> dict[str, Any] | None:
-    table = session.eyes.report.held_up
-    if table is None or session.eyes.feed.silent or session.looking_back:
+def _held_up(session: TableSession) -> dict[str, Any] | None:
+    table = session.referee_thread.report.held_up
+    if table is None or session.referee_thread.feed.silent or session.looking_back:
         return None
     faces = [seen.colours for seen in table.cards if seen.colours]
     if len(faces) == len(table.cards):
@@ -102,7 +98,7 @@ def _held_up(session: Session) -> dict[str, Any] | None:
     return {"valid": None, "text": "I can’t read them all", "cards": cards, "reasons": [], "cures": cures}
 
 
-def _setup(session: Session) -> dict[str, Any]:
+def _setup(session: TableSession) -> dict[str, Any]:
     setup, last = session.setup, session.sheet.game
     lacking = None
     try:
@@ -119,9 +115,9 @@ def _setup(session: Session) -> dict[str, Any]:
     }
 
 
-def _picture(session: Session) -> dict[str, Any]:
-    feed = session.eyes.feed
-    seen = View() if feed.silent else session.eyes.view
+def _picture(session: TableSession) -> dict[str, Any]:
+    feed = session.referee_thread.feed
+    seen = View() if feed.silent else session.referee_thread.view
     cards = [
         {
             "key": card.key,
@@ -136,7 +132,7 @@ def _picture(session: Session) -> dict[str, Any]:
     return {
         "kind": feed.kind,
         "label": feed.label,
-        "ended": session.eyes.report.ended,
+        "ended": session.referee_thread.report.ended,
         "width": seen.width,
         "height": seen.height,
         "cards": cards,

@@ -1,0 +1,36 @@
+"""`gawp check`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gawp.cli import JsonFlag, ProfileOption
+from gawp.cli.photos._dispute import settle
+from gawp.common import command_line
+
+
+def check_command(
+    words: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="CARD | PHOTO ID",
+            help="Two or three cards such as RYB or red-yellow-blue, outer to inner. Or a photo, with the "
+            f"cards' numbers from {command_line('scan')} unless it shows only the disputed cards. "
+            "A typed card may stand for a number.",
+        ),
+    ],
+    as_json: JsonFlag = False,
+    profile: ProfileOption = None,
+    annotate: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR", help="Save the photo with the disputed cards drawn on: here, or as FILE.jpg."
+        ),
+    ] = None,
+) -> None:
+    """Say whether cards are a pair or a three, and why.
+
+    Exit status 0: a match. 1: no match. 2: bad input. 3: the cards cannot be read.
+    """
+    raise typer.Exit(settle(words, as_json, profile, annotate))

@@ -1,0 +1,34 @@
+"""`gawp doctor`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gawp.cli import ProfileOption, counted, one_line
+
+
+def doctor_command(
+    source: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[PHOTO_OR_SOURCE]",
+            help="A photo, camera number, stream URL or video. Default: the first camera.",
+        ),
+    ] = None,
+    profile: ProfileOption = None,
+    annotate: Annotated[
+        Path | None, typer.Option(metavar="FILE.jpg", help="Save what the camera saw, with the cards marked.")
+    ] = None,
+    sound: Annotated[bool, typer.Option(help="Try the microphone too.")] = True,
+) -> None:
+    """Check the camera, the light and the microphone, and say what to change."""
+    from gawp.cli.setup._checkup import check_up
+    from gawp.store import load_profile
+
+    marks = {"good": typer.style("ok ", fg="green"), "fix": typer.style("FIX", fg="red"), "note": "   "}
+    faults = 0
+    for finding in check_up(source, load_profile(profile), annotate, sound):
+        faults += finding.state == "fix"
+        typer.echo(f"{marks[finding.state]} {finding.topic:<11}{one_line(finding.text)}")
+    print(f"\n{counted(faults, 'thing')} to fix. Then run this again." if faults else "\nReady to play.")

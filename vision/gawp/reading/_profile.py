@@ -1,0 +1,52 @@
+"""What the cards of one deck have in common."""
+
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, TypeAlias
+
+import numpy as np
+
+from gawp.common import Array
+from gawp.reading._design import PLAIN_SIZES, Design
+from gawp.reading._inks import ink_distances, recolouring
+
+if TYPE_CHECKING:
+    from gawp.reading._lessons import Lesson
+    from gawp.reading._plane import Plane
+
+Colour: TypeAlias = tuple[float, float, float]  # red, green, blue from 0 to 255, as the camera gave them
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    """A deck under one light, learnt from a picture or loaded from a profile. None means not known."""
+
+    inks: tuple[Colour | None, ...] = (None, None, None)  # red, yellow, blue
+    middle: float | None = None  # size of the middle rectangle over the outer: the root of their areas' ratio
+    inner: float | None = None  # the same for the inner rectangle
+    aspect: float | None = None  # the card's long side over its short side, on the table
+    recolour: bool = False  # the inks are so unusual that pictures are recoloured before they are read
+    design: Design | None = None  # for a deck that the inspector cannot read by itself
+    spare_design: Design | None = None  # for one that it can, to settle a doubt
+    lessons: "tuple[Lesson, ...]" = ()  # cards that people have corrected
+    plane: "Plane | None" = field(default=None, compare=False)  # of the table in the picture that was read
+
+    def ink_array(self) -> Array:
+        """ink × RGB, with NaN for an ink that is not known."""
+        return np.array([ink or (np.nan,) * 3 for ink in self.inks], float)
+
+    def recolouring(self) -> Array | None:
+        return recolouring(self.ink_array()) if self.recolour else None
+
+    def distances(self, colours: Array) -> Array:
+        """From the hue of each colour to each ink's."""
+        inks, matrix = self.ink_array(), self.recolouring()
+        if matrix is not None:  # as the camera gave them, such inks are too close together to compare
+            colours, inks = (colours @ matrix.T).clip(0), (inks @ matrix.T).clip(0)
+        return ink_distances(colours, inks)
+
+    def by_design(self, design: Design) -> "Profile":
+        """Return the look with which to read by that design, which repaints every card to one pattern."""
+        return replace(self, middle=PLAIN_SIZES[0], inner=PLAIN_SIZES[1], design=design, spare_design=None)
+
+    def with_inks(self, inks: Array) -> "Profile":
+        return replace(self, inks=tuple(None if np.isnan(r) else (r, g, b) for r, g, b in inks.tolist()))
