@@ -20,29 +20,13 @@ BASELINE = ROOT / "fixtures" / "baseline.json"
 BENCH = Path(os.environ.get("GAWP_BENCH", ROOT.parent / "shared" / "bench"))
 
 MUST_NOT_FALL = (
-    "right",
-    "perfect",
-    "prompt",
-    "seat_right",
-    "stalls_called",
-    "final_table_right",
-    "player_right",
-    "asked",
-    "exact",
-    "ended",
-)
+    "right", "perfect", "prompt", "seat_right", "stalls_called", "final_table_right", "player_right", "asked",
+    "exact", "ended", "turns_right", "clean",
+)  # fmt: skip
 MUST_NOT_RISE = (
-    "wrong",
-    "ghost",
-    "phantom",
-    "silent",
-    "needless_warning",
-    "bad_matches",
-    "false_calls",
-    "misjudged",
-    "missed",
-    "interruptions",
-)
+    "wrong", "ghost", "phantom", "silent", "needless_warning", "bad_matches", "false_calls", "misjudged",
+    "missed", "interruptions", "unsure", "questions", "off_unasked", "awarded", "wrong_player", "misnamed",
+)  # fmt: skip
 # Processors round differently, which can tip one borderline case among the bench's thousands.
 BENCH_SLACK = 1
 TIDY = ("games", "filmed", "cameras")  # sets in which no take may ever be misjudged
@@ -79,7 +63,8 @@ def score_bench(everything: bool) -> dict[str, Figures]:
         return {}
     photos = [*sorted((BENCH / "rendered").iterdir()), BENCH / "refaced", BENCH / "negatives"]
     photos += sorted((BENCH / "awkward").iterdir())
-    sets = {"photos": photos, "games": [BENCH / name for name in TIDY], "shouts": [BENCH / "shouts"]}
+    voices = [BENCH / "shouts", *sorted((BENCH / "speakers").glob("*"))]
+    sets = {"photos": photos, "games": [BENCH / name for name in TIDY], "shouts": voices}
     scores = {"bench/decks": evaluate(BENCH / "decks", videos=False)}
     if everything:
         sets["games"] += [BENCH / name for name in ("lively", "handled", "conditions")]
@@ -103,6 +88,18 @@ def falls(now: Figures, baseline: Figures, slack: int) -> list[str]:
     ]
 
 
+def faults_in(scores: dict[str, Figures], baseline: dict[str, Figures]) -> list[str]:
+    """Return a line for each way in which these sets are worse than their baselines."""
+    faults = [f"bench/{name}: misjudged" for name in TIDY if scores.get(f"bench/{name}", {}).get("misjudged")]
+    for folder, figures in scores.items():
+        if folder not in baseline:
+            faults.append(f"{folder}: it has no baseline: run this with --update")
+            continue
+        slack = BENCH_SLACK if folder.startswith("bench/") else 0
+        faults += [f"{folder}: {fall}" for fall in falls(figures, baseline[folder], slack)]
+    return faults
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--update", action="store_true", help="take today's figures as the baseline")
@@ -119,19 +116,7 @@ def main() -> None:
         )
         BASELINE.write_text("{\n" + ",\n".join(lines) + "\n}\n")
         return
-    faults = [
-        f"{folder}: {fall}"
-        for folder, figures in scores.items()
-        for fall in (
-            falls(figures, baseline[folder], BENCH_SLACK if folder.startswith("bench/") else 0)
-            if folder in baseline
-            else ["it has no baseline: run this with --update"]
-        )
-    ]
-    faults += [
-        f"bench/{name}: misjudged" for name in TIDY if scores.get(f"bench/{name}", {}).get("misjudged")
-    ]
-    if faults:
+    if faults := faults_in(scores, baseline):
         sys.exit("\n".join(["Accuracy has fallen:", *faults]))
 
 

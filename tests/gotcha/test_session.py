@@ -312,6 +312,6 @@ def test_only_its_own_command_imports_gotcha():
     importers = [
         path.relative_to(package).as_posix()
         for path in package.rglob("*.py")
-        if path.parent.name != "gotcha" and re.search(r"(from|import) .*gotcha", path.read_text("utf-8"))
+        if path.parent.name != "gotcha" and re.search(r"(from|import) gawp\.gotcha", path.read_text("utf-8"))
     ]
-    assert importers == ["cli/_gotcha.py"]
+    assert importers == ["cli/playing/_gotcha.py"]

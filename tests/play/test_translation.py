@@ -30,7 +30,7 @@ class Translator:
     def __init__(self, settings, seats):
         self._scorer = Scorer.begin(settings, seats)
 
-    def moves(self, event):
+    def moves_of(self, event):
         known = self._scorer.sheet.length
         self._scorer.see([event])
         return [line.move for line in self._scorer.sheet.lines() if line.number >= known]
@@ -38,7 +38,7 @@ class Translator:
 
 def translator(seats, players=None, **settings):
     made = Translator(Settings(players=NAMES[: players or len(seats)], **settings), seats)
-    made.moves(TopsSettled(0, table()) if "game" in settings else TableEvent(0, table()))
+    made.moves_of(TopsSettled(0, table()) if "game" in settings else TableEvent(0, table()))
     return made
 
 
@@ -103,18 +103,22 @@ def test_a_take_in_doubt_names_the_players_between_whom_it_lies(fields, player, 
 
 def test_doubt_and_sound_are_carried_over():
     seated = translator([BOTTOM, TOP])
-    (take,) = seated.moves(TakeEvent(2, (PAIR[0], None), None, "", reached=1))
+    (take,) = seated.moves_of(TakeEvent(2, (PAIR[0], None), None, "", reached=1))
     assert (take.cards, take.sure, take.reached) == (("RYY", None), False, 1)
-    assert [seated.moves(ShoutEvent(1, name))[0].player for name in ("Bob", "Zed", None)] == [1, None, None]
-    assert seated.moves(ShoutEvent(1, "Bob"))[0].by_voice
-    assert seated.moves(NoMatchEvent(3))[0].kind == "no_match"
-    assert seated.moves(MissedEvent(3, (1, 2))) + seated.moves(NoticeEvent(3, "swept", "")) == []
+    assert [seated.moves_of(ShoutEvent(1, name))[0].player for name in ("Bob", "Zed", None)] == [
+        1,
+        None,
+        None,
+    ]
+    assert seated.moves_of(ShoutEvent(1, "Bob"))[0].by_voice
+    assert seated.moves_of(NoMatchEvent(3))[0].kind == "no_match"
+    assert seated.moves_of(MissedEvent(3, (1, 2))) + seated.moves_of(NoticeEvent(3, "swept", "")) == []
 
 
 def test_a_pile_belongs_to_the_player_who_sits_behind_it():
     seated = translator([BOTTOM, LEFT, RIGHT], game="sudden_death")
     assert lay(seated, 7, 700, 500, 90) + lay(seated, 8, 500, 700) + lay(seated, 9, 300, 500) == [2, 0, 1]
-    assert seated.moves(TopsSettled(2, table((700, 500)), (7,)))[0].cards == ("", "", "RYY")
+    assert seated.moves_of(TopsSettled(2, table((700, 500)), (7,)))[0].cards == ("", "", "RYY")
     assert lay(seated, 11, 200, 400, 270) == [1]  # started again, somewhere else
 
 
@@ -122,11 +126,11 @@ def test_without_seats_piles_are_numbered_in_the_order_of_play():
     unseated = translator([], players=3, game="sudden_death", dealer=1)
     assert lay(unseated, 1, 700, 500) + lay(unseated, 2, 500, 700) + lay(unseated, 3, 300, 500) == [2, 0, 1]
     tops = TopsSettled(2, table((700, 500), (500, 700), (300, 500)), (1, 2, 3))
-    assert unseated.moves(tops)[0].cards == ("RYY",) * 3
+    assert unseated.moves_of(tops)[0].cards == ("RYY",) * 3
 
 
 def test_gathered_piles_are_numbered_afresh():
     alone = translator([BOTTOM], game="solitaire_2")
     assert [lay(alone, key, 200 * key, 500)[0] for key in range(1, 5)] == [0, 1, 2, 3]
-    assert alone.moves(NoticeEvent(2, "swept", ""))[0].kind == "gather"
+    assert alone.moves_of(NoticeEvent(2, "swept", ""))[0].kind == "gather"
     assert [lay(alone, key, 200 * (9 - key), 500)[0] for key in range(5, 9)] == [0, 1, 2, 3]

@@ -156,6 +156,7 @@ def test_an_awkward_scene_is_read(scene):
 def test_rereading_finds_no_card_on_a_hand_or_a_sleeve():
     for seed in range(4):
         table = read_table(render(SMALL, seed).image)
+        assert len(table.cards) == 15
         arms = render(replace(SMALL, faces=("",) * 15, arms=3), seed).image
         assert not any(reread(arms, [seen.corners for seen in table.cards], table._look))
 

@@ -1,12 +1,16 @@
 import hashlib
 import json
 from dataclasses import replace
+from functools import partial
+from itertools import product
 
 import numpy as np
 import pytest
 
 from gawp.common._networks import BUNDLED, WEIGHTS_VARIABLE, run_network, sigmoid
 from gawp.reading._patches import as_batch
+from synthetic.audio.sounds import recording, write_sound
+from synthetic.audio.speech import hasten
 from synthetic.photos.tables import Scene, render
 from training import examples
 from training.calibration import fit_logistic
@@ -32,17 +36,23 @@ def test_the_bundled_weights_are_those_that_their_record_describes():
 def test_a_run_that_is_interrupted_ends_as_one_that_is_not(tmp_path, monkeypatch):
     pytest.importorskip("torch")
     pytest.importorskip("onnx")
+    pytest.importorskip("parselmouth")
     from training import stages
     from training.__main__ import run
 
     bundled, one_round = hashes(BUNDLED), stages._round
     monkeypatch.setenv(WEIGHTS_VARIABLE, "")  # so that it is put back
+    for speaker, word, number in product(range(16), ("go", "stop"), range(2)):
+        sound = hasten(recording(f"{('ann', 'ben')[speaker % 2]}-{word}"), 1 + speaker / 50)
+        write_sound(tmp_path / "words" / word / f"{speaker}_nohash_{number}.wav", sound, "pcm_s16le")
+    run = partial(run, words=tmp_path / "words")
     run(tmp_path / "whole", QUICK)
     rounds = iter(range(QUICK.finder.rounds + 1))
     monkeypatch.setattr(stages, "_round", lambda *given: (next(rounds), one_round(*given))[1])
     with pytest.raises(StopIteration):  # in the inspector's second round
         run(tmp_path / "broken", QUICK)
-    rounds = iter(range(QUICK.inspector.rounds - 1 + QUICK.correction.rounds + QUICK.segmenter.rounds))
+    courses = QUICK.inspector, QUICK.correction, QUICK.segmenter, QUICK.embedder
+    rounds = iter(range(sum(course.rounds for course in courses) - 1))
     run(tmp_path / "broken", QUICK)
     made = tmp_path / "broken" / "weights"
     assert record_in(made)["sha256"] == hashes(made) == hashes(tmp_path / "whole" / "weights")

@@ -1,6 +1,6 @@
 """`python -m gawp`, for when the `gawp` command is not on the path."""
 
-from gawp.cli._app import main
+from gawp.cli import main
 
 if __name__ == "__main__":
     main()

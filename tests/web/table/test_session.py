@@ -207,3 +207,22 @@ def test_a_new_game_takes_a_fresh_deal_but_not_the_last_games_leftovers(evening,
     show_cards(evening, lying)
     evening.send("start")
     assert ("pick up" in evening.game["next"]["text"]) == waits
+
+
+def test_voices_are_learnt_from_sure_takes_and_kept_nowhere(evening):
+    def shout(name):
+        listen(evening, scene(3.2, [(2, f"voices/{name}")], talking=False))
+        return [call["player"] for call in evening.told[-1].get("calls", []) if call["kind"] == "shout"]
+
+    evening.start()
+    for number in (1, 2):
+        for name, side in (("Ann", "left"), ("Ben", "right")):
+            assert shout(f"{name}/gawp-{number}") == [None]
+            evening.take(side, *PAIR)
+            evening.lay(LAYOUT)
+    assert shout("Ben/gawp-3") == [1]
+    evening.take("right", *PAIR)
+    assert shout("Ann/gawp-3") == [0]
+    evening.take("left", *PAIR)
+    evening.restart()
+    assert shout("Ann/gawp-3") == [None]

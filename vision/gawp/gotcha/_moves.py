@@ -85,7 +85,7 @@ class Answer:
 
 @dataclass(frozen=True, slots=True)
 class Vote:
-    """On whether one of the accused broke the rule. Gawp 1.0 stored votes `about` None: on all at once."""
+    """On whether one of the accused broke the rule. In version 1 logs `about` is None: on all at once."""
 
     player: str
     broken: bool
