@@ -32,7 +32,10 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
-        """The rest is loaded when first asked for, so that the rules can be used without OpenCV."""
+        """Load a public name on first use.
+
+        The rest is loaded when first asked for, so that the rules can be used without OpenCV.
+        """
         if name == "__version__":
             return import_module("importlib.metadata").version("gawp")
         if name in __all__:

@@ -25,7 +25,7 @@ class Event:
     _line: dict[str, Any] = field(kw_only=True, repr=False, compare=False)
 
     def to_json(self) -> dict[str, Any]:
-        """The object that `gawp watch --json` prints."""
+        """Return the object that `gawp watch --json` prints."""
         return copy.deepcopy(self._line)
 
 

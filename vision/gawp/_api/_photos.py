@@ -31,7 +31,7 @@ def scan(photo: PhotoInput, *, profile: str | os.PathLike[str] | None = None) ->
 
 
 def annotate(image: PhotoInput, table: Table, *, threes: bool = False) -> "Image":
-    """A new BGR array: the picture, with the table's cards and its pairs or threes drawn on it.
+    """Return a new BGR array: the picture, with the table's cards and its pairs or threes drawn on it.
 
     An array keeps its size. Anything else that `scan` takes comes back at the size at which it is read.
     """

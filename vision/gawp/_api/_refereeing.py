@@ -59,7 +59,7 @@ class Referee:
         return [published(event) for event in events]
 
     def finish(self) -> list[Event]:
-        """The frames have ended: gives what was being held back."""
+        """Return what was being held back, now that the frames have ended."""
         return [published(event) for event in self._referee.finish()]
 
 
@@ -71,7 +71,7 @@ def watch(
     area: Sequence[float] | None = None,
     profile: str | os.PathLike[str] | None = None,
 ) -> Generator[Event, None, None]:
-    """The events of a video file, a camera number or a stream URL. The other arguments are `Referee`'s.
+    """Yield the events of a video file, a camera number or a stream URL. The other arguments are `Referee`'s.
 
     The source is opened at once, and let go when it ends or the generator is closed.
     """

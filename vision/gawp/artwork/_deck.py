@@ -24,7 +24,10 @@ _CROSS_ARM = 1.5  # mm where cards meet, for scissors and for when the margins a
 
 
 def deck_pdf(paper: str, copies: int, backs: bool, marks: bool, low_ink: bool = False) -> bytes:
-    """Every face `copies` times, help cards, and the rules. With `backs`, those follow each sheet."""
+    """Return a PDF of every face `copies` times, help cards, and the rules.
+
+    With `backs`, those follow each sheet.
+    """
     style = LOW_INK if low_ink else BOLD
     faces: list[Drawing] = [
         partial(draw_face, card=card, style=style, marks=marks) for card in _printing_order()
@@ -53,7 +56,10 @@ def deck_pdf(paper: str, copies: int, backs: bool, marks: bool, low_ink: bool = 
 
 
 def _printing_order() -> Iterator[Card]:
-    """Each row is a three, so any one sheet has every ink in every rectangle and will do to calibrate."""
+    """Yield the faces in the order in which they are printed.
+
+    Each row is a three, so any one sheet has every ink in every rectangle and will do to calibrate.
+    """
     for face in FACES[: len(FACES) // 3]:
         for _ in range(3):
             yield face
@@ -62,7 +68,10 @@ def _printing_order() -> Iterator[Card]:
 
 @contextmanager
 def _page(canvas: Canvas, paper: str) -> Iterator[None]:
-    """Millimetres from the middle of the page: a centred grid is what makes the two sides line up."""
+    """Draw one page within the block.
+
+    Millimetres from the middle of the page: a centred grid is what makes the two sides line up.
+    """
     width, height = _PAPERS[paper]
     canvas.transform(mm, 0, 0, mm, width / 2, height / 2)
     yield
@@ -91,7 +100,9 @@ def _draw_cut_marks(canvas: Canvas) -> None:
 
 
 def _draw_captions(canvas: Canvas, captions: Sequence[str]) -> None:
-    """Up the left margin, the only one that is wide enough on both papers: one beside each row."""
+    """Write the captions up the left margin, the only one that is wide enough on both papers: one beside each
+    row.
+    """
     canvas.rotate(90)
     canvas.setFillGray(0.35)
     canvas.setFont("Helvetica", 2.6)

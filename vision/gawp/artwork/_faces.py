@@ -42,7 +42,10 @@ def _colour(rgb: Rgb) -> Color:
 
 
 def draw_face(canvas: Canvas, card: Card, style: Style, marks: bool) -> None:
-    """With `marks`, each rectangle bears its ink's letter, so the card reads downwards as it is typed."""
+    """Draw one card.
+
+    With `marks`, each rectangle bears its ink's letter, so the card reads downwards as it is typed.
+    """
     _set_pen(canvas, style.keyline_width, style.keyline)
     outer, middle, inner = (height / 2 for _, height in style.rectangles)
     mark_heights = ((outer + middle) / 2, (middle + inner) / 2, 0)
@@ -83,7 +86,7 @@ def draw_help(canvas: Canvas, style: Style) -> None:
 
 
 def draw_circle(canvas: Canvas, style: Style) -> None:
-    """The three inks, each with an arrow to the one that it beats."""
+    """Draw the three inks, each with an arrow to the one that it beats."""
     radius = 16
     for step, ink in enumerate(INKS):
         angle = 90 - 120 * step
@@ -95,7 +98,7 @@ def draw_circle(canvas: Canvas, style: Style) -> None:
 
 
 def _draw_arrow(canvas: Canvas, radius: float, start: float, sweep: float) -> None:
-    """Clockwise round the origin; angles in degrees."""
+    """Draw an arrow clockwise round the origin; angles in degrees."""
     canvas.saveState()
     canvas.rotate(start - sweep)
     _set_pen(canvas, 1, CHARCOAL)
@@ -123,7 +126,7 @@ def write(
     rgb: Rgb = CHARCOAL,
     font: str = "Helvetica-Bold",
 ) -> None:
-    """Text with its middle at (x, y)."""
+    """Write text with its middle at (x, y)."""
     canvas.setFillColor(_colour(rgb))
     canvas.setFont(font, size)
     canvas.drawCentredString(x, y - size * _CAPITAL_HEIGHT / 2, text)

@@ -49,12 +49,12 @@ def silence_opencv() -> None:
 
 
 def list_cameras() -> list[CameraDevice]:
-    """The cameras that the system names, found without switching any on."""
+    """Return the cameras that the system names, found without switching any on."""
     return _listed() or []
 
 
 def camera_advice(number: int) -> str:
-    """Why a camera gave no picture, as far as this system lets on, and the cure."""
+    """Return why a camera gave no picture, as far as this system lets on, and the cure."""
     system, cameras = platform.system(), _listed()
     if_absent = _IF_ABSENT.get(system, "try another socket")
     if cameras is None:
@@ -82,7 +82,7 @@ def camera_advice(number: int) -> str:
 
 
 def _listed() -> list[CameraDevice] | None:
-    """None where cameras cannot be listed, as on Windows for ARM."""
+    """Return the cameras, or none where cameras cannot be listed, as on Windows for ARM."""
     silence_opencv()
     try:
         from cv2_enumerate_cameras import enumerate_cameras  # slow to import on macOS

@@ -20,7 +20,10 @@ def open_container(
     timeouts: tuple[float, float] | None = None,
     kind: str | None = None,
 ) -> InputContainer:
-    """`timeouts` are seconds to open and to read. `kind` names a format that FFmpeg cannot guess."""
+    """Open a file or a stream.
+
+    `timeouts` are seconds to open and to read. `kind` names a format that FFmpeg cannot guess.
+    """
     # Without "file:", FFmpeg takes "game:1.mp4" for a protocol.
     url = f"file:{location.absolute()}" if isinstance(location, Path) else location
     container: InputContainer = av.open(

@@ -74,7 +74,7 @@ class Decoder:
             self._container.seek(int((self._origin + t) / self._tick), stream=self._stream)
 
     def pictures(self) -> Iterator[Picture]:
-        """From where the container stands, in order, passing over what is damaged."""
+        """Yield the pictures from where the container stands, in order, passing over what is damaged."""
         failures = 0
         for packet in self._packets():
             pictures = self._pictures_in(packet)

@@ -33,12 +33,12 @@ _OTHER_FILES = {
 
 
 def photo_format(head: bytes) -> str | None:
-    """The format, as Pillow names it, of a file that starts with these bytes."""
+    """Return the format, as Pillow names it, of a file that starts with these bytes."""
     return _first_match(_FORMATS, head)
 
 
 def is_photo(path: Path) -> bool:
-    """Whether a file starts as a photo does, as against a video, say."""
+    """Return whether a file starts as a photo does, as against a video, say."""
     if not path.is_file() or path.suffix.lower() in _JPEG_VIDEO_SUFFIXES:
         return False
     with path.open("rb") as file:
@@ -46,7 +46,7 @@ def is_photo(path: Path) -> bool:
 
 
 def cause_of_refusal(head: bytes) -> str:
-    """Why a file that starts with these bytes is no photo."""
+    """Return why a file that starts with these bytes is no photo."""
     if not head:
         return "the file is empty"
     return "not an image: " + (
@@ -59,7 +59,7 @@ def _first_match(patterns: dict[str, bytes], head: bytes) -> str | None:
 
 
 def photos_in(folder: Path, skip: Sequence[Path] = ()) -> list[Path]:
-    """The photos in a folder and below it, with 2 before 10.
+    """Return the photos in a folder and below it, with 2 before 10.
 
     Left out are hidden files, such as macOS's `._*`, and the subfolders whose resolved paths are in `skip`.
     """

@@ -49,7 +49,10 @@ class Source(ABC):
 
     @abstractmethod
     def frames(self, wanted: Wanted | None = None) -> Iterator[Frame]:
-        """The frames in order. One whose time `wanted` declines may be passed over, which is cheaper."""
+        """Yield the frames in order.
+
+        One whose time `wanted` declines may be passed over, which is cheaper.
+        """
 
     @abstractmethod
     def close(self) -> None:
@@ -66,6 +69,6 @@ class Source(ABC):
 
 
 def describe(name: str, size: tuple[int, int], codec: str, fps: float) -> str:
-    """What a source really gives, which may be less than it was asked for."""
+    """Return what a source really gives, which may be less than it was asked for."""
     facts = ("{} × {}".format(*size) if all(size) else "", codec, f"{fps:.3g} fps" if fps else "")
     return f"{name}: {', '.join(filter(None, facts))}"

@@ -31,7 +31,7 @@ class PictureHealth:
         self._changed_at = self._lit_at = 0.0
 
     def silent(self) -> list[SourceAlert]:
-        """No frame has come for `LOST_AFTER`."""
+        """Return the alerts that are due when no frame has come for `LOST_AFTER`."""
         return self._enter("lost")
 
     def see(self, frame: Frame) -> list[SourceAlert]:

@@ -24,7 +24,7 @@ class Connection(Protocol):
     fps: float
 
     def pictures(self) -> Iterator[Picture]:
-        """Each as it arrives, until the connection fails."""
+        """Yield each picture as it arrives, until the connection fails."""
 
     def close(self) -> None: ...
 
@@ -94,7 +94,7 @@ class LiveSource(Source):
             self._follow(self._reconnect)
 
     def _follow(self, connect: Callable[[], Connection]) -> None:
-        """Until the connection fails. The consumer learns of that from the silence."""
+        """Read pictures until the connection fails. The consumer learns of that from the silence."""
         with suppress(GawpError, MemoryError), closing(connect()) as connection:
             failures = 0
             for picture in connection.pictures():
@@ -103,7 +103,7 @@ class LiveSource(Source):
                     return
 
     def _offer(self, picture: Picture) -> bool:
-        """False if the picture is damaged."""
+        """Pass a picture on to the consumer. Return False if it is damaged."""
         t = self._now()
         with self._arrival:
             if self._waiting_for is not None and not self._waiting_for(t):

@@ -11,7 +11,10 @@ _POLL_EVERY = 0.2  # seconds
 
 
 def load_ffmpeg_quietly() -> None:
-    """OpenCV and PyAV each bring an FFmpeg, and the loader warns of two classes that Gawp never uses."""
+    """Import OpenCV and PyAV with the loader's warnings hidden.
+
+    OpenCV and PyAV each bring an FFmpeg, and the loader warns of two classes that Gawp never uses.
+    """
     terminal = os.dup(2)
     try:
         with open(os.devnull, "wb") as nowhere:  # noqa: PTH123
@@ -24,7 +27,10 @@ def load_ffmpeg_quietly() -> None:
 
 
 def wait_for_camera_prompt() -> bool:
-    """OpenCV asks for the camera and fails at once. This waits for the answer, and says if it was yes."""
+    """Wait for the answer to the system's prompt, and return whether it was yes.
+
+    OpenCV asks for the camera and fails at once.
+    """
     try:
         foundation = import_module("AVFoundation")  # which cv2-enumerate-cameras brings
     except ImportError:

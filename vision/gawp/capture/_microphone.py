@@ -56,7 +56,7 @@ class Microphone:
             self._stream.close()
 
     def read(self) -> Sound:
-        """What has been recorded since the last call, perhaps nothing."""
+        """Return what has been recorded since the last call, perhaps nothing."""
         blocks = [self._blocks.popleft() for _ in range(len(self._blocks))]
         if not blocks and time.monotonic() - self._delivered_at > _DEAD_AFTER:
             raise GawpError(f"the microphone has stopped. {microphone_advice()}")

@@ -90,7 +90,7 @@ def load_photo(source: str | os.PathLike[str] | bytes, name: str = "the photo") 
 
 
 def photo_from_array(image: Image) -> Photo:
-    """A caller's own BGR or BGRA picture, checked and reduced."""
+    """Return a caller's own BGR or BGRA picture, checked and reduced."""
     try:
         if image.dtype != np.uint8 or image.ndim != 3 or image.shape[2] not in (3, 4) or not image.size:
             raise _RefusedError(
@@ -104,7 +104,7 @@ def photo_from_array(image: Image) -> Photo:
 
 
 def photo_from_pillow(picture: PIL.Image.Image) -> Photo:
-    """A caller's own picture in any mode, set upright as its EXIF asks."""
+    """Return a caller's own picture in any mode, set upright as its EXIF asks."""
     try:
         _check_size(*picture.size)
         if not all(picture.size):
@@ -209,7 +209,10 @@ def _decode_common(file: BinaryIO, kind: str) -> Photo:
 
 
 def _decode_jpeg(file: BinaryIO, header: PIL.Image.Image) -> Image:
-    """A JPEG decodes at 1/2, 1/4 or 1/8 size for a fraction of the time and memory."""
+    """Decode a JPEG, reduced if it is large.
+
+    A JPEG decodes at 1/2, 1/4 or 1/8 size for a fraction of the time and memory.
+    """
     pixels_start = file.tell()
     file.seek(0)
     data = file.read()
@@ -237,7 +240,10 @@ def _decode_jpeg(file: BinaryIO, header: PIL.Image.Image) -> Image:
 
 
 def _decode_sound_jpeg(data: bytes, size: tuple[int, int], scale: int) -> Image | None:
-    """None if it has a harmless quirk. Lost data, which Pillow passes over, turns the colours wrong."""
+    """Decode a JPEG strictly, or return None if it has a harmless quirk.
+
+    Lost data, which Pillow passes over, turns the colours wrong.
+    """
     try:
         import simplejpeg
 
@@ -250,7 +256,7 @@ def _decode_sound_jpeg(data: bytes, size: tuple[int, int], scale: int) -> Image 
 
 
 def _decode_webp(data: bytes) -> Image:
-    """Pillow would hold four copies."""
+    """Decode a WebP with OpenCV. Pillow would hold four copies."""
     image = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION)
     if image is None:
         raise EOFError
@@ -258,7 +264,7 @@ def _decode_webp(data: bytes) -> Image:
 
 
 def _reduction(width: int, height: int) -> int:
-    """The largest whole factor by which a picture can shrink and still be enough."""
+    """Return the largest whole factor by which a picture can shrink and still be enough."""
     return max(1, min(math.isqrt(width * height // _ENOUGH_PIXELS), width, height))
 
 
@@ -270,7 +276,7 @@ def _reduce(image: Image) -> Image:
 
 
 def _flatten(picture: PIL.Image.Image) -> Image:
-    """Any of Pillow's modes as reduced BGR."""
+    """Return any of Pillow's modes as reduced BGR."""
     picture.load()
     width, height = picture.size
     factor = _reduction(width, height)

@@ -78,7 +78,10 @@ class RecordedVideo(Source):
 
 
 def _wound_to(start: float, decoder: Decoder, reopen: Callable[[], Decoder]) -> Decoder:
-    """A format with no index may overshoot or lose the time, and is then read from its beginning."""
+    """Return a decoder that stands at or before the start.
+
+    A format with no index may overshoot or lose the time, and is then read from its beginning.
+    """
     decoder.seek(start)
     first = next(decoder.pictures(), None)
     if first is not None and first.stamp is not None and first.stamp <= start + _ROUNDING:

@@ -27,7 +27,10 @@ class Sound:
 
 
 def read_sound(path: Path) -> Iterator[Sound]:
-    """Unbroken sound from time 0, which in a video is its first picture. Damaged stretches are silent."""
+    """Yield unbroken sound from time 0, which in a video is its first picture.
+
+    Damaged stretches are silent.
+    """
     try:
         with open_container(path) as container:
             if not container.streams.audio:
@@ -40,7 +43,7 @@ def read_sound(path: Path) -> Iterator[Sound]:
 
 
 def read_whole_sound(path: Path, limit: float) -> Sound:
-    """A short recording in one piece. It is refused as soon as it passes `limit` seconds."""
+    """Return a short recording in one piece. It is refused as soon as it passes `limit` seconds."""
     pieces, seconds = [], 0.0
     for sound in read_sound(path):
         pieces.append(sound.samples)

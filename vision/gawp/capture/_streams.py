@@ -33,7 +33,10 @@ def connect_stream(url: str) -> Decoder:
 
 
 def _connect_to_jpegs(name: str, url: str) -> Decoder:
-    """Some cameras wrap their JPEGs wrongly. Looking for the JPEGs themselves costs a frame's delay."""
+    """Open a stream as bare JPEGs.
+
+    Some cameras wrap their JPEGs wrongly. Looking for the JPEGs themselves costs a frame's delay.
+    """
     decoder = Decoder(name, open_container(url, _OPTIONS, _TIMEOUTS, "mjpeg"))
     if not all(decoder.size):
         decoder.close()

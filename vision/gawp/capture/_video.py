@@ -43,12 +43,12 @@ def open_source(
 
 
 def refuse_photo(source: str) -> None:
-    """For commands that need movement: `open_source` takes a photo for a video of one frame."""
+    """Raise a GawpError if the source is a photo. `open_source` would take it for a video of one frame."""
     path = Path(source).expanduser()
     if is_file(source) and is_photo(path):
         raise NotAVideoError(f"{path}: this is a photo, not a video. {command_line('scan')} reads photos")
 
 
 def is_file(source: str) -> bool:
-    """Whether SOURCE is meant as a path, rather than a camera or a URL."""
+    """Return whether SOURCE is meant as a path, rather than a camera or a URL."""
     return not (_CAMERA.fullmatch(source) or _URL.match(source))

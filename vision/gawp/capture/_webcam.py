@@ -47,7 +47,7 @@ class Webcam:
         self.description = describe(name, self._size(), self._codec(), self.fps)
 
     def wakes(self) -> bool:
-        """Whether a picture comes. A camera that is busy may open, and then give nothing."""
+        """Return whether a picture comes. A camera that is busy may open, and then give nothing."""
         deadline = time.monotonic() + _WAKE_WITHIN
         while (picture := self._wait()) is None or picture.image() is None:
             if time.monotonic() > deadline:
@@ -89,7 +89,9 @@ class Webcam:
         return cv2.cvtColor(data, cv2.COLOR_GRAY2BGR) if data.ndim == 2 else data
 
     def _codec(self) -> str:
-        """The four-letter code of the picture format, or nothing if the backend has no readable one."""
+        """Return the four-letter code of the picture format, or nothing if the
+        backend has no readable one.
+        """
         code = (int(self._capture.get(cv2.CAP_PROP_FOURCC)) & 0xFFFFFFFF).to_bytes(4, "little").strip(b"\0 ")
         return code.decode().upper() if code.isalnum() else ""
 
@@ -99,7 +101,7 @@ class Webcam:
 
 
 def connect_camera(number: int) -> Webcam:
-    """A camera that has given a picture, or a `GawpError` that says what to do."""
+    """Return a camera that has given a picture, or raise a `GawpError` that says what to do."""
     silence_opencv()
     os.environ.setdefault("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", _V4L2_WAIT)
     backend = camera_backend()

@@ -127,7 +127,10 @@ def _configure(codec: av.VideoCodecContext, width: int, height: int, quality: in
 
 @cache
 def _working_encoder(names: tuple[str, ...]) -> str:
-    """A wheel may lack an encoder, or list one whose hardware is absent."""
+    """Return the first of these encoders that opens.
+
+    A wheel may lack an encoder, or list one whose hardware is absent.
+    """
     for name in names:
         with suppress(ValueError, av.FFmpegError):
             codec = cast(av.VideoCodecContext, av.CodecContext.create(name, "w"))

@@ -7,7 +7,7 @@ BAD_INPUT = 2  # exit status
 
 
 def print_json(record: Mapping[str, object]) -> None:
-    """One object on one line, flushed, so that a script can act on it at once."""
+    """Print one object on one line, flushed, so that a script can act on it at once."""
     import json  # not needed to judge typed cards, where start-up is all of the time
 
     print(json.dumps(record), flush=True)
@@ -18,12 +18,14 @@ def print_error(error: object) -> None:
 
 
 def one_line(text: str) -> str:
-    """Text with its control characters spelt out: a file's name cannot break a line or drive a terminal."""
+    """Return text with its control characters spelt out: a file's name cannot break a line or drive a
+    terminal.
+    """
     return "".join(
         letter if letter >= " " and not "\x7f" <= letter <= "\x9f" else repr(letter)[1:-1] for letter in text
     )
 
 
 def counted(count: int, noun: str) -> str:
-    """`1 card`, `2 cards`."""
+    """Return a count with its noun: `1 card`, `2 cards`."""
     return f"{count} {noun}" if count == 1 else f"{count} {noun}s"

@@ -23,7 +23,10 @@ _TASKS_PER_WORKER = 4  # a worker takes about as long to start as this many phot
 def in_parallel(
     work: Callable[[Task], Result], tasks: Sequence[Task], jobs: int | None
 ) -> Iterator[Iterator[Result]]:
-    """`work` of each task, in order. Processes, since much of a read holds Python's lock."""
+    """Give the result of `work` for each task, in order.
+
+    It uses processes, since much of a read holds Python's lock.
+    """
     workers = min(jobs or min(_cores(), len(tasks) // _TASKS_PER_WORKER), len(tasks), 61)  # Windows' limit
     with ExitStack() as stack:
         results: Iterator[Result] = map(work, tasks)

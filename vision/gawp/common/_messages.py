@@ -10,7 +10,9 @@ STARTED_AS = "GAWP_STARTED_AS"  # run.py says in this variable what was typed, s
 
 @cache
 def program() -> str:
-    """What to type before a command's name: `gawp`, `python run.py`, `python -m gawp`, `uv run gawp`..."""
+    """Return what to type before a command's name: `gawp`, `python run.py`, `python -m gawp`, `uv run
+    gawp`...
+    """
     if started_as := os.environ.get(STARTED_AS):
         return started_as
     module = getattr(sys.modules["__main__"], "__spec__", None)
@@ -27,7 +29,10 @@ def command_line(words: str) -> str:
 
 
 def _through_uv() -> str:
-    """uv puts Gawp on the path for one run only."""
+    """Return what to type first if uv started this program, or "".
+
+    uv puts Gawp on the path for one run only.
+    """
     if "UV_RUN_RECURSION_DEPTH" in os.environ:
         return "uv run "
     if "UV" in os.environ and "archive-v" in sys.prefix:  # the cache, where uvx keeps what it runs
@@ -36,7 +41,7 @@ def _through_uv() -> str:
 
 
 def _origin() -> str:
-    """The folder, wheel or repository that this copy was installed from."""
+    """Return the folder, wheel or repository that this copy was installed from."""
     import json
     from importlib.metadata import distribution
     from urllib.parse import urlsplit
@@ -50,7 +55,7 @@ def _origin() -> str:
 
 
 def _typed(path: str) -> str:
-    """The program's bare name if the path finds it by that, or else its whole path."""
+    """Return the program's bare name if the path finds it by that, or else its whole path."""
     import shutil
 
     name = Path(path).name.removesuffix(".exe")
@@ -71,5 +76,5 @@ class GawpError(Exception):
 
 
 def clock(seconds: float) -> str:
-    """`1:07`."""
+    """Return seconds as `1:07`."""
     return f"{int(seconds) // 60}:{int(seconds) % 60:02}"

@@ -11,7 +11,7 @@ _BLANK_LETTERS = "\u115f\u1160\u3164\uffa0\u2800"
 
 
 def is_visible(text: str) -> bool:
-    """Whether it has more than spaces, joiners and other marks that draw nothing by themselves."""
+    """Return whether it has more than spaces, joiners and other marks that draw nothing by themselves."""
     return any(unicodedata.category(c)[0] in "LNPS" and c not in _BLANK_LETTERS for c in text)
 
 

@@ -21,7 +21,7 @@ def weights_file(name: str) -> Path:
 
 
 def run_network(name: str, batch: Array) -> Array:
-    """`batch` is count × channels × height × width, float32."""
+    """Return a bundled network's output. `batch` is count × channels × height × width, float32."""
     networks, key = vars(_loaded), f"{name} {os.environ.get(WEIGHTS_VARIABLE)}"
     if key not in networks:  # from bytes, since OpenCV on Windows cannot open every path
         networks[key] = cv2.dnn.readNetFromONNX(np.fromfile(weights_file(f"{name}.onnx"), np.uint8))

@@ -14,7 +14,7 @@ def centre(points: Sequence[Point]) -> Point:
 
 
 def bearing(point: Point, centre: Point) -> float:
-    """Degrees clockwise from the top of the picture."""
+    """Return the direction of a point in degrees clockwise from the top of the picture."""
     return math.degrees(math.atan2(point[0] - centre[0], centre[1] - point[1])) % 360
 
 

@@ -33,7 +33,7 @@ class Lettering:
         return text
 
     def lines(self, text: str, width: float, most: int) -> list[str]:
-        """Wrapped to a width in pixels, and cut short after `most` lines."""
+        """Return the text wrapped to a width in pixels, and cut short after `most` lines."""
         lines = [""]
         for word in self.spelt(text).split():
             if lines[-1] and self.font.getlength(f"{lines[-1]} {word}") > width:

@@ -21,7 +21,10 @@ _SMALLEST_UNIT = 13  # pixels: the least height of a legible label
 
 
 def annotate(image: Image, table: Table, threes: bool = False) -> Image:
-    """A copy of the picture with the table drawn on it. The picture may be a reduced one of the table's."""
+    """Return a copy of the picture with the table drawn on it.
+
+    The picture may be a reduced one of the table's.
+    """
     height, width = image.shape[:2]
     layer = PIL.Image.new("RGBA", (width * _OVERSAMPLING, height * _OVERSAMPLING))
     scale = np.array(layer.size) / (table.width, table.height)
@@ -42,7 +45,7 @@ def annotate(image: Image, table: Table, threes: bool = False) -> Image:
 
 
 def _unit(outlines: Sequence[Array], width: int) -> float:
-    """A label's height, such that it fits across a card. All other sizes follow from it."""
+    """Return a label's height, such that it fits across a card. All other sizes follow from it."""
     sides = [np.sqrt(cv2.contourArea(outline.astype(np.float32))) for outline in outlines] or [0]
     return float(max(_SMALLEST_UNIT * _OVERSAMPLING, min(np.median(sides) / 5.5, width / 30)))
 
@@ -78,7 +81,7 @@ class _Pen:
             self._draw.circle(tuple(start), (0.2 + spread / 2) * unit, fill=ink)
 
     def label(self, seen: SeenCard, corners: Array) -> None:
-        """The id, then a chip for each rectangle, astride the card's top edge."""
+        """Draw the id, then a chip for each rectangle, astride the card's top edge."""
         unit = self._unit
         size = np.array([3.75 if seen.colours else 2.1, 1]) * unit
         top_edge = min((corners + np.roll(corners, 1, axis=0)) / 2, key=lambda middle: middle[1])

@@ -37,7 +37,7 @@ def _outlined(image: Image, quads: Array, colour: Rgb) -> Image:
 
 
 def _plan(image: Image, vetted: Vetted) -> Image:
-    """The table from above, where every card should be the same rectangle."""
+    """Return the table from above, where every card should be the same rectangle."""
     flat = vetted.plane.flatten(vetted.cards.quads)
     zoom = _PLAN_SIDE / (np.ptp(flat, axis=(0, 1)).max() + 1)
     grid = np.indices((_PLAN_SIDE, _PLAN_SIDE)).T / zoom + flat.min(axis=(0, 1)) - 0.5
@@ -48,7 +48,9 @@ def _plan(image: Image, vetted: Vetted) -> Image:
 
 
 def _ring_sheet(vetted: Vetted, faces: NamedFaces) -> Image:
-    """Each card as the inspector saw it, with where its rings were sampled and the colours found there."""
+    """Return each card as the inspector saw it, with where its rings were sampled and the colours found
+    there.
+    """
     seen = vetted.cards
     sheet = np.zeros((-(-len(seen) // _TILES_ACROSS) * _TILE, _TILES_ACROSS * _TILE, 3), np.uint8)
     for index, points in enumerate(ring_points(seen.boxes, seen.moves)):

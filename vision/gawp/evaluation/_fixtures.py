@@ -35,7 +35,10 @@ class Fixtures:
 
 @contextmanager
 def fixtures_in(path: Path) -> Iterator[Fixtures]:
-    """A zip is unpacked into a temporary folder, which lasts as long as the context."""
+    """Give the labelled photos and videos of a folder, a zip or one file.
+
+    A zip is unpacked into a temporary folder, which lasts as long as the context.
+    """
     if not path.is_file():
         yield _sorted_out(path, path, _files_in(path))
     elif path.suffix.lower() != ".zip":

@@ -59,7 +59,7 @@ def gallery(photos: Sequence[Case], videos: Sequence[VideoCase]) -> bytes:
 
 
 def _reading_failures(cases: Sequence[Case]) -> _GalleryPart:
-    """Misleading photos come first, then those with most faults."""
+    """Return the gallery's part on photos. Misleading photos come first, then those with most faults."""
     failed = [case for case in cases if case.score.faults]
     failed.sort(key=lambda case: (-case.score.figures["silent"], -len(case.score.faults)))
     notes = summary(cases)
@@ -70,7 +70,10 @@ def _reading_failures(cases: Sequence[Case]) -> _GalleryPart:
 
 
 def _refereeing_failures(cases: Sequence[VideoCase]) -> _GalleryPart:
-    """Confident mistakes come first, and are the first to be given a clip."""
+    """Return the gallery's part on videos.
+
+    Confident mistakes come first, and are the first to be given a clip.
+    """
     failed = [case for case in cases if case.score.faults]
     failed.sort(key=lambda case: (-case.score.figures["misjudged"], -len(case.score.faults)))
     timed = [fault for case in failed for fault in case.score.faults if fault.end > fault.start]

@@ -29,7 +29,8 @@ _VIDEO_QUALITY = 20  # x264's rate factor: any better mostly stores the camera's
 
 
 def settled_scenes(frames: Iterable[Frame]) -> Iterator[Image]:
-    """A frame each time that the picture comes to rest looking different; the last one if it never rests.
+    """Yield a frame each time that the picture comes to rest looking different; the last one if it never
+    rests.
 
     The reader has no say in this, since the tables that it fails on are the ones most worth keeping.
     """
@@ -96,7 +97,10 @@ class FixtureRecorder:
         return table
 
     def save_video(self, frames: Iterable[Frame]) -> Path | None:
-        """The frames until they end or Ctrl-C is pressed, with no sound. None if there were none."""
+        """Save the frames, with no sound, until they end or Ctrl-C is pressed.
+
+        Return None if there were none.
+        """
         path = self._next(".mp4")
         with VideoWriter(path, _VIDEO_QUALITY) as video, suppress(KeyboardInterrupt):
             for frame in frames:

@@ -36,7 +36,7 @@ def summary(cases: Sequence[Case]) -> list[str]:
 
 
 def confusion_grid(cases: Sequence[Case]) -> list[list[str]]:
-    """A row of headings, then a row for each true ink."""
+    """Return a row of headings, then a row for each true ink."""
     rows = confusion(case.score for case in cases).items()
     return [
         ["read as", *(INK_NAMES.get(reading, reading) for reading in READINGS)],

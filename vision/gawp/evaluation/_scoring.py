@@ -56,7 +56,7 @@ def score(table: Table, sidecar: Sidecar) -> Score:
 
 
 def confusion(scores: Iterable[Score]) -> dict[str, dict[str, int]]:
-    """For each true ink, how many rectangles were given each reading."""
+    """Return, for each true ink, how many rectangles were given each reading."""
     matrix = {ink: dict.fromkeys(READINGS, 0) for ink in INKS}
     for finding in (finding for score in scores for finding in score.findings):
         truth, read = finding.label and finding.label.colours, finding.seen and finding.seen.colours
@@ -66,7 +66,10 @@ def confusion(scores: Iterable[Score]) -> dict[str, dict[str, int]]:
 
 
 def pair_up(labels: Sequence[Label], cards: Sequence[SeenCard]) -> list[tuple[Label | None, SeenCard | None]]:
-    """By position. A label with no corners takes a card left over with its colours, or else an unread one."""
+    """Pair the labels with the cards by position.
+
+    A label with no corners takes a card left over with its colours, or else an unread one.
+    """
     spare = list(cards)
     pairs: list[tuple[Label | None, SeenCard | None]] = []
     for label in sorted(labels, key=lambda label: label.corners is None):
@@ -86,7 +89,10 @@ def _same_place(found: Corners, true: Corners) -> bool:
 
 
 def _judge(label: Label | None, seen: SeenCard | None) -> CardOutcome | None:
-    """A card whose colours cannot be seen counts only if the reader guesses at them."""
+    """Return the outcome for one label and the card that was paired with it.
+
+    A card whose colours cannot be seen counts only if the reader guesses at them.
+    """
     read = seen and seen.colours
     if label is None or label.colours is None:
         return (
@@ -110,7 +116,10 @@ class Case:
 
 
 def run_case(photo: Path, profile: Profile | None) -> Case | GawpError:
-    """The error is returned, since one bad file must not end the batch."""
+    """Read one labelled photo, and score it.
+
+    The error is returned, since one bad file must not end the batch.
+    """
     try:
         sidecar = load_sidecar(sidecar_of(photo), Sidecar)
         table = scan_photo(load_photo(photo), profile)

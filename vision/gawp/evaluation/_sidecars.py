@@ -91,7 +91,10 @@ def parse_sidecar(text: str, model: type[Model]) -> Model:
 
 
 def draft_sidecar(table: Table) -> str:
-    """The reader's answer, for a person to check. An unread card has its guess, so that it is counted."""
+    """Return the reader's answer, for a person to check.
+
+    An unread card has its guess, so that it is counted.
+    """
     cards = [
         {"id": seen.id, "colours": seen.guess and seen.guess.colours, "corners": seen.to_json()["corners"]}
         | ({} if seen.card else {"guessed": True})

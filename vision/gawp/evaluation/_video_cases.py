@@ -22,7 +22,7 @@ class VideoCase:
 
 
 def videos_in(folder: Path) -> list[Path]:
-    """In the folder and below it, hidden files aside."""
+    """Return the videos in the folder and below it, hidden files aside."""
     found = (path for path in folder.rglob("*") if path.suffix.lower() in VIDEO_SUFFIXES and path.is_file())
     return sorted(
         path for path in found if not any(part[0] == "." for part in path.relative_to(folder).parts)
@@ -30,7 +30,10 @@ def videos_in(folder: Path) -> list[Path]:
 
 
 def run_video_case(video: Path, profile: Profile | None, hands: bool = True) -> VideoCase | GawpError:
-    """The error is returned, since one bad file must not end the batch."""
+    """Referee one labelled video, and score it.
+
+    The error is returned, since one bad file must not end the batch.
+    """
     try:
         truth = load_sidecar(sidecar_of(video), VideoSidecar)
         referee = make_referee(_settings(truth), None, profile, _seats(truth), MISSED_AFTER, hands)
@@ -46,7 +49,10 @@ def events_of(video: Path, referee: RefereeCore) -> Iterator[RefereeEvent]:
 
 
 def score_events(events: Sequence[RefereeEvent], truth: VideoSidecar) -> VideoScore:
-    """In a pile game a verdict depends on whose the piles are, so there it is the game's that is judged."""
+    """Score the referee's events against the labels.
+
+    In a pile game a verdict depends on whose the piles are, so there it is the game's that is judged.
+    """
     score, seats = VideoScore(truth), truth.seats if truth.seats_everybody else []
     scorer = Scorer.begin(_settings(truth), _seats(truth))
     scorer.see(events)
@@ -65,7 +71,10 @@ def score_events(events: Sequence[RefereeEvent], truth: VideoSidecar) -> VideoSc
 
 
 def _settings(truth: VideoSidecar) -> Settings:
-    """If it is not known who played, there is room for as many as the game allows."""
+    """Return the settings of the labelled game.
+
+    If it is not known who played, there is room for as many as the game allows.
+    """
     count = len(truth.seats) if truth.seats_everybody else truth.rules.players[1]
     players = tuple(f"Player {number + 1}" for number in range(count))
     try:

@@ -41,7 +41,7 @@ def figures_by_kind(cases: Sequence[VideoCase]) -> dict[str, dict[str, int]]:
 
 
 def kinds_grid(cases: Sequence[VideoCase]) -> list[list[str]]:
-    """A row of headings, then a row for each kind of take; nothing if no take is labelled with one."""
+    """Return a row of headings, then a row for each kind of take; nothing if no take is labelled with one."""
     rows = [[kind, *map(str, figures.values())] for kind, figures in figures_by_kind(cases).items()]
     return rows and [["kind", *_OF_A_TAKE], *rows]
 

@@ -71,7 +71,7 @@ class VideoScore:
         self.figures["misjudged"] = sum(self.figures[outcome] for outcome in MISJUDGEMENTS)
 
     def judge_table_calls(self, events: Sequence[RefereeEvent]) -> None:
-        """The calls of a missed match and of no match, and the last layout."""
+        """Score the calls of a missed match and of no match, and the last layout."""
         for stall in self.truth.stalls:
             calls = [
                 e
@@ -101,7 +101,10 @@ class VideoScore:
             self._fault("final_table", f"the last table lacks {lacks}, and has {has} too many", last.t)
 
     def judge_turns(self, turns: Sequence[Turn]) -> None:
-        """For one who plays alone it is all one which pile has which number."""
+        """Score the cards that were turned onto piles.
+
+        For one who plays alone it is all one which pile has which number.
+        """
         spare, alone = list(turns), self.truth.rules.alone
         for true in self.truth.turns:
             timely = (turn for turn in spare if true.reach <= turn.t <= true.t + _LATEST_SECONDS)
@@ -115,7 +118,10 @@ class VideoScore:
                 )
 
     def judge_scores(self, scores: Mapping[str, int], questions: int, ended: bool) -> None:
-        """`ended`: the game found its own end, which is asked only of one that is labelled with `scores`."""
+        """Score the game's result.
+
+        `ended`: the game found its own end, which is asked only of one that is labelled with `scores`.
+        """
         true = self._true_scores()
         if true is None:
             return
@@ -175,7 +181,7 @@ class VideoScore:
         return showing and waited and len(call.match) == size and has_match(named, size)
 
     def _true_scores(self) -> Mapping[str, int] | None:
-        """As labelled, or else from the takes of a grid game, if all is known of them."""
+        """Return the scores as labelled, or else from the takes of a grid game, if all is known of them."""
         if self.truth.scores is not None or self.truth.rules.piles:
             return self.truth.scores
         scores, size = dict.fromkeys(self.truth.seats, 0), self.truth.rules.match_size
@@ -197,7 +203,10 @@ class VideoScore:
 
 
 def _has_cards_of(take: TrueTake) -> Callable[[CalledTake], bool]:
-    """A card that is labelled with no colours may have been called anything."""
+    """Return a test of whether a call has this take's cards.
+
+    A card that is labelled with no colours may have been called anything.
+    """
     known = Counter(face for face in take.cards if face)
     return lambda call: len(call.cards) == len(take.cards) and not known - Counter(filter(None, call.cards))
 

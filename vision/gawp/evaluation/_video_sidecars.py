@@ -107,14 +107,14 @@ class VideoSidecar(BaseModel, frozen=True):
         raise ValueError(f"{seat!r:.40} is not a seat: give {', '.join(SIDES)}, or degrees from the top")
 
     def seat_of(self, take: TrueTake) -> str | None:
-        """The taker, as one of `seats`, or else as an edge."""
+        """Return the taker, as one of `seats`, or else as an edge."""
         if take.seat is None:
             return None
         bearing = self.bearing(take.seat)
         return min(self.seats or SIDES, key=lambda seat: angle_between(self.bearing(seat), bearing))
 
     def verdict_on(self, take: TrueTake) -> bool | None:
-        """As it is labelled, or else as its cards show."""
+        """Return the take's verdict as it is labelled, or else as its cards show."""
         if take.valid is not None or None in take.cards:
             return take.valid
         size = self.rules.match_size
@@ -137,7 +137,10 @@ class VideoSidecar(BaseModel, frozen=True):
 
 
 def draft_video_sidecar(calls: Iterable[TakeEvent], threes: bool) -> str:
-    """The referee's answer, for a person to check. Verdicts are left out: they follow from the cards."""
+    """Return the referee's answer, for a person to check.
+
+    Verdicts are left out: they follow from the cards.
+    """
     takes: list[dict[str, object]] = []
     contested: list[dict[str, object]] = []
     for call in calls:

@@ -23,7 +23,7 @@ class GotchaCard:
 
 
 def tidy_text(text: str) -> str:
-    """A card's words on one line. Raises ValueError if they cannot go on a card."""
+    """Return a card's words on one line. Raises ValueError if they cannot go on a card."""
     tidy = " ".join(unicodedata.normalize("NFC", text).split())
     if not is_visible(tidy):
         raise ValueError("the card has no text")

@@ -79,10 +79,13 @@ def _kinds_set_off_by(separator: str, text: str) -> int:
 
 
 def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    """Each row that is not empty or a comment, with the line on which it starts."""
+    """Yield each row that is not empty or a comment, with the line on which it starts."""
 
     def lines() -> Iterator[str]:
-        """Comments go before the cells are split, since one may hold a stray quotation mark."""
+        """Yield the lines that are no comments.
+
+        Comments go before the cells are split, since one may hold a stray quotation mark.
+        """
         for number, words in enumerate(io.StringIO(text, newline=None), 1):
             comment = (
                 number == line and words.lstrip().startswith("#") and not _heading(words.split(separator))
@@ -123,7 +126,7 @@ def _heading(cells: list[str]) -> _Columns | None:
 
 
 def _find_heading(rows: list[tuple[int, list[str]]]) -> tuple[_Columns, int]:
-    """The columns, and the first row of cards. What stands above a heading is a title."""
+    """Return the columns, and the first row of cards. What stands above a heading is a title."""
     for index, (_, cells) in enumerate(rows):
         if columns := _heading(cells):
             return columns, index + 1
@@ -152,7 +155,7 @@ def _card(cells: list[str], columns: _Columns, separator: str, from_spreadsheet:
 
 
 def _runs_on(text: str, cell: str, from_spreadsheet: bool) -> bool:
-    """Whether the separator between the two is punctuation, as in "hop, then skip" and "1,000"."""
+    """Return whether the separator between the two is punctuation, as in "hop, then skip" and "1,000"."""
     if from_spreadsheet:
         return cell.startswith(" ") and not text.startswith(" ")
     return cell.startswith((" ", '"', "”", "’")) or (text[-1:] + cell[:1]).isdigit()

@@ -34,7 +34,7 @@ class Lobby(BaseModel, frozen=True):
             raise damaged(log.path, "its players and blank cards cannot be read") from None
 
     def saved(self, log: Log, **changes: object) -> Self:
-        """A changed copy, once it is on disk."""
+        """Return a changed copy, once it is on disk."""
         changed = self.model_copy(update=changes)
         log.remember(SETTING, changed.model_dump(mode="json"))
         return changed
@@ -47,14 +47,20 @@ class Lobby(BaseModel, frozen=True):
         return (*self.players, name)
 
     def colours_of(self, players: Sequence[str]) -> dict[str, int]:
-        """Each has the colour that they chose, unless another at this table had it first."""
+        """Return each player's colour.
+
+        Each has the colour that they chose, unless another at this table had it first.
+        """
         chosen = {self.colours[name]: name for name in reversed(players) if name in self.colours}
         colours = {name: colour for colour, name in chosen.items()}
         spare = (colour for colour in range(MAX_PLAYERS) if colour not in chosen)
         return {name: colours[name] if name in colours else next(spare) for name in players}
 
     def slot_for(self, slot: int, was: str | None) -> int:
-        """Where to write a card begun over the words `was`. If those have changed, on a spare blank."""
+        """Return where to write a card begun over the words `was`.
+
+        If those have changed, on a spare blank.
+        """
         if was in (None, self.blanks[slot]):
             return slot
         for spare, kind in enumerate(BLANK_KINDS):

@@ -39,7 +39,7 @@ BREAKER_LOSES = 1
 
 
 def apply(game: GotchaGame, move: GotchaMove) -> GotchaGame:
-    """Raises GawpError, in words for the players, if the rules do not allow the move."""
+    """Return the game after a move, or raise a GawpError in words for the players."""
     if isinstance(move, Deal):
         return _deal(move)
     _require(game.players, "The game has not started.")
@@ -55,7 +55,9 @@ def _require(condition: object, otherwise: str) -> None:
 
 
 def _shuffled(cards: Iterable[int], seed: int, turn: int) -> tuple[int, ...]:
-    """By hash, since `random.shuffle` may change between Python versions and a saved game must not."""
+    """Return them shuffled by hash, since `random.shuffle` may change between Python versions and a saved
+    game must not.
+    """
     return tuple(sorted(cards, key=lambda card: sha256(f"{seed} {turn} {card}".encode()).digest()))
 
 
@@ -187,7 +189,7 @@ def _answer(game: GotchaGame, move: Answer) -> GotchaGame:
 
 
 def _vote(game: GotchaGame, move: Vote) -> GotchaGame:
-    """A vote ends as soon as those still to vote could not change it."""
+    """Return the game after a vote. A vote ends as soon as those still to vote could not change it."""
     call = _open_call(game)
     _require(call.disputing, "Nobody has disputed this buzz.")
     _require(move.about in (call.disputing[0], None), f"This vote is about {call.disputing[0]}.")
@@ -208,7 +210,10 @@ def _vote(game: GotchaGame, move: Vote) -> GotchaGame:
 
 
 def _carry_on(game: GotchaGame, call: Accusation) -> GotchaGame:
-    """Pawns move only once every one of the accused has owned up or been voted on."""
+    """Return the game with this call, settled if it can be.
+
+    Pawns move only once every one of the accused has owned up or been voted on.
+    """
     if call.undecided:
         return replace(game, call=call)
     catches = (*game.catches, call) if call.caught else game.catches
@@ -233,7 +238,10 @@ def _with_pawns(game: GotchaGame) -> GotchaGame:
 
 
 def _excuse(game: GotchaGame, move: Excuse) -> GotchaGame:
-    """Excusing a player who stands accused under that card also drops the charge against them."""
+    """Return the game with a player excused, or bound again.
+
+    Excusing a player who stands accused under that card also drops the charge against them.
+    """
     excuse = {(move.player, move.text)}
     game = replace(game, excused=game.excused | excuse if move.excused else game.excused - excuse)
     call = game.call
@@ -262,7 +270,10 @@ def _shuffle_in(game: GotchaGame, move: ShuffleIn) -> GotchaGame:
 
 
 def _take_out(game: GotchaGame, move: TakeOut) -> GotchaGame:
-    """Whoever holds the card gets another. On the board it stays until it is covered."""
+    """Return the game without a card.
+
+    Whoever holds the card gets another. On the board it stays until it is covered.
+    """
     copies = [n for n, card in enumerate(game.deck) if card == move.card and n not in game.taken_out]
     if not copies or len(game.deck) - len(game.taken_out) <= MIN_DECK_SIZE:
         return game

@@ -118,7 +118,10 @@ class GotchaSession:
         return (self._undos, [entry.id for entry in standing(self._journal.entries)[-1:]])
 
     def _moment(self) -> object:
-        """What the table is being asked. It outlasts a vote or an answer, as several give those at once."""
+        """Return what the table is being asked.
+
+        It outlasts a vote or an answer, as several give those at once.
+        """
         game, moves = self._journal.state, standing(self._journal.entries)
         asked = game.call and (game.call.rule, game.call.disputing[:1])
         steps = sum(not isinstance(entry.event, Vote | Answer) for entry in moves)
@@ -145,7 +148,10 @@ class GotchaSession:
         }
 
     def _hand(self, game: GotchaGame, client: Client) -> object:
-        """A phone sees its own. The laptop sees that of a player with no phone, on the page that asked."""
+        """Return the hand that this page may see.
+
+        A phone sees its own. The laptop sees that of a player with no phone, on the page that asked.
+        """
         if client.is_host:
             choosing = game.step == "play" and game.current not in self._room.seats.names()
             asked = self._hand_asked == self._here_and_now(client)
@@ -187,7 +193,10 @@ class GotchaSession:
             self._takeovers.forget(client)
 
     def _choose_pawn(self, client: Client, pawn: ChoosePawn) -> None:
-        """The laptop may swap two players' colours. A phone chooses among those that are free."""
+        """Give a player a colour.
+
+        The laptop may swap two players' colours. A phone chooses among those that are free.
+        """
         colours = self._lobby.colours_of(self._players)
         if pawn.name not in colours or not (client.is_host or client.seat == pawn.name):
             raise GawpError("That is not your pawn.")
@@ -219,7 +228,10 @@ class GotchaSession:
         self._change(open=False)
 
     def _move(self, client: Client, message: MakeMove) -> None:
-        """A phone moves for its own player. The laptop moves for anyone, but plays no phone's cards."""
+        """Make a page's move.
+
+        A phone moves for its own player. The laptop moves for anyone, but plays no phone's cards.
+        """
         move = message.move
         if not client.is_host and move.player != client.seat:
             raise GawpError("This phone cannot move for that player.")
@@ -233,7 +245,10 @@ class GotchaSession:
             self._show_hand(client)
 
     def _write_blank(self, client: Client, message: WriteBlank) -> None:
-        """In an unfinished game the new words take the place of the old at once."""
+        """Save a blank card's words.
+
+        In an unfinished game the new words take the place of the old at once.
+        """
         blanks, kind, text = list(self._lobby.blanks), BLANK_KINDS[message.slot], message.text or ""
         if GotchaCard(kind, text) in self._lobby.written_cards():
             return
@@ -248,7 +263,10 @@ class GotchaSession:
             self._journal.record(ShuffleIn(GotchaCard(kind, text)))
 
     def _undo(self, _: Client, message: GotchaUndo) -> None:
-        """A catch is annulled, and can be brought back. Any other move goes, with whatever depended on it."""
+        """Undo a move.
+
+        A catch is annulled, and can be brought back. Any other move goes, with whatever depended on it.
+        """
         journal = self._journal
         if message.id in (catches := catch_ids(journal.entries)):
             self._record(Annul(catches.index(message.id), message.undone))

@@ -134,6 +134,6 @@ class GotchaGame:
         return [rule for rule in (*self.showing, self.just_covered) if rule and rule.id != self.turn]
 
     def suspects(self, rule: Rule, buzzer: str) -> list[str]:
-        """Whom a buzzer may name. Whether a Top fits someone is for the table to judge."""
+        """Return whom a buzzer may name. Whether a Top fits someone is for the table to judge."""
         bound = self.players if rule.only is None else (rule.only,)
         return [player for player in bound if player != buzzer and (player, rule.what) not in self.excused]

@@ -11,7 +11,7 @@ Entries = Sequence[Entry[GotchaGame, GotchaMove]]
 
 
 def board_view(game: GotchaGame) -> dict[str, object]:
-    """What everybody at the table can see."""
+    """Return what everybody at the table can see."""
     return {
         "pawns": [{"name": player, "place": game.pawns[player]} for player in game.players],
         "options": game.options,
@@ -83,7 +83,7 @@ def standing(entries: Entries) -> Entries:
 
 
 def catch_ids(entries: Entries) -> list[int]:
-    """The pages name each catch by the id of its buzz."""
+    """Return the ids of the catches. The pages name each catch by the id of its buzz."""
     ids: list[int] = []
     buzz = 0
     for entry in standing(entries):
@@ -93,7 +93,7 @@ def catch_ids(entries: Entries) -> list[int]:
 
 
 def history_view(entries: Entries) -> dict[str, object]:
-    """What can be undone: the last move, and any catch."""
+    """Return what can be undone: the last move, and any catch."""
     game, last = entries[-1].state, standing(entries)[-1]
     catches = [
         {"id": buzz, "text": _ruling(call), "rule": call.rule, "undone": number in game.annulled}

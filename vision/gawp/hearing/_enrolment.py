@@ -37,12 +37,15 @@ class VoiceSample:
 
 
 def check_sample(samples: Array, rate: int, talk_db: float | None = None) -> VoiceSample:
-    """The loudest word of a recording. `talk_db`, from `measure_talk`, makes a calm voice easier to tell."""
+    """Return the loudest word of a recording.
+
+    `talk_db`, from `measure_talk`, makes a calm voice easier to tell.
+    """
     return split_samples(samples, rate, talk_db)[0]
 
 
 def split_samples(samples: Array, rate: int, talk_db: float | None = None) -> list[VoiceSample]:
-    """Each word of a recording in which they are shouted with pauses between, loudest first."""
+    """Return each word of a recording in which they are shouted with pauses between, loudest first."""
     sound = _prepared(samples, rate)
     loudness = levels(sound)
     unused, words = loudness.copy(), []
@@ -59,7 +62,7 @@ def split_samples(samples: Array, rate: int, talk_db: float | None = None) -> li
 
 
 def measure_talk(samples: Array, rate: int) -> float:
-    """The level of ordinary talk in a recording of it, in dB against full scale."""
+    """Return the level of ordinary talk in a recording of it, in dB against full scale."""
     return talk_level(levels(_prepared(samples, rate)))
 
 

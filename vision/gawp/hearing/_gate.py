@@ -33,7 +33,7 @@ class Peak:
 
 
 def _word_span(loudness: Array, peak: int, depth_db: float = _WORD_DB) -> tuple[int, int]:
-    """The first frame of the unbroken sound round a peak, and the frame after its last."""
+    """Return the first frame of the unbroken sound round a peak, and the frame after its last."""
     quiet = np.flatnonzero(loudness < loudness[peak] - depth_db)
     return int(quiet[quiet < peak].max(initial=-1)) + 1, int(quiet[quiet > peak].min(initial=len(loudness)))
 
@@ -43,7 +43,7 @@ def talk_level(loudness: Array) -> float:
 
 
 def stands_out(loudness: Array, peak: int) -> bool:
-    """Whether a peak is clear of the room's noise and lasts as long as a word."""
+    """Return whether a peak is clear of the room's noise and lasts as long as a word."""
     start, end = _word_span(loudness, peak)
     floor = max(float(np.percentile(loudness, _HUSH_PERCENTILE)) + _OVER_HUSH_DB, _QUIETEST_DB)
     return bool(loudness[peak] >= floor) and end - start >= _SHORTEST_WORD
@@ -59,7 +59,9 @@ class Gate:
         self._last_peak, self._last_db = -1, 0.0
 
     def push(self, samples: Array, muted: bool = False) -> list[Peak]:
-        """Sound at `RATE`. A peak comes out a little over half a second after it happened.
+        """Take in sound at `RATE`, and return its peaks.
+
+        Each comes out a little over half a second after it happened.
 
         Muted sound starts no peak, and does not count as talk that later shouts must rise above.
         """

@@ -35,13 +35,16 @@ class Listener:
         self._resampler, self._gate = Resampler(), Gate()
 
     def push(self, samples: Array, rate: int) -> list[Burst]:
-        """Mono sound from -1 to 1, in pieces of any size. A burst comes about 0.7 s after it began."""
+        """Take in mono sound from -1 to 1, in pieces of any size, and return its bursts.
+
+        Each comes about 0.7 s after it began.
+        """
         converted = self._resampler.convert(samples, rate)
         self.now += len(samples) / rate
         return self._hear(converted)
 
     def finish(self) -> list[Burst]:
-        """The sound has ended: returns a burst that was still being heard out."""
+        """Return a burst that was still being heard out when the sound ended."""
         return self._hear(np.zeros(CLIP, np.float32))
 
     def learn(self, samples: Mapping[str, Sequence[Array]], players: Collection[str]) -> None:
@@ -49,7 +52,7 @@ class Listener:
         self._recogniser.learn(samples, players)
 
     def is_shout(self, burst: Burst) -> bool:
-        """Whether to announce a burst at once: with nobody enrolled, any loud one is a shout."""
+        """Return whether to announce a burst at once: with nobody enrolled, any loud one is a shout."""
         return burst.gawp or not self._anyone_enrolled
 
     def _hear(self, samples: Array) -> list[Burst]:

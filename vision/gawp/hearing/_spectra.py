@@ -23,21 +23,21 @@ SMOOTHING = 5  # frames over which a level is averaged: 50 ms
 
 
 def power_spectra(samples: Array) -> Array:
-    """Frames × 257, each summing to the mean square of its samples."""
+    """Return power spectra, frames × 257, each summing to the mean square of its samples."""
     frames = sliding_window_view(samples.astype(np.float32, copy=False), WINDOW)[::HOP]
     spectra: Array = np.abs(np.fft.rfft(frames * _TAPER, _FFT)) ** 2 / (_FFT / 2 * (_TAPER**2).sum())
     return spectra
 
 
 def levels(samples: Array) -> Array:
-    """The loudness of the voice band at each frame, in dB against full scale."""
+    """Return the loudness of the voice band at each frame, in dB against full scale."""
     energy = power_spectra(samples)[:, _VOICE].sum(axis=1)
     smooth = np.convolve(np.pad(energy, SMOOTHING // 2, "edge"), np.ones(SMOOTHING) / SMOOTHING, "valid")
     return 10 * np.log10(smooth + 1e-10)
 
 
 def clip_at(samples: Array, frame: int) -> Array:
-    """`CLIP` samples centred on a frame, with silence where the recording has none."""
+    """Return `CLIP` samples centred on a frame, with silence where the recording has none."""
     return np.pad(samples, (REACH * HOP, CLIP))[frame * HOP :][:CLIP].copy()
 
 
@@ -49,7 +49,8 @@ def band_energies(clip: Array) -> Array:
 
 
 def compress(energies: Array) -> Array:
-    """Loudness on a log scale that fades to 0 at `_RANGE_DB` under the word's peak, whatever its volume.
+    """Return loudness on a log scale that fades to 0 at `_RANGE_DB` under the word's peak, whatever its
+    volume.
 
     Takes any number of leading axes before steps × bands.
     """

@@ -26,14 +26,14 @@ class BestTimes:
         self._log = log
 
     def beside(self, game: Game, number: int) -> list[BestTime]:
-        """Those played on the same terms as this game, which may be among them."""
+        """Return the times that were played on the same terms as this game, which may be among them."""
         if not game.settings.rules.alone:
             return []
         removed = self._removed()
         return [time for time in self._all(game, number) if time.game not in removed][:_SHOWN]
 
     def keep(self, game: Game, number: int) -> None:
-        """For when a game is put away: until then a ruling may change its time."""
+        """Store a game's time as it is put away. Until then a ruling may change it."""
         if game.settings.rules.alone:
             removed = self._removed()
             times = sorted(self._all(game, number), key=lambda time: time.game in removed)[:_KEPT]

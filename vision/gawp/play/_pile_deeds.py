@@ -47,7 +47,7 @@ class PileDeeds:
         return [*moves, Gather(t=t)] if any(board.piles) else moves
 
     def _is_final(self, board: Piles, best: Deed, busy: bool, hidden: frozenset[int]) -> bool:
-        """Whether that deed would still be the likeliest, whatever the hands go on to do."""
+        """Return whether that deed would still be the likeliest, whatever the hands go on to do."""
         hoped, *others = explain(board, self.held, True, hidden)
         # Whose turn comes next tells a card laid on its double from a nudge.
         open_ended = (

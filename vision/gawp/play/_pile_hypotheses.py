@@ -105,7 +105,7 @@ def _pair_odds(faces: Sequence[Face]) -> float:
 
 
 def _single_deeds(board: Piles, changes: Sequence[Change]) -> Iterator[Deed]:
-    """The first change by itself: a turn, a card put back, or nothing that counts."""
+    """Yield what the first change may be by itself: a turn, a card put back, or nothing that counts."""
     change, seen = changes[0], changes[0].seen
     if (change.pile, seen.new) in board.expected:
         yield Deed("turn", _NOT_YET, (change,))
@@ -133,7 +133,10 @@ def _on(pile: int, changes: Sequence[Change]) -> Change | None:
 def _solitaire_takes(
     board: Piles, changes: Sequence[Change], patient: bool, hidden: frozenset[int]
 ) -> Iterator[Deed]:
-    """The top card of two piles is lifted, or of one, and the card beneath each shows."""
+    """Yield the takes that would explain these changes in solitaire.
+
+    The top card of two piles is lifted, or of one, and the card beneath each shows.
+    """
     standing = [pile for pile, top in enumerate(board.showing) if top != NO_PILE]
     for piles in (*combinations(standing, 2), *combinations(standing, 1)):
         found = [_on(pile, changes) for pile in piles]
@@ -164,7 +167,10 @@ def _solitaire_takes(
 def _sudden_death_takes(
     board: Piles, changes: Sequence[Change], patient: bool, hidden: frozenset[int]
 ) -> Iterator[Deed]:
-    """A player lifts one pile that pairs with their own or two that pair, and puts them with their own."""
+    """Yield the takes that would explain these changes in Sudden Death.
+
+    A player lifts one pile that pairs with their own or two that pair, and puts them with their own.
+    """
     players = board.settings.playing
     standing = [pile for pile in players if board.showing[pile] != NO_PILE]
     for piles in (*combinations(standing, 1), *combinations(standing, 2)):
@@ -186,7 +192,7 @@ def _sudden_death_takes(
 
 
 def _lifted(change: Change | None, player: int, may_come: bool) -> float:
-    """The odds that this is how a pile looks when that player has lifted it."""
+    """Return the odds that this is how a pile looks when that player has lifted it."""
     if change is None:
         return _NOT_YET * may_come
     # Its owner may have started a new pile before the place was seen bare.

@@ -17,13 +17,13 @@ class PileNumbers:
         self._standing: set[int] = set()  # the numbers that hold cards
 
     def keep(self, keys: Iterable[int]) -> None:
-        """No other pile holds cards now."""
+        """Forget every pile but these, since no other holds cards now."""
         self._standing &= {self.of.get(key) for key in keys}
 
     def number(
         self, key: int, place: Point, clues: Sequence[float], seats: Mapping[int, float], played: bool
     ) -> int | None:
-        """None for a pile that is no part of the game.
+        """Return a pile's number, or None if it is no part of the game.
 
         `clues` are directions in which its owner may sit, and `seats` those of the players, if known.
         A card that was not seen `played` may be a misread back, and displaces no other pile.
@@ -39,7 +39,7 @@ class PileNumbers:
         return number
 
     def recognise(self, key: int, number: int) -> None:
-        """A pile that an earlier referee knew."""
+        """Give its number to a pile that an earlier referee knew."""
         self.of[key] = number
 
     def _by_seat(self, clues: Sequence[float], seats: Mapping[int, float]) -> int:
@@ -50,6 +50,6 @@ class PileNumbers:
         return min(self.order, key=misfit)
 
     def _by_order(self, place: Point) -> int | None:
-        """The next in the order of play that has had no pile, or else the one that lay nearest."""
+        """Return the next in the order of play that has had no pile, or else the one that lay nearest."""
         free = [number for number in self.order if number not in self._standing]
         return min(free, key=lambda number: math.dist(place, self.places.get(number, place)), default=None)

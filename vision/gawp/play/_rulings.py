@@ -16,7 +16,7 @@ _GUESS_SHORT_BY = 0.25, 6  # the share, or if more the cards, by which a guess a
 
 
 def checked(sheet: Scoresheet, seats: Sequence[Seat | None], move: moves.Move) -> moves.Move:
-    """The move to play. Raises a GawpError if it could not do what people expect of it."""
+    """Return the move to play. Raises a GawpError if it could not do what people expect of it."""
     game = sheet.game
     if game is None:
         raise GawpError("No game is being played.")
@@ -69,7 +69,10 @@ def _check_count(game: Game, recount: moves.Recount) -> None:
 
 
 def _renaming(game: Game, move: moves.Rename) -> moves.Rename:
-    """To give a player another's name is to say that the two are one."""
+    """Return the move that renames a player.
+
+    To give a player another's name is to say that the two are one.
+    """
     settings = game.settings
     if move.player not in settings.present:
         raise GawpError("That player is not at the table.")
@@ -97,7 +100,9 @@ def _added(game: Game, take: moves.CardsTaken) -> moves.CardsTaken:
 
 
 def _number_for(sheet: Scoresheet, game: Game, name: str) -> int:
-    """Their old one if they have played, else one that no line has used, undone or not."""
+    """Return a joining player's old number if they have played, else one that no line has used, undone or
+    not.
+    """
     players = game.settings.players
     undone = (line.move for line in sheet.lines() if line.undone)
     numbers = {move.name.casefold(): move.player for move in undone if isinstance(move, moves.Join)}

@@ -72,7 +72,10 @@ class Scorer:
         }
 
     def look_afresh(self, cards: tuple[moves.Face, ...] | None = None) -> None:
-        """Events will come from another referee, or from one that has these cards in view."""
+        """Forget what the table shows.
+
+        Events will come from another referee, or from one that has these cards in view.
+        """
         self.seats = self.sheet.seats(self._first_seats)
         self._translator = Translator(self.game.settings, self.seats, self.game.state.board.showing)
         self._layout = None if cards is None else moves.Layout(t=0, cards=cards)
@@ -81,7 +84,7 @@ class Scorer:
         self._agreed = -1  # the revision of the sheet that was last held against the table
 
     def resume(self, video: str) -> float:
-        """How many seconds of this video have been scored. Whatever they show again is passed over."""
+        """Return how many seconds of this video have been scored. Whatever they show again is passed over."""
         positions = (line.position for line in self.sheet.lines() if line.position)
         self._resumed_at = max((at.seconds for at in positions if at.video == video), default=0.0)
         self.position = Position(video, 0.0)
@@ -102,7 +105,7 @@ class Scorer:
         return calls
 
     def hear(self, shout: ShoutEvent, sure: bool = True) -> list[Call]:
-        """One that is not `sure` is any loud sound, which counts only if a take follows."""
+        """Take in a shout. One that is not `sure` is any loud sound, which counts only if a take follows."""
         if not self.game.state.in_play:
             return []
         return self.see([shout]) if sure else self._enter(moves.LoudSound(t=shout.t))
@@ -110,7 +113,10 @@ class Scorer:
     def tick(
         self, t: float, busy: bool = False, seeing: bool = True, listening: bool | None = None
     ) -> list[Call]:
-        """Time has passed. `busy`: a hand is at the cards. `listening`: shouts can be heard."""
+        """Do what has fallen due by this time.
+
+        `busy`: a hand is at the cards. `listening`: shouts can be heard.
+        """
         calls = self.save()
         if self.game.over or self.unsaved or self._catching_up:
             return calls
@@ -147,7 +153,7 @@ class Scorer:
         return calls + self._after_ruling(move.t)
 
     def undo(self, t: float, number: int, undone: bool = True) -> list[Call]:
-        """Or bring back, with `undone` False."""
+        """Undo a move, or bring it back with `undone` False."""
         calls = self.save_all()
         self.sheet.set_undone(number, undone)
         self.rulings += 1
@@ -208,7 +214,10 @@ class Scorer:
         return self.position is not None and self.position.seconds < self._resumed_at
 
     def _seen_before(self, move: moves.Move) -> bool:
-        """A resumed video is read from a little way back, so that the referee knows the table."""
+        """Return whether this move was scored before the video was resumed.
+
+        A resumed video is read from a little way back, so that the referee knows the table.
+        """
         if self.position is None or not self._resumed_at:
             return False
         now = self.position.seconds

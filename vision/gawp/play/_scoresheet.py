@@ -66,7 +66,10 @@ class Scoresheet:
 
     @classmethod
     def unsaved(cls, start: float = 0.0) -> Self:
-        """With no file behind it. Its rows are dated by the game's own clock, from `start`, for `save_to`."""
+        """Return a scoresheet with no file behind it.
+
+        Its rows are dated by the game's own clock, from `start`, for `save_to`.
+        """
         sheet: Self = cls(Log.in_memory(lambda: max(start, sheet.game.time if sheet.game else 0.0)))
         return sheet
 
@@ -106,7 +109,7 @@ class Scoresheet:
         return next((entry.at for entry in reversed(self._journal.entries) if entry.at), 0.0)
 
     def seats(self, otherwise: Sequence[Seat | None] = ()) -> list[Seat | None]:
-        """Where each player sits now. `otherwise` is for a game that began with no seats on record."""
+        """Return where each player sits now. `otherwise` is for a game that began with no seats on record."""
         seats = dict(enumerate((self.began and self.began.seats) or otherwise))
         for line in self.lines():
             if isinstance(line.move, Reseat) and not line.undone:
@@ -158,7 +161,7 @@ class Scoresheet:
                 (self._journal.undo if undone else self._journal.restore)(self._journal.entries[number].id)
 
     def supposing(self, moves: Sequence[Move]) -> Game | None:
-        """The game as it would stand after more moves. Nothing is saved."""
+        """Return the game as it would stand after more moves. Nothing is saved."""
         game = self._replayed()
         for number, move in enumerate(moves, self.length + len(self._owed)):
             if game:

@@ -46,7 +46,7 @@ class Translator:
         self._piles.order = range(ROW) if settings.rules.alone else settings.playing
 
     def moves_of(self, event: RefereeEvent, board: Board) -> list[moves.Move]:
-        """`board` is the game's, after every earlier move."""
+        """Return the moves that an event amounts to. `board` is the game's, after every earlier move."""
         match event:
             case TopsSettled() if isinstance(board, Piles):
                 self._see_picture(event)
@@ -123,7 +123,10 @@ class Translator:
         )
 
     def _recognise(self, key: int, top: moves.Face) -> bool:
-        """Whether this pile is one that the game has already. Seats tell whose, where they are known."""
+        """Return whether this pile is one that the game has already.
+
+        Seats tell whose, where they are known.
+        """
         pile = next((pile for pile, face in self._unclaimed.items() if face == top), None)
         if pile is None or key in self._piles.of:
             return False

@@ -82,7 +82,10 @@ def measure_conditions(seen: Candidates, tilt: float) -> Conditions:
 def warn(
     vetted: Vetted, faces: NamedFaces, conditions: Conditions, size: Array, coloured_lamp: bool
 ) -> tuple[TableWarning, ...]:
-    """`vetted.cards` are in reading order; `size` is the picture's width and height."""
+    """Return the warnings about a reading.
+
+    `vetted.cards` are in reading order; `size` is the picture's width and height.
+    """
     seen = vetted.cards
     unread: defaultdict[str, list[int]] = defaultdict(list)
     for index, card in enumerate(faces.cards):
@@ -114,7 +117,7 @@ def warn_of_no_cards(image: Image) -> tuple[TableWarning, ...]:
 
 
 def warn_of_refusal(code: str) -> TableWarning:
-    """Why no card at all is named."""
+    """Return the warning that says why no card at all is named."""
     return TableWarning(code, f"{_ADVICE[code].of_picture} {_ADVICE[code].cure}")
 
 

@@ -23,7 +23,10 @@ Signs = dict[str, dict[str, Array]]  # for "place" and for "face", each sign's v
 
 
 def read_signs(seen: Candidates, joint: Array, own: Array, rings_known: bool) -> Signs:
-    """`joint` is the three witnesses' chance for the best face, and `own` the inspector's alone."""
+    """Return the signs from which confidence is worked out.
+
+    `joint` is the three witnesses' chance for the best face, and `own` the inspector's alone.
+    """
     always = np.ones(len(seen))
     both = {
         "always": always,
@@ -36,7 +39,7 @@ def read_signs(seen: Candidates, joint: Array, own: Array, rings_known: bool) ->
 
 
 def confidence(signs: Signs, solid: Array) -> tuple[Array, Array]:
-    """Each card's chance of being right, and whether that is enough to name it."""
+    """Return each card's chance of being right, and whether that is enough to name it."""
     models = load_models(weights_file(FILE).parent)
     place, face = (_chance(models[part], signs[part]) for part in ("place", "face"))
     return place * face, (place >= np.where(solid, _SURE_OF_SOLID, _SURE_OF_PLACE)) & (face >= _SURE_OF_FACE)

@@ -54,7 +54,7 @@ class NamedFaces:
         return replace(self, confidence=capped, named=self.named & ~which)
 
     def told(self, which: Array, face: int) -> "NamedFaces":
-        """What a person says is certain."""
+        """Return a copy in which these cards have the face that a person gave, for certain."""
         return NamedFaces(
             np.where(which, face, self.best),
             np.maximum(self.confidence, which),
@@ -75,7 +75,10 @@ def weigh_inks(seen: Candidates, look: Profile) -> Candidates:
 
 
 def _solid_ink(seen: Candidates, distances: Array, look: Profile) -> Array:
-    """Which places are a rectangle of exactly one of the inks. The inspector cannot tell one from a tile."""
+    """Return which places are a rectangle of exactly one of the inks.
+
+    The inspector cannot tell one from a tile.
+    """
     brightness = np.log((seen.colours[:, 0].sum(axis=1)[:, None] + 1) / (look.ink_array().sum(axis=1) + 1))
     exact = ((distances.max(axis=1) < INK_SPREAD / 2) & (np.abs(brightness) < _SAME_BRIGHTNESS)).any(axis=1)
     exact &= (seen.change < SMALLEST_CHANGE) & seen.settled & (seen.covered < UNCOVERED)
@@ -111,7 +114,9 @@ def name_faces(seen: Candidates, look: Profile) -> NamedFaces:
 
 
 def _has_inked_border(seen: Candidates, outer_inks: Array, look: Profile) -> Array:
-    """Which cards have a border that the others lack, in one of the inks: it may be their outer rectangle."""
+    """Return which cards have a border that the others lack, in one of the inks: it may be their outer
+    rectangle.
+    """
     sizes = np.sqrt(np.abs(np.prod(seen.boxes[:, 0, 2:] - seen.boxes[:, 0, :2], axis=1)))
     usual = np.sort(sizes[seen.clear])[3 * seen.clear.sum() // 4 :][:1]
     bordered = sizes < usual.max(initial=0) - _OTHER_BORDER
@@ -122,7 +127,10 @@ def _has_inked_border(seen: Candidates, outer_inks: Array, look: Profile) -> Arr
 
 
 def _ink_evidence(distances: Array) -> Array:
-    """count × face. With an ink unknown there is no saying what it would look like, and so no evidence."""
+    """Return the evidence of the inks, count × face.
+
+    An unknown ink gives none, since there is no saying what it would look like.
+    """
     if np.isnan(distances).any():
         return np.zeros((len(distances), len(FACES)))
     fit = -np.minimum((distances / INK_SPREAD) ** 2 / 2, _INK_SAY)
@@ -133,7 +141,7 @@ def _ink_evidence(distances: Array) -> Array:
 
 
 def _size_evidence(change: Array, look: Profile) -> Array:
-    """count × face: whether the ink first changes where each face would have it."""
+    """Return the evidence, count × face, that the ink first changes where each face would have it."""
     if look.middle is None or look.inner is None:
         return np.zeros((len(change), len(FACES)))
     expected = np.where(_MIDDLE != _OUTER, look.middle, np.where(_INNER != _OUTER, look.inner, 0))

@@ -24,7 +24,8 @@ _SAME_CARD = 0.45  # centres nearer than this, in half-sides of the card, are vo
 
 
 def encode_outline(offsets: Array, axes: Array) -> Array:
-    """What the network should say in cells `offsets` pixels from a card's centre; `axes` are its half-sides.
+    """Return what the network should say in cells `offsets` pixels from a card's centre; `axes` are its
+    half-sides.
 
     As complex numbers, the sum and product of the axes' squares are the same whichever side is named first
     and whichever way each points, so the answer has no jump as a card turns.
@@ -52,7 +53,7 @@ class Votes:
     shift: Array
 
     def proposals(self, least_score: float = _LEAST_SCORE) -> Array:
-        """Corners (count × 4 × 2), best first."""
+        """Return corners (count × 4 × 2), best first."""
         return np.asarray((_pool_votes(self.output, least_score) + 0.5) * self.stretch + self.shift - 0.5)
 
 

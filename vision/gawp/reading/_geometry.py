@@ -10,7 +10,7 @@ from gawp.reading._table import Corners
 
 
 def edges(quads: Array) -> Array:
-    """The vector from each corner to the next."""
+    """Return the vector from each corner to the next."""
     return np.asarray(quads[..., [1, 2, 3, 0], :] - quads)
 
 
@@ -20,7 +20,7 @@ def areas(quads: Array) -> Array:
 
 
 def thickness(quads: Array) -> Array:
-    """The distance across each quad at its narrowest."""
+    """Return the distance across each quad at its narrowest."""
     return np.asarray(areas(quads) / np.maximum(np.linalg.norm(edges(quads), axis=-1).max(axis=-1), 1e-6))
 
 
@@ -29,13 +29,13 @@ def shared_area(a: Array, b: Array) -> float:
 
 
 def project(homography: Array, points: Array) -> Array:
-    """Points (any shape ending in 2) through a homography."""
+    """Return points (any shape ending in 2) through a homography."""
     moved = points @ homography[:, :2].T + homography[:, 2]
     return np.asarray(moved[..., :2] / moved[..., 2:])
 
 
 def as_corners(quad: Array) -> Corners:
-    """Clockwise from the corner nearest the picture's top left."""
+    """Return the corners clockwise from the corner nearest the picture's top left."""
     points = [(x, y) for x, y in quad.tolist()]
     (ax, ay), (bx, by), (cx, cy), _ = points
     if (bx - ax) * (cy - by) <= (by - ay) * (cx - bx):

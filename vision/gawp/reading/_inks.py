@@ -18,24 +18,26 @@ _LEAST_CONTRAST = 0.25  # log of the ratio by which two inks differ in two chann
 
 
 def hues(colours: Array) -> Array:
-    """Colours as unit vectors, which shade does not change."""
+    """Return colours as unit vectors, which shade does not change."""
     lifted = colours + _BLACK_LEVEL
     return np.asarray(lifted / np.linalg.norm(lifted, axis=-1, keepdims=True))
 
 
 def ink_distances(colours: Array, inks: Array) -> Array:
-    """From each colour to each of the three inks; NaN for an ink that is not known."""
+    """Return the distance from each colour to each of the three inks; NaN for an ink that is not known."""
     return np.asarray(np.linalg.norm(hues(colours)[..., None, :] - hues(inks), axis=-1))
 
 
 def ink_medians(colours: Array, labels: Array) -> Array:
-    """Red, yellow and blue as RGB, with NaN for one that no label names."""
+    """Return red, yellow and blue as RGB, with NaN for one that no label names."""
     groups = [colours[labels == ink] for ink in range(3)]
     return np.array([median(group) if len(group) else np.full(3, np.nan) for group in groups])
 
 
 def three_clusters(colours: Array) -> Array | None:
-    """The inks as the picture alone shows them, whatever the inspector thinks; None unless that is plain."""
+    """Return the inks as the picture alone shows them, whatever the inspector thinks; None unless that is
+    plain.
+    """
     if len(colours) < PLENTY:
         return None
     # Each channel is strong in some ink, so this undoes a lamp's colour, which would crowd the hues together.
@@ -53,7 +55,7 @@ def three_clusters(colours: Array) -> Array | None:
 
 
 def _cluster(points: Array, spread: float) -> Array | None:
-    """The cluster of each hue, if nearly all lie in three."""
+    """Return the cluster of each hue, if nearly all lie in three."""
     distances = np.sqrt(np.maximum(2 - 2 * points @ points.T, 0))
     near = distances < spread
     free, seeds = np.ones(len(points), bool), []
@@ -67,7 +69,9 @@ def _cluster(points: Array, spread: float) -> Array | None:
 
 
 def nameable(inks: Array) -> bool:
-    """Whether these can be red, yellow and blue, by ratios that no lamp changes unless it lacks a colour."""
+    """Return whether these can be red, yellow and blue, by ratios that no lamp changes unless it lacks a
+    colour.
+    """
     reds, greens, blues = np.log(inks + _BLACK_LEVEL).T
     red, yellow, blue = range(3)
     greener, redder, yellower = greens - reds, reds - blues, greens - blues
@@ -76,6 +80,8 @@ def nameable(inks: Array) -> bool:
 
 
 def recolouring(inks: Array) -> Array:
-    """The 3 × 3 matrix, on RGB, that turns these inks into ordinary ones, and their light nearly white."""
+    """Return the 3 × 3 matrix, on RGB, that turns these inks into ordinary ones, and their light nearly
+    white.
+    """
     source, target = (np.vstack([each, each.max(axis=0) / 4]) for each in (inks, ORDINARY_INKS))
     return np.asarray(np.linalg.lstsq(source, target * inks.max() / 255)[0].T)

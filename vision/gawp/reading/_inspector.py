@@ -80,7 +80,7 @@ class Candidates:
         return (self + others)[np.where(which, len(self) + which.cumsum() - 1, np.arange(len(self)))]
 
     def weighed(self, evidence: Array | float) -> "Candidates":
-        """With each place's presence revised by a log-likelihood ratio."""
+        """Return a copy with each place's presence revised by a log-likelihood ratio."""
         chance = self.presence.clip(1e-6, 1 - 1e-6)
         return replace(self, presence=sigmoid(np.log(chance / (1 - chance)) + evidence))
 
@@ -99,7 +99,10 @@ def inspect(pyramid: Pyramid, quads: Array) -> Candidates:
 
 
 def inspect_once(pyramid: Pyramid, quads: Array, margin: bool = True) -> Candidates:
-    """One pass. Without `margin`, the inspector is shown only what lies inside these corners."""
+    """Inspect the places in one pass.
+
+    Without `margin`, the inspector is shown only what lies inside these corners.
+    """
     patches = cut_patches(pyramid, quads)
     patches = patches if margin or not len(quads) else without_margin(patches)
     presence, moves, inks, boxes, change, faults, any_card, outlined = _outputs(pyramid, patches)

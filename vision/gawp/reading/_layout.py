@@ -16,7 +16,7 @@ _LEAST_FILLED = 0.7  # share of its places that a grid holds; emptier than this,
 
 
 def reading_order(places: Sequence[Corners]) -> list[int]:
-    """Indexes of the places, row by row from the top left."""
+    """Return indexes of the places, row by row from the top left."""
     quads = as_quads(places)
     if not len(quads):
         return []
@@ -32,7 +32,7 @@ def order_on(plane: Plane, quads: Array) -> list[int]:
 
 
 def grid_holes(plane: Plane, quads: Array) -> Array | None:
-    """The corners that a card would have in each empty place of the grid; None if there is no grid."""
+    """Return the corners that a card would have in each empty place of the grid; None if there is no grid."""
     flat, turn, aligned = _squared_up(plane, quads)
     if not aligned or len(quads) < _FEWEST_IN_GRID:
         return None
@@ -55,7 +55,7 @@ def grid_holes(plane: Plane, quads: Array) -> Array | None:
 
 
 def _squared_up(plane: Plane, quads: Array) -> tuple[Array, Array, bool]:
-    """The quads on the table, turned so that rows are level; that turn; and whether they make rows."""
+    """Return the quads on the table, turned so that rows are level; that turn; and whether they make rows."""
     flat = plane.flatten(quads)
     sides = edges(flat)
     direction = np.exp(4j * np.arctan2(sides[..., 1], sides[..., 0])).mean()  # the same every quarter turn
@@ -67,7 +67,7 @@ def _squared_up(plane: Plane, quads: Array) -> tuple[Array, Array, bool]:
 
 
 def _lines(positions: Array, card_side: float) -> Array:
-    """The number of the row (or column) at each position."""
+    """Return the number of the row (or column) at each position."""
     lines = np.zeros(len(positions), int)
     line, members = 0, list[float]()
     for index in np.argsort(positions):

@@ -16,7 +16,7 @@ _MOSTLY = 0.9  # share of the rings
 
 
 def learn_look(seen: Candidates, odd_inks: Array | None, profile: Profile | None = None) -> Profile:
-    """The inks and ring sizes that these cards show, or else the profile's sizes if they fit.
+    """Return the inks and ring sizes that these cards show, or else the profile's sizes if they fit.
 
     `odd_inks` are those from which the picture was recoloured, if it was.
     """
@@ -41,7 +41,10 @@ def learn_look(seen: Candidates, odd_inks: Array | None, profile: Profile | None
 
 
 def _inner_size(clear: Candidates, telling: Candidates, middle: float) -> float:
-    """A first change of ink is measured more exactly than a box, so cards such as RRY are asked first."""
+    """Return the size of the inner rectangle.
+
+    A first change of ink is measured more exactly than a box, so cards such as RRY are asked first.
+    """
     smaller = clear.change[(clear.change > SMALLEST_CHANGE) & (clear.change < middle - _THINNEST_RING)]
     if len(smaller):
         return float(median(smaller))
@@ -50,7 +53,8 @@ def _inner_size(clear: Candidates, telling: Candidates, middle: float) -> float:
 
 
 def misleading_inks(seen: Candidates, profile: Profile | None, coloured_lamp: bool) -> Array | None:
-    """The deck's inks, if they can be found and the inspector may not know them for red, yellow and blue.
+    """Return the deck's inks, if they can be found and the inspector may not know them for red, yellow and
+    blue.
 
     The picture's own inks come first. A profile's count only if the cards are plainly printed in them, so one
     made in another room is passed over.

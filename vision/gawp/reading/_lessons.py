@@ -43,7 +43,7 @@ class Lesson:
 
 
 def teach(look: Profile | None, image: Image, corners: Corners, card: Card) -> Profile:
-    """The look or profile, having learnt that `card` lies at these corners, unless it is hidden."""
+    """Return the profile, having learnt that `card` lies at these corners, unless it is hidden."""
     look = look or Profile()
     seen = inspect(Pyramid(image, look.recolouring(), look.design), as_quads([corners]))
     if seen.presence[0] <= PRESENT or not seen.in_view[0]:
@@ -54,8 +54,11 @@ def teach(look: Profile | None, image: Image, corners: Corners, card: Card) -> P
 
 
 def apply_lessons(faces: NamedFaces, seen: Candidates, lessons: Sequence[Lesson]) -> NamedFaces:
-    """A card like a corrected one is named as that was, if it lies in the same place, only its middle ring
-    was mistaken, or the lesson is for good. Otherwise it may truly be what it seems, and is left unread."""
+    """Return the faces as people's corrections change them.
+
+    A card like a corrected one is named as that was, if it lies in the same place, only its middle ring was
+    mistaken, or the lesson is for good. Otherwise it may truly be what it seems, and is left unread.
+    """
     for lesson in lessons:
         taught = FACES.index(lesson.card)
         alike = lesson.resembles(seen)

@@ -24,7 +24,7 @@ _HIGHLIGHTS = 0.98  # quantile of the pixels in and round the cards
 
 
 def colour_fault(pyramid: Pyramid, inspected: Candidates) -> str | None:
-    """The code of a warning, if everything in the picture is a shade of one hue."""
+    """Return the code of a warning, if everything in the picture is a shade of one hue."""
     rings = inspected.colours[inspected.presence > PRESENT].reshape(-1, 3)
     if len(rings) and _off_hue(rings).max() > 2 * _SAME_HUE:
         return None
@@ -40,7 +40,10 @@ def colour_fault(pyramid: Pyramid, inspected: Candidates) -> str | None:
 
 
 def lamp_colour(pyramid: Pyramid, cards: Candidates) -> Array:
-    """RGB, the strongest 1: the most that each channel reaches. A dark or ink-coloured scene looks tinted."""
+    """Return the lamp's colour as RGB, the strongest 1: the most that each channel reaches.
+
+    A dark or ink-coloured scene looks tinted.
+    """
     pixels = cards.patches[:, 2::4, 2::4, ::-1].reshape(-1, 3)
     brightest = np.sort(pixels.T, kind="stable")[:, int(_HIGHLIGHTS * len(pixels))] + 1.0
     if 3 * len(cards) < PLENTY:  # they may lack an ink
@@ -49,13 +52,15 @@ def lamp_colour(pyramid: Pyramid, cards: Candidates) -> Array:
 
 
 def _thumbnail(pyramid: Pyramid) -> Array:
-    """Some thousands of pixels as RGB."""
+    """Return some thousands of pixels as RGB."""
     halvings = int(max(0, math.log2(math.sqrt(pyramid.width * pyramid.height) / _THUMBNAIL)))
     return pyramid.level(halvings)[::4, ::4, ::-1].reshape(-1, 3).astype(np.float32)
 
 
 def _off_hue(colours: Array) -> Array:
-    """How far each lies from the curve that gives each channel by the brightness, as any toning does."""
+    """Return how far each lies from the curve that gives each channel by the
+    brightness, as any toning does.
+    """
     brightness = colours.mean(axis=1, dtype=float) / 255
     powers = brightness[:, None] ** np.arange(1, 4 if len(colours) > 2 * PLENTY else 2)
     fitted = powers @ np.linalg.lstsq(powers.T @ powers, powers.T @ colours)[0]

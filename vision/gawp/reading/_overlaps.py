@@ -24,7 +24,7 @@ _LARGER = 1.5  # ratio of areas; a card is at least this much larger than its mi
 
 
 def distinct(seen: Candidates) -> Candidates:
-    """The places that hold a card, each once."""
+    """Return the places that hold a card, each once."""
     seen = seen[seen.presence > PRESENT]
     quads, sizes = seen.quads, areas(seen.quads)
     low, high = quads.min(axis=1), quads.max(axis=1)
@@ -40,7 +40,7 @@ def distinct(seen: Candidates) -> Candidates:
 
 
 def _loser(pair: Candidates, merit: Array) -> list[int]:
-    """Which of two overlapping places must go, if they cannot both be cards."""
+    """Return which of two overlapping places must go, if they cannot both be cards."""
     sizes, shared = areas(pair.quads), shared_area(*pair.quads)
     small, large = np.argsort(sizes).tolist()
     hidden = pair.covered > HALF_HIDDEN
@@ -85,7 +85,7 @@ def containing(places: Array, cards: Array) -> Array:
 
 
 def in_the_open(places: Array, cards: Array) -> Array:
-    """Whether less than a third of each place lies on the cards."""
+    """Return whether less than a third of each place lies on the cards."""
     low, high = (bound(places, axis=1)[:, None] for bound in (np.min, np.max))
     touching = ((low < cards.max(axis=1)) & (high > cards.min(axis=1))).all(axis=2)
     taken = [

@@ -52,12 +52,15 @@ class Pyramid:
 
 
 def card_to_picture(quad: Array) -> Array:
-    """The homography from the unit square onto four corners."""
+    """Return the homography from the unit square onto four corners."""
     return cv2.getPerspectiveTransform(UNIT_SQUARE, quad.astype(np.float32))
 
 
 def cut_patches(pyramid: Pyramid, quads: Array) -> Array:
-    """count × PATCH × PATCH × 3. What lies outside the picture is black."""
+    """Return a rectified patch of each place, count × PATCH × PATCH × 3.
+
+    What lies outside the picture is black.
+    """
     if not len(quads):
         return np.empty((0, PATCH, PATCH, 3), np.uint8)
     side = PATCH * _OVERSAMPLING
@@ -75,7 +78,7 @@ def cut_patches(pyramid: Pyramid, quads: Array) -> Array:
 
 
 def without_margin(patches: Array) -> Array:
-    """The same cards on a plain dark table."""
+    """Return the same cards on a plain dark table."""
     plain = np.empty_like(patches)
     plain[:] = patches.mean(axis=(1, 2, 3), keepdims=True) / 5
     plain[:, MARGIN:-MARGIN, MARGIN:-MARGIN] = patches[:, MARGIN:-MARGIN, MARGIN:-MARGIN]
@@ -83,7 +86,7 @@ def without_margin(patches: Array) -> Array:
 
 
 def as_batch(pictures: Array, recolouring: Array | None = None) -> Array:
-    """Pictures as a network takes them: channels first, about zero, with the exposure evened out."""
+    """Return pictures as a network takes them: channels first, about zero, with the exposure evened out."""
     if recolouring is not None:
         column = pictures.reshape(-1, *pictures.shape[2:])
         pictures = cv2.transform(column, recolouring[::-1, ::-1].copy()).reshape(pictures.shape)

@@ -32,26 +32,28 @@ class Plane:
     aspect: float  # of the cards
 
     def flatten(self, points: Array) -> Array:
-        """From the picture to the table."""
+        """Map points from the picture to the table."""
         offsets = points - self.centre
         squeeze = np.maximum(1 - self.barrel * np.square(offsets).sum(axis=-1, keepdims=True), _MOST_SQUEEZE)
         return project(self.to_table, self.centre + offsets / squeeze)
 
     def unflatten(self, points: Array) -> Array:
-        """From the table to the picture."""
+        """Map points from the table to the picture."""
         offsets = project(np.linalg.inv(self.to_table), points) - self.centre
         bulge = 1 + 4 * self.barrel * np.square(offsets).sum(axis=-1, keepdims=True)
         return np.asarray(self.centre + 2 * offsets / (1 + np.sqrt(bulge.clip(0))))
 
     def misfit(self, quads: Array) -> Array:
-        """How unlike a card each quad is on the table: the worst of its skew and its sides' log errors."""
+        """Return how unlike a card each quad is on the table: the worst of its skew and its sides' log
+        errors.
+        """
         axes = _axes(self.flatten(quads))
         lengths = np.abs(axes) + 1e-9
         skew = (axes[:, 0] * axes[:, 1].conj()).real / lengths.prod(axis=1)
         return np.asarray(np.abs(np.c_[np.log(np.sort(lengths) / (1, self.aspect)), skew]).max(axis=1))
 
     def size_misfit(self, quads: Array) -> Array:
-        """The log error of each quad's size alone, which is right even if the camera's lean is not."""
+        """Return the log error of each quad's size alone, which is right even if the camera's lean is not."""
         return np.asarray(np.abs(np.log(areas(self.flatten(quads)) / self.aspect + 1e-9)) / 2)
 
     def upright(self, quads: Array) -> Array:
@@ -60,7 +62,7 @@ class Plane:
         return np.where((lengths[:, 0] > lengths[:, 1])[:, None, None], np.roll(quads, 1, axis=1), quads)
 
     def card_at(self, quads: Array) -> Array:
-        """The corners of a true card with each quad's centre and direction."""
+        """Return the corners of a true card with each quad's centre and direction."""
         flat = self.flatten(quads)
         axes = _axes(flat)
         length = axes[np.arange(len(axes)), np.abs(axes).argmax(axis=1)]
@@ -71,7 +73,7 @@ class Plane:
 
 
 def _axes(quads: Array) -> Array:
-    """Each quad's two mean sides, as complex numbers."""
+    """Return each quad's two mean sides, as complex numbers."""
     sides = edges(quads) @ np.array([1, 1j])
     return np.asarray((sides[:, :2] - sides[:, 2:]) / 2)
 
@@ -122,14 +124,17 @@ def _fit_from(pose: Array, quads: Array, centre: Array, diagonal: float) -> tupl
 
 
 def _turned(rays: Array, outward: Array, poses: Array) -> Array:
-    """pose × ray × 3. `outward` is each ray's squared distance from the centre, in half diagonals."""
+    """Return the rays as each pose turns them, pose × ray × 3.
+
+    `outward` is each ray's squared distance from the centre, in half diagonals.
+    """
     straight = np.repeat(rays[None], len(poses), axis=0)
     straight[..., 2] *= np.maximum(1 - poses[:, 3:] * outward, _MOST_SQUEEZE)
     return np.asarray(straight @ _homographies(poses).swapaxes(1, 2))
 
 
 def _homographies(poses: Array) -> Array:
-    """For each pose, the rotation that turns rays through the lens to face the table squarely."""
+    """Return, for each pose, the rotation that turns rays through the lens to face the table squarely."""
     angle = np.hypot(poses[:, 0], poses[:, 1])[:, None, None] + 1e-9
     axis = np.zeros((len(poses), 3, 3))
     axis[:, 2, :2], axis[:, :2, 2] = poses[:, :2], -poses[:, :2]
@@ -140,7 +145,7 @@ def _homographies(poses: Array) -> Array:
 
 
 def _shape_errors(rays: Array) -> Array:
-    """For each pose, how far the cards are from being equal rectangles, in units of the noise."""
+    """Return, for each pose, how far the cards are from being equal rectangles, in units of the noise."""
     corners = ((rays[..., 0] + 1j * rays[..., 1]) / np.maximum(rays[..., 2], 1)).reshape(len(rays), -1, 4)
     a, b, c, d = np.moveaxis(corners, 2, 0)
     across, down = b - a + c - d, d - a + c - b

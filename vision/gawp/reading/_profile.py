@@ -31,14 +31,14 @@ class Profile:
     plane: "Plane | None" = field(default=None, compare=False)  # of the table in the picture that was read
 
     def ink_array(self) -> Array:
-        """ink × RGB, with NaN for an ink that is not known."""
+        """Return the inks, ink × RGB, with NaN for an ink that is not known."""
         return np.array([ink or (np.nan,) * 3 for ink in self.inks], float)
 
     def recolouring(self) -> Array | None:
         return recolouring(self.ink_array()) if self.recolour else None
 
     def distances(self, colours: Array) -> Array:
-        """From the hue of each colour to each ink's."""
+        """Return the distance from the hue of each colour to each ink's."""
         inks, matrix = self.ink_array(), self.recolouring()
         if matrix is not None:  # as the camera gave them, such inks are too close together to compare
             colours, inks = (colours @ matrix.T).clip(0), (inks @ matrix.T).clip(0)

@@ -72,7 +72,7 @@ class Reading:
         return float(median(ink_distances(colours, inks).min(axis=1))) if len(colours) else np.inf
 
     def rings(self) -> tuple[Array, Array]:
-        """The colour, and the index of the ink, of each ring of the cards that were read."""
+        """Return the colour, and the index of the ink, of each ring of the cards that were read."""
         if not self.vetted or not self.faces:
             return np.empty((0, 3)), np.empty(0, int)
         read = self.faces.named
@@ -80,7 +80,7 @@ class Reading:
 
 
 def read_table(image: Image, profile: Profile | None = None) -> Table:
-    """Every card in a BGR picture."""
+    """Return every card in a BGR picture."""
     return read_in_full(image, profile).table
 
 
@@ -148,7 +148,7 @@ def _read_unaided(image: Image, profile: Profile | None, places: Array | None) -
 
 
 def _better(unaided: Reading, by_design: Reading) -> Reading:
-    """The design has the last word, if it has anything new to say."""
+    """Return the better of two readings. The design has the last word, if it has anything new to say."""
     before, after = (
         Counter(seen.card for seen in each.table.cards if seen.card) for each in (unaided, by_design)
     )
@@ -186,7 +186,7 @@ def _read_in_any_light(image: Image, profile: Profile | None, places: Array | No
 
 
 def reread(image: Image, places: Sequence[Corners], look: Profile | None) -> list[SeenCard | None]:
-    """The card that now lies at about each place, if any. Ids count the places from 1.
+    """Return the card that now lies at about each place, if any. Ids count the places from 1.
 
     Places are taken to be the size of a card. What turns out otherwise is vetted as in a whole picture.
     """
@@ -224,7 +224,9 @@ def _read(
 
 
 def _under_lamp(plain: Reading, balanced: Reading, lamp: Array) -> Reading:
-    """What can be trusted when the picture's own inks were not found, and the lamp's colour is a guess."""
+    """Return what can be trusted when the picture's own inks were not found, and the lamp's colour is a
+    guess.
+    """
     colours, inks = balanced.rings()
     if np.bincount(inks, minlength=3).min() > _RAREST_INK * len(inks) and nameable(
         ink_medians(colours, inks)

@@ -16,7 +16,7 @@ _ACROSS = np.linspace(
 
 
 def ring_points(boxes: Array, moves: Array, depths: Array = _DEPTHS) -> Array:
-    """count × ring × point × 2: places in each patch. The arguments are as in `Candidates`."""
+    """Return count × ring × point × 2: places in each patch. The arguments are as in `Candidates`."""
     centre = np.tile((boxes[:, 2, :2] + boxes[:, 2, 2:]) / 2, 2)
     within = np.concatenate([boxes[:, 1:], centre[:, None]], axis=1)
     tracks = boxes[:, :, None] + depths * (within - boxes)[:, :, None]
@@ -27,7 +27,9 @@ def ring_points(boxes: Array, moves: Array, depths: Array = _DEPTHS) -> Array:
 
 
 def ring_colours(patches: Array, boxes: Array, moves: Array, outlined: Array) -> Array:
-    """count × ring × RGB: the median of each ring or, on a card that is `outlined`, of the line within it."""
+    """Return count × ring × RGB: the median of each ring or, on a card that is `outlined`, of the line within
+    it.
+    """
     samples = _samples(patches, ring_points(boxes, moves))
     if outlined.any():
         samples[outlined] = _lines(patches[outlined], boxes[outlined], moves[outlined])
@@ -35,7 +37,7 @@ def ring_colours(patches: Array, boxes: Array, moves: Array, outlined: Array) ->
 
 
 def border_colours(patches: Array, boxes: Array, moves: Array) -> Array:
-    """count × RGB: the median of what lies between each card's edge and its outer rectangle."""
+    """Return count × RGB: the median of what lies between each card's edge and its outer rectangle."""
     edge = np.broadcast_to([0.0, 0, 1, 1], (len(boxes), 1, 4))
     return ring_colours(patches, np.concatenate([edge, boxes[:, :2]], axis=1), moves, np.zeros(0, bool))[:, 0]
 
@@ -61,7 +63,7 @@ def _lines(patches: Array, boxes: Array, moves: Array) -> Array:
 
 
 def margin_colours(patches: Array) -> Array:
-    """count × side × RGB: what lies just beyond each side of the card."""
+    """Return count × side × RGB: what lies just beyond each side of the card."""
     near, far, along = MARGIN // 2, PATCH - 1 - MARGIN // 2, slice(2 * MARGIN, PATCH - 2 * MARGIN)
     sides = patches[:, near, along], patches[:, far, along], patches[:, along, near], patches[:, along, far]
     return np.asarray(np.stack(sides, axis=1).mean(axis=2)[..., ::-1])

@@ -49,7 +49,9 @@ class _Search:
 
 
 def search(pyramid: Pyramid) -> tuple[Array, Candidates, Votes | None]:
-    """Every place that the finder proposed, what the inspector made of each, and the finder's last votes."""
+    """Return every place that the finder proposed, what the inspector made of each, and the finder's last
+    votes.
+    """
     found = _Search(pyramid)
     if not _glance_suffices(found):
         found.seen = found.seen[found.seen.plain]
@@ -58,7 +60,9 @@ def search(pyramid: Pyramid) -> tuple[Array, Candidates, Votes | None]:
 
 
 def _glance_suffices(found: _Search) -> bool:
-    """Whether a coarse look shows a layout of cards that are all large enough for it, and nothing dubious."""
+    """Return whether a coarse look shows a layout of cards that are all large enough for it, and nothing
+    dubious.
+    """
     scale = found.scale(_GLANCE)
     proposals = found.propose(scale)
     if len(proposals) < _A_LAYOUT or median(thickness(proposals)) * scale < _THINNEST:
@@ -91,6 +95,6 @@ def _look_in_full(found: _Search) -> None:
 
 
 def _among(proposals: Array, cards: Array) -> Array:
-    """Which proposals have the outline of one of the cards."""
+    """Return which proposals have the outline of one of the cards."""
     apart = np.abs(proposals[:, None, :, None] - cards[:, None]).max(axis=4).min(axis=3).max(axis=2)
     return np.asarray((apart < _SAME_OUTLINE * thickness(cards)).any(axis=1))

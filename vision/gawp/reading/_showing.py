@@ -43,7 +43,7 @@ class ShowDetector:
         self._since = self._seen_at = -np.inf
 
     def update(self, t: float, image: Image, lying: Sequence[Corners] = ()) -> Table | None:
-        """The cards now being shown, as the same object until they change or go. Give it every frame.
+        """Return the cards now being shown, as the same object until they change or go. Give it every frame.
 
         `lying` are the corners of the cards known to be on the table. A card that stays unreadable is None,
         and the table's warnings say why.

@@ -104,7 +104,7 @@ class Table:
         }
 
     def _repr_html_(self) -> str:
-        """Notebooks call this."""
+        """Return the table as a notebook shows it."""
         from gawp.reading._notebook import table_as_html
 
         return table_as_html(self)

@@ -50,7 +50,7 @@ def any_cards(pyramid: Pyramid) -> Candidates:
 
 
 def are_faces(cards: Candidates) -> bool:
-    """Whether these cards differ from one another, as face-down ones do not."""
+    """Return whether these cards differ from one another, as face-down ones do not."""
     if len(cards) < 2:
         return False
     colours = hues(cards.patches[:, 2 * MARGIN : -2 * MARGIN, 2 * MARGIN : -2 * MARGIN].mean(axis=(1, 2)))

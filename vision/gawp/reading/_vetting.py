@@ -60,7 +60,7 @@ class Vetted:
 
 
 def patterned(seen: Candidates) -> Array:
-    """Which places surely hold a card with more than one ink."""
+    """Return which places surely hold a card with more than one ink."""
     inks = seen.ink_logits.argmax(axis=2)
     mixed = (inks != inks[:, :1]).any(axis=1)
     mixed &= seen.covered < HALF_HIDDEN
@@ -68,7 +68,7 @@ def patterned(seen: Candidates) -> Array:
 
 
 def vet_all(pyramid: Pyramid, seen: Candidates, votes: Votes | None, odd_inks: Array | None) -> Vetted | None:
-    """The cards among all the places inspected in a picture; None if there are none."""
+    """Return the cards among all the places inspected in a picture; None if there are none."""
     models = distinct(seen[patterned(seen)])
     # One that is in doubt may be a solid card in a ring of table.
     if not (models.plain & (models.presence > _CONVINCING)).any():
@@ -111,7 +111,10 @@ def vet_all(pyramid: Pyramid, seen: Candidates, votes: Votes | None, odd_inks: A
 
 
 def _faint_places(pyramid: Pyramid, votes: Votes, plane: Plane, cards: Array, look: Profile) -> Array:
-    """Where else a card may lie, with no grid to say. The finder takes a solid one for a coaster."""
+    """Return the faint places.
+
+    Where else a card may lie, with no grid to say. The finder takes a solid one for a coaster.
+    """
     places = votes.proposals(_FAINT_SCORE)
     x, y = places.mean(axis=1).clip(0, (pyramid.width - 1, pyramid.height - 1)).astype(int).T
     inky = (look.distances(pyramid.level(0)[y, x, ::-1].astype(float)) < 2 * INK_SPREAD).any(axis=1)
@@ -149,19 +152,25 @@ def held_to_size(pyramid: Pyramid, plane: Plane, seen: Candidates) -> Candidates
 
 
 def _rejecting(seen: Candidates, misfits: Array, near: Array) -> Candidates:
-    """A patterned card of nearly the right size is worth a warning all the same."""
+    """Return the places with these rejected.
+
+    A patterned card of nearly the right size is worth a warning all the same.
+    """
     remaining = np.where(near & patterned(seen), _MISSHAPEN, 0)
     return replace(seen, presence=np.where(misfits, remaining, seen.presence))
 
 
 def resized(before: Array, after: Array) -> Array:
-    """Which quads have changed their size or shape."""
+    """Return which quads have changed their size or shape."""
     old, new = (np.sort(np.linalg.norm(edges(quads), axis=2)) + 1 for quads in (before, after))
     return np.asarray(np.abs(np.log(new / old)).max(axis=1) > _CLOSE_FIT)
 
 
 def _solids_alone(pyramid: Pyramid, solids: Candidates) -> Vetted | None:
-    """With no patterned card to vouch for them, solid ones count only as a close-up of a dispute."""
+    """Return the cards of a picture that has only solid ones.
+
+    With no patterned card to vouch for them, solid ones count only as a close-up of a dispute.
+    """
     if not 2 <= len(solids) <= _MOST_DISPUTED:
         return None
     plane = plane_of(pyramid, solids.quads)

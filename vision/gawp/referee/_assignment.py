@@ -72,7 +72,10 @@ def lifting_odds(trails: Trails, place: Place, since: float, until: float) -> Od
 
 
 def assign(players: Players, cards: Sequence[Odds], likelihood: Callable[[Sharing], float]) -> Assignment:
-    """`likelihood` says how usual it is for players to come away with the cards shared so."""
+    """Return who most likely has each card.
+
+    `likelihood` says how usual it is for players to come away with the cards shared so.
+    """
     most = max(1, int(_MOST_WAYS ** (1 / len(cards))))
     ways: dict[Sharing, list[_Way]] = defaultdict(list)
     for choice in product(*(odds[:most] for odds in cards)):
@@ -97,14 +100,14 @@ def assign(players: Players, cards: Sequence[Odds], likelihood: Callable[[Sharin
 
 
 def _at_once(first: Visit, second: Visit) -> bool:
-    """Whether one hand's stay at one card lies within its stay at the other."""
+    """Return whether one hand's stay at one card lies within its stay at the other."""
     shared = min(first.left, second.left) - max(first.arrived, second.arrived)
     shorter = min(visit.left - visit.arrived for visit in (first, second))
     return first.arm.hand == second.arm.hand and shared >= 0.8 * shorter
 
 
 def _slights(players: Players, lifters: Sequence[Visit], cards: Sequence[Odds]) -> bool:
-    """Whether another player's hand came to the cards together with the first of the lifters."""
+    """Return whether another player's hand came to the cards together with the first of the lifters."""
     first = min((visit.arrived for visit in lifters), default=math.inf)
     return any(
         abs(visit.arrived - first) < 2 * GRIP_SECONDS

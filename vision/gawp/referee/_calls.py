@@ -27,16 +27,16 @@ class Calls:
         self._most = 0  # cards in the fullest layout so far
 
     def begin_game(self, match_size: int) -> None:
-        """The table is announced again. Until then its cards keep their ids."""
+        """Have the table announced again. Until then its cards keep their ids."""
         self._size, self._table, self.in_game, self._most = match_size, None, False, 0
         self._changed_at = -math.inf
 
     def restart(self, t: float) -> None:
-        """Cards were lifted: the clock starts again, even if the same ones come back."""
+        """Start the clock again, since cards were lifted, even if the same ones come back."""
         self._changed_at, self._called = t, False
 
     def note(self, seen: Observation, faces: dict[int, Card | None], busy: bool) -> bool:
-        """Returns whether the layout has settled. `busy`: a hand is at it."""
+        """Take in the layout, and return whether it has settled. `busy`: a hand is at it."""
         if faces != self._faces or self._changed_at == -math.inf:
             self._faces_at = seen.t if faces != self._faces else self._faces_at
             self._faces, self._most = faces, max(self._most, len(faces))
@@ -79,7 +79,7 @@ class Calls:
         return TableEvent(seen.t, self._table)
 
     def warnings(self, seen: Observation, ordered: Sequence[CardView]) -> tuple[TableWarning, ...]:
-        """About cards that are in reading order."""
+        """Return the warnings about cards that are in reading order."""
         return restate(seen.survey, ordered, complete=len(ordered) >= self._most)
 
     def _call(

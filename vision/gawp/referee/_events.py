@@ -97,7 +97,7 @@ RefereeEvent: TypeAlias = (
 
 
 def event_to_json(event: RefereeEvent) -> dict[str, Any]:
-    """The line that `gawp watch --json` prints. Evidence stays out of it."""
+    """Return the line that `gawp watch --json` prints. Evidence stays out of it."""
     name, fields = _describe(event)
     return {"event": name, "t": round(event.t, 3), **fields}
 

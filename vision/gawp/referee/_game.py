@@ -58,11 +58,14 @@ class LayoutFollower(ABC):
 
     @abstractmethod
     def update(self, seen: Observation, final: bool) -> list[RefereeEvent]:
-        """`final`: no more frames will come, so nothing is to be held back."""
+        """Take in an observation, and return its events.
+
+        `final`: no more frames will come, so nothing is to be held back.
+        """
 
     @abstractmethod
     def cards(self, seen: Observation) -> list[CardView]:
-        """Those in play."""
+        """Return the cards in play."""
 
     @abstractmethod
     def warnings(self, seen: Observation, ordered: tuple[CardView, ...]) -> tuple[TableWarning, ...]: ...

@@ -136,11 +136,11 @@ class GridFollower(LayoutFollower):
         return max(visits, key=lambda visit: (min(visit.grip, FIRM), visit.arrived), default=None)
 
     def _dealt(self, t: float, place: Place) -> bool:
-        """Whether a card was plainly laid by another player than the last taker."""
+        """Return whether a card was plainly laid by another player than the last taker."""
         return not self._shared.trails.same_player(self._layer(t, place), self._ledger.last_taker)
 
     def _relaid(self, held: _InPlay, place: Place) -> bool:
-        """Whether two players had it and it has moved, so that this may be its twin."""
+        """Return whether two players had it and it has moved, so that this may be its twin."""
         if held.place.bared == math.inf and shift(held.place.corners, place.corners) <= _RELAID:
             return False
         grips = self._shared.trails.grips(place.corners, held.shown)

@@ -44,7 +44,10 @@ def likelihood(size: int, taken: Sequence[Departure]) -> float:
 
 
 def likelihood_of_sharing(size: int, pool: Sequence[Departure], sharing: Sharing) -> float:
-    """Those who have too few are taken to have gone for the same cards."""
+    """Return how usual it is for the cards to be shared so.
+
+    Those who have too few are taken to have gone for the same cards.
+    """
     whole = [[pool[k] for k in held] for held in sharing if len(held) >= size]
     short = [pool[k] for held in sharing if len(held) < size for k in held]
     splits = max(0, len(sharing) - len(whole) - 1)
@@ -73,7 +76,10 @@ class Handful:
         self.directions = tuple(dict.fromkeys(directions)) if self.witnessed else ()
 
     def as_take(self, t: float, size: int, settled: bool, other_game: bool) -> TakeEvent:
-        """`settled`: no other card that these hands may have had is out of sight."""
+        """Return the take that this handful is.
+
+        `settled`: no other card that these hands may have had is out of sight.
+        """
         cards = tuple(gone.card for gone in self.taken)
         doubt, why = self._doubt(size, settled)
         if other_game and not doubt:

@@ -51,7 +51,10 @@ class Ledger:
         return max((gone.t for gone in self.gone if not gone.doubtful), default=None)
 
     def depart(self, departure: Departure) -> None:
-        """A card has left its place. It may have been read in another before this one was seen bare."""
+        """Enter a card that has left its place.
+
+        It may have been read in another before this one was seen bare.
+        """
         if departure.t - self._swept_at < ONE_BY_ONE_SECONDS:
             self._swept_at = departure.t
             return
@@ -64,7 +67,7 @@ class Ledger:
         self.gone.append(departure)
 
     def arrive(self, t: float, place: Place, layer: Visit | None) -> Departure | None:
-        """A card was laid. Returns its departure, if it is one that has only been moved or put back."""
+        """Enter a card that was laid. Return its departure, if it has only been moved or put back."""
         self._swept_at = -math.inf if layer or not self._reached else self._swept_at
         for gone in reversed(self.gone):
             if gone.place.card == place.card and not gone.doubtful:
@@ -82,7 +85,7 @@ class Ledger:
         return None
 
     def _has_moved(self, gone: Departure, place: Place, layer: Visit | None) -> bool:
-        """Whether the hand that laid a card with its face in that place is the one that lifted it."""
+        """Return whether the hand that laid a card with its face in that place is the one that lifted it."""
         lifter = self._odds(gone)[0][0]
         carried = apart(gone.place.corners, place.corners) > _KNOCKED
         if lifter and carried and not (layer and layer.grip >= FIRM / 2):
@@ -140,7 +143,7 @@ class Ledger:
         return max(([*sure, *extra] for extra in spare), key=partial(likelihood, self._size), default=sure)
 
     def _settled(self, t: float, handful: Handful, now: Unsettled) -> bool:
-        """Whether every other card that these hands may have had is back in sight."""
+        """Return whether every other card that these hands may have had is back in sight."""
         began = min(gone.shown for gone in handful.taken) - AT_ONCE_SECONDS
         for place, shown in now.hidden:
             grips = self._trails.grips(place.corners, max(shown, place.glimpsed))
@@ -155,7 +158,7 @@ class Ledger:
         return True
 
     def _ready(self, t: float, handful: Handful, settled: bool, now: Unsettled) -> bool:
-        """Whether the take is over. Badly seen cards seldom match, so a match is believed sooner."""
+        """Return whether the take is over. Badly seen cards seldom match, so a match is believed sooner."""
         match = is_match(handful.taken, self._size)
         patience = AT_ONCE_SECONDS if match else 1.5 * AT_ONCE_SECONDS
         # A name that is in doubt may come with the hand's way home.

@@ -121,7 +121,10 @@ class PileFollower(LayoutFollower):
         return tuple(change for change in changes if change.hands or change.shifted)
 
     def _pile_of(self, place: Place) -> _Pile | None:
-        """A card that lies apart starts a pile, if the game has room for it."""
+        """Return the pile that a card lies on.
+
+        A card that lies apart starts a pile, if the game has room for it.
+        """
         pile = min(self._piles, key=lambda pile: apart(place.corners, pile.corners), default=None)
         if pile and apart(place.corners, pile.corners) <= _SAME_PILE:
             return pile
@@ -172,7 +175,10 @@ def _differ(old: TopsSettled, new: TopsSettled) -> bool:
 
 
 def _uppermost(places: Sequence[Place], last: Place | None) -> Place | None:
-    """An untidy pile may show parts of several cards. The top one is whole, and was found last."""
+    """Return the top card of a pile.
+
+    An untidy pile may show parts of several cards. The top one is whole, and was found last.
+    """
     known = [place for place in places if last and place.key == last.key]
     newer = [place for place in places if not place.hidden and (not known or place.key >= known[0].key)]
     return max(newer or known or places, key=lambda place: (place.card is not None, place.key), default=None)

@@ -30,7 +30,7 @@ class PlayArea:
         self._winnings: list[tuple[float, Card | None]] = []
 
     def select(self, seen: Observation, dealt: Callable[[Place], bool]) -> list[Place]:
-        """The cards in play. `dealt` tells whether a new card came from anybody but the last taker."""
+        """Return the cards in play. `dealt` tells whether a new card came from anybody but the last taker."""
         cards, keys = seen.places, {card.key for card in seen.places}
         if self.area:
             self._inside = {card.key for card in cards if within(seen, card, self.area)}
@@ -49,11 +49,11 @@ class PlayArea:
         return chosen
 
     def expect_winnings(self, t: float, cards: Sequence[Card | None]) -> None:
-        """These faces were just taken: if they turn up outside the slots, they are no extra cards."""
+        """Note the faces that were just taken. If they turn up outside the slots, they are no extra cards."""
         self._winnings = [(t, card) for card in cards]
 
     def clear(self) -> None:
-        """The table was swept, and the next deal may lie elsewhere."""
+        """Forget the layout: the table was swept, and the next deal may lie elsewhere."""
         self.slots = []
         self._won |= self._outside
         self._winnings = []
@@ -100,7 +100,7 @@ def _neighbour_gap(places: Sequence[Corners]) -> float:
 
 
 def _groups(cards: Sequence[Place], limit: float) -> list[list[Place]]:
-    """Cards joined by gaps under the limit, largest group first."""
+    """Return cards joined by gaps under the limit, largest group first."""
     groups: list[list[Place]] = []
     for card in cards:
         joined = [group for group in groups if _distance([card], group) < limit]
@@ -114,7 +114,7 @@ def _distance(first: Sequence[Place], second: Sequence[Place]) -> float:
 
 
 def _main_group(cards: list[Place]) -> list[Place]:
-    """The largest group, with the rows of like length that lie beside it. A few cards are all one."""
+    """Return the largest group, with the rows of like length that lie beside it. A few cards are all one."""
     if len(cards) < _NEW_LAYOUT:
         return cards
     limit = _neighbour_gap([card.corners for card in cards])

@@ -102,7 +102,9 @@ class Players:
         )
 
     def has_no_seat(self, arm: Arm) -> bool:
-        """Whether it came from where nobody is said to sit, and from where people have named no arm."""
+        """Return whether it came from where nobody is said to sit, and from where
+        people have named no arm.
+        """
         known = [*self._given.values(), *(named.direction for named in self._answers)]
         return self.seated and all(angle_between(arm.direction, each) > _NO_SEAT_DEGREES for each in known)
 
@@ -141,7 +143,7 @@ class Players:
         return [(named, odds / total) for named, odds in ways]
 
     def are_one(self, first: Arm, second: Arm) -> bool:
-        """Whether two arms are more likely one player's than not."""
+        """Return whether two arms are more likely one player's than not."""
         if _one_outing(first, second):
             return True
         return (
@@ -257,7 +259,10 @@ def _turn(degrees: Array) -> Array:
 
 
 def _density(degrees: Array, spread: Array) -> Array:
-    """Student's t with 4 degrees of freedom: an arm is now and then seen to come from quite another way."""
+    """Return the density of Student's t with 4 degrees of freedom.
+
+    An arm is now and then seen to come from quite another way.
+    """
     return np.asarray(0.375 / spread * (1 + (_turn(degrees) / spread) ** 2 / 4) ** -2.5)
 
 

@@ -63,7 +63,7 @@ class RefereeCore:
         self._shared.trails.answer(answers or {})
 
     def wants(self, t: float) -> bool:
-        """Whether `update` would look at a frame of that time. If not, it need not be converted."""
+        """Return whether `update` would look at a frame of that time. If not, it need not be converted."""
         return self._tracker.wants(t)
 
     @property
@@ -85,7 +85,7 @@ class RefereeCore:
         return events
 
     def decide(self, seen: Observation) -> list[RefereeEvent]:
-        """The half of `update` that needs no pixels."""
+        """Return the events of an observation: the half of `update` that needs no pixels."""
         self.seen, notices = seen, self._sight.update(seen, self.game.cropped)
         self._shared.unseen_at = self._sight.unseen_at
         self._find_middle(seen)
@@ -93,11 +93,14 @@ class RefereeCore:
         return [*notices, *self._events(seen, final=False)]
 
     def finish(self) -> list[RefereeEvent]:
-        """The source has ended: returns what was being held back."""
+        """Return what was being held back, now that the source has ended."""
         return self._events(self.seen, final=True) if self.seen else []
 
     def hear(self, shout: ShoutEvent, sure: bool = True) -> None:
-        """A shout, timed by the frames' clock. One that is not `sure` counts only if a take follows."""
+        """Take in a shout, timed by the frames' clock.
+
+        One that is not `sure` counts only if a take follows.
+        """
         self._shouts.hear(shout.t, shout, sure)
 
     @property
@@ -120,7 +123,7 @@ class RefereeCore:
         return View(*seen.size, ordered, area, self.game.busy, self.game.warnings(seen, ordered), hands)
 
     def set_area(self, area: Area | None) -> None:
-        """Only cards in this part of the picture count. With None the layout is found by itself."""
+        """Let only cards in this part of the picture count. With None the layout is found by itself."""
         self._shared.area = area
 
     def use_profile(self, profile: Profile | None) -> None:

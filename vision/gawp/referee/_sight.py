@@ -43,7 +43,7 @@ class SightMonitor:
         self._blurred_surveys = 0
 
     def update(self, seen: Observation, cropped: bool) -> list[NoticeEvent]:
-        """`cropped`: a card in play is out of the picture."""
+        """Return the notices that are due. `cropped`: a card in play is out of the picture."""
         t, codes, last = seen.t, [], self._last
         if self._blind or (last and t - last.t > _GAP_SECONDS):
             self.unseen_at = t

@@ -78,7 +78,7 @@ class Trails:
         return [visit for visit in self.visits(corners, since) if visit.grip >= FIRM]
 
     def same_player(self, first: Visit | None, second: Visit | None) -> bool:
-        """Whether two visits are likely one player's. A hand that was not seen may be anybody's."""
+        """Return whether two visits are likely one player's. A hand that was not seen may be anybody's."""
         return first is None or second is None or self.players.are_one(first.arm, second.arm)
 
     def note_take(self, t: float, visits: Sequence[Visit], shared: bool) -> None:
@@ -103,7 +103,7 @@ class Trails:
         return self._arm(trail, trail[-1][0], trail[-1][0])
 
     def is_resting(self, hand: Hand) -> bool:
-        """Whether it has lain in one place for a while."""
+        """Return whether it has lain in one place for a while."""
         trail = self._trails[hand.key]
         since = trail[-1][0] - _OUTING_SECONDS
         lately = (earlier.position for t, earlier in trail if t >= since)
@@ -112,7 +112,7 @@ class Trails:
         )
 
     def _is_out(self, hand: Hand, hidden: Sequence[Corners]) -> bool:
-        """Whether it is at a `hidden` card in the middle of the table, with its forearm in sight."""
+        """Return whether it is at a `hidden` card in the middle of the table, with its forearm in sight."""
         if not hand.position or not hand.colours[1]:
             return False
         in_the_middle = math.dist(hand.position, self.middle) < _NEAR_HOME * self.card
@@ -177,7 +177,10 @@ class Trails:
 
 
 def _closeness(hand: Hand, corners: Corners) -> float:
-    """From 1 for fingertips on the card to 0 far from it. A card can also be taken under the palm."""
+    """Return a hand's closeness, from 1 for fingertips on the card to 0 far from it.
+
+    A card can also be taken under the palm.
+    """
     if hand.position is None:
         return FIRM
     distance = reach(hand.position, corners)

@@ -15,7 +15,10 @@ def numbered(ordered: Sequence[CardView]) -> tuple[SeenCard, ...]:
 
 
 def restate(survey: Table | None, ordered: Sequence[CardView], complete: bool) -> tuple[TableWarning, ...]:
-    """`complete`: no card is known to have been taken, so a gap in the grid is worth a warning."""
+    """Return a survey's warnings as they apply to the cards in play.
+
+    `complete`: no card is known to have been taken, so a gap in the grid is worth a warning.
+    """
     unread = {number for number, card in enumerate(ordered, 1) if not card.card}
     unexplained, warnings = set(unread), []
     for warning in survey.warnings if survey else ():

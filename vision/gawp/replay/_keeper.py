@@ -16,7 +16,10 @@ class ReplayKeeper:
         self._corrected: dict[int, tuple[Face, ...]] = {}
 
     def follow(self) -> None:
-        """Costs nothing unless the game has changed."""
+        """Keep a replay of each new call, and learn from each corrected take.
+
+        Costs nothing unless the game has changed.
+        """
         sheet = self._saved.sheet
         if sheet.revision == self._revision:
             return

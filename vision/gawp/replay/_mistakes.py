@@ -73,7 +73,10 @@ def mistakes_folder() -> Path:
 
 
 def save_misread(table: SeenTable) -> Mistake:
-    """The other cards are labelled as they were read, since people saw them on the page and let them be."""
+    """Save a picture with a corrected card as a mistake.
+
+    The other cards are labelled as they were read, since people saw them on the page and let them be.
+    """
     cards = [
         {
             "colours": seen.card.colours if seen.card else None,
@@ -88,7 +91,10 @@ def save_misread(table: SeenTable) -> Mistake:
 
 
 def save_take(saved: SavedGame, move: int, replay: Replay, clip: Path) -> Mistake:
-    """Every take in the clip is labelled as the game now has it. One that was undone never happened."""
+    """Save a take's clip as a mistake.
+
+    Every take in the clip is labelled as the game now has it. One that was undone never happened.
+    """
     if not isinstance(saved.sheet.line(move).move, moves.CardsTaken):
         raise GawpError("Only a take or a card can be saved as a mistake.")
     settings, start, end = saved.game.settings, replay.frames[0].t, replay.frames[-1].t
@@ -137,7 +143,7 @@ def _answer(call: Call, seats: Mapping[int, str | int], size: int) -> dict[str, 
 
 
 def _save(name: str, file: str, picture: bytes, sidecar: dict[str, Any]) -> Mistake:
-    """Saving the same mistake again only brings its answer up to date."""
+    """Write a mistake's folder. Saving the same mistake again only brings its answer up to date."""
     folder = mistakes_folder() / name
     write_whole(folder / file, picture)
     write_whole(folder / SIDECAR, json.dumps({"version": SIDECAR_VERSION, **sidecar}, indent=1).encode())

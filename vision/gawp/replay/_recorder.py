@@ -102,7 +102,7 @@ class ReplayBuffer:
         return self._writer.submit(_reported, work)
 
     def writing(self, name: Path) -> Future[None] | None:
-        """The job that is writing a replay, or has lately done so."""
+        """Return the job that is writing a replay, or has lately done so."""
         return self._writing.get(name)
 
     def close(self) -> None:
@@ -110,7 +110,10 @@ class ReplayBuffer:
         self._writer.shutdown()
 
     def _note_corrections(self, table: SeenTable) -> None:
-        """A new correction is kept at once, and again as soon as the hands have left."""
+        """Keep the table as it lay when a card was corrected.
+
+        A new correction is kept at once, and again as soon as the hands have left.
+        """
         old, new = self.corrected.corrections if self.corrected else set(), table.corrections
         if new - old or (self.corrected and self.corrected.view.busy and new == old):
             self.corrected = table
@@ -122,7 +125,7 @@ class ReplayBuffer:
             save_replay(name, Replay(start=span.start, called=span.called, take=span.take, frames=frames))
 
     def _frames(self, shots: list[Shot], end: float) -> Iterator[Frame]:
-        """Those in hand, and then those up to `end`, which are added to `shots` as they come."""
+        """Yield the frames in hand, and then those up to `end`, which are added to `shots` as they come."""
         yield from map(_decoded, shots)
         with self._arrival:
             self._arrival.wait_for(lambda: self._shots and self._shots[-1].marks.t >= end, AFTER_SECONDS)
@@ -137,7 +140,10 @@ def as_jpeg(image: Image) -> bytes:
 
 
 def _reported(work: Callable[[], None]) -> None:
-    """A verdict is worth more than its pictures, so the game goes on."""
+    """Do the work, and only log its failure.
+
+    A verdict is worth more than its pictures, so the game goes on.
+    """
     try:
         work()
     except Exception as error:

@@ -43,7 +43,7 @@ def save_replay(name: Path, replay: Replay) -> None:
 
 
 def load_replay(name: Path) -> Replay | None:
-    """None if there never was one, or it has been pruned."""
+    """Return a replay, or None if there never was one or it has been pruned."""
     path = name.with_suffix(".json")
     try:
         replay = Replay.model_validate_json(path.read_bytes())
@@ -63,7 +63,9 @@ def write_clip(
 
 
 def clip_of(name: Path, replay: Replay) -> Path:
-    """The clip's file, which is cut from the reviewed video if this is the first time that it is wanted."""
+    """Return the clip's file, which is cut from the reviewed video if this is the first time that it is
+    wanted.
+    """
     clip = name.with_suffix(".mp4")
     if replay.original and not clip.is_file():
         with writing_evidence():

@@ -77,7 +77,7 @@ def address_of(log: str, number: int) -> int | str:
 
 
 def has_takes(log: str) -> bool:
-    """Whether it is a log of Gawp, and not of another game."""
+    """Return whether it is a log of Gawp, and not of another game."""
     return log == TABLE_LOG or log.startswith(REVIEW_LOG)
 
 

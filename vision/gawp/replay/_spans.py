@@ -35,13 +35,13 @@ class Span:
 
 
 def shown_calls(sheet: Scoresheet) -> list[Call]:
-    """The verdicts and questions that people are shown, in the order in which they were made."""
+    """Return the verdicts and questions that people are shown, in the order in which they were made."""
     verdicts = sheet.game.verdicts.values() if sheet.game else ()
     return sorted((call for call in verdicts if call.asks or not call.quiet), key=lambda call: call.id)
 
 
 def span_of(sheet: Scoresheet, call: Call, takes: Iterable[TakeMark]) -> Span:
-    """`takes` are those that the referee has seen."""
+    """Return the seconds that show a call. `takes` are those that the referee has seen."""
     move = sheet.line(call.id).move
     if not isinstance(move, moves.CardsTaken):
         return Span(call.id, move.t, call.t)
@@ -61,7 +61,7 @@ def first_touch(take: moves.CardsTaken) -> float:
 
 
 def first_frame(frames: Sequence[Marks], span: Span) -> float:
-    """When a span's clip begins: with the table at rest, if it lately was."""
+    """Return when a span's clip begins: with the table at rest, if it lately was."""
     latest = start = span.start - _CALM_SECONDS
     for frame in reversed(frames):
         if frame.busy and start <= frame.t <= start + _CALM_SECONDS:

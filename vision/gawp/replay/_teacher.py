@@ -31,7 +31,7 @@ class CorrectionLearner:
         self._lessons: dict[Hashable, Lesson] = {}
 
     def card_corrected(self, key: int, card: Card | None) -> None:
-        """One that lies on the table. None takes the correction back."""
+        """Learn from a corrected card that lies on the table. None takes the correction back."""
         table = self._recorder.newest
         examples = [
             (table.image, seen.corners, card)
@@ -41,11 +41,11 @@ class CorrectionLearner:
         self._recorder.afterwards(partial(self._learn, key, iter(examples)))
 
     def take_corrected(self, replay: Path, cards: Sequence[Face]) -> None:
-        """The cards of the take with this replay. No cards take the correction back."""
+        """Learn from the corrected cards of the take with this replay. No cards take the correction back."""
         self._recorder.afterwards(partial(self._learn, replay, _examples(replay, cards)))
 
     def forget(self) -> None:
-        """The lessons so far are in other hands now."""
+        """Drop the lessons so far, which are in other hands now."""
         self._recorder.afterwards(lambda: self._lessons.clear())
 
     def _learn(self, correction: Hashable, examples: Iterator[Example]) -> None:
@@ -73,7 +73,10 @@ def _examples(name: Path, cards: Sequence[Face]) -> Iterator[Example]:
 
 
 def _misread(read: Sequence[Face], true: Sequence[Face]) -> Iterator[tuple[int, Card]]:
-    """People give the cards in no order, so a lesson is sure only if one card has changed."""
+    """Yield the card of a take that was misread, with its true face.
+
+    People give the cards in no order, so a lesson is sure only if one card has changed.
+    """
     gone, come = Counter(read) - Counter(true), Counter(true) - Counter(read)
     if gone.total() == come.total() == 1:
         (old,), (new,) = gone, come

@@ -29,7 +29,7 @@ _OUTCOMES: dict[str, Rgb] = {"right": (79, 220, 155), "wrong": (255, 138, 125), 
 
 
 def annotate_video(footage: Footage, review: Review, path: Path, progress: Progress) -> dict[int, bytes]:
-    """Gives a small JPEG of each call as it began, by move."""
+    """Write the annotated video. Return a small JPEG of each call as it began, by move."""
     posters: dict[int, bytes] = {}
     strip = _Strip(review)
     with VideoWriter(path, preset="superfast") as video:
@@ -50,7 +50,9 @@ def annotate_video(footage: Footage, review: Review, path: Path, progress: Progr
 
 
 def _marked_frames(footage: Footage) -> Iterator[tuple[float, Image, Marks]]:
-    """Each frame with the newest marks by then: the referee passes over frames in which nothing stirs."""
+    """Yield each frame with the newest marks by then: the referee passes over frames
+    in which nothing stirs.
+    """
     looks = footage.marks()
     marks, coming = next(looks), next(looks, None)
     due = 0.0
@@ -67,7 +69,7 @@ def _marked_frames(footage: Footage) -> Iterator[tuple[float, Image, Marks]]:
 
 
 def _fitted(image: Image) -> Image:
-    """A copy to draw on."""
+    """Return a copy to draw on."""
     height, width = image.shape[:2]
     scale = max(
         min(1.0, _LONGEST_SIDE / max(width, height)), min(_LEAST_WIDTH / width, 2 * _LONGEST_SIDE / height)

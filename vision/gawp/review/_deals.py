@@ -68,7 +68,7 @@ def _is_still(old: SeenCard, new: SeenCard) -> bool:
 
 
 def _has_come_back(clearing: Clearing, cards: Iterable[SeenCard]) -> bool:
-    """Whether these are the same cards, which were hidden, closed up or seen from a knocked camera."""
+    """Return whether these are the same cards, which were hidden, closed up or seen from a knocked camera."""
     old = Counter(seen.colours for seen in clearing.layout.table.cards)
     missing = (old - Counter(seen.colours for seen in cards)).total()
     fewest = _FULL_LAYOUT if clearing.bare else _FEWEST_REFILLED

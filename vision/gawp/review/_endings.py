@@ -33,7 +33,10 @@ class GameEnd:
         return self._cut_since(clearing.layout.t) or clearing.t
 
     def _after_piles(self, now: float, swept: bool) -> float | None:
-        """Piles may be gathered within a game, so the count says whether it is over, where there is one."""
+        """Return when the next game on piles begins, if this one is over.
+
+        Piles may be gathered within a game, so the count says whether it is over, where there is one.
+        """
         cut = self._cut_since(now - _SWEPT_SECONDS)
         so_far = replace(self._footage)
         so_far.stop_before(cut or now)

@@ -84,7 +84,10 @@ class Film:
             game = other
 
     def _check_piles(self, review: Review, follows_piles: bool) -> None:
-        """The games on piles look alike, so Sudden Death is assumed only where nothing speaks for another."""
+        """Raise a WhichGameError if this may be another game on piles.
+
+        The games on piles look alike, so Sudden Death is assumed only where nothing speaks for another.
+        """
         if self.terms.game or not review.game.settings.rules.piles:
             return
         if any(player.name == "others" for player in review.players):
@@ -134,6 +137,9 @@ class Film:
 
 
 def _believable(created: datetime | None) -> datetime:
-    """A camera whose clock was never set, or a file that has lost its date, says 1970 or some such year."""
+    """Return the video's date, or the present if that cannot be true.
+
+    A camera whose clock was never set, or a file that has lost its date, says 1970 or some such year.
+    """
     now = datetime.now().astimezone()
     return created.astimezone() if created and _EARLIEST_YEAR <= created.year <= now.year + 1 else now

@@ -47,7 +47,7 @@ class Footage:
         self.end = max((marks.t for marks in self.marks() if marks.t < t), default=self.start)
 
     def looks(self) -> Iterator[RefereedFrame]:
-        """One reader at a time."""
+        """Yield what was seen in each frame. There can be one reader at a time."""
         self._spool.seek(0)
         while True:
             try:

@@ -18,7 +18,9 @@ _REMARKS = ("no_match", "covered", "round", "out")  # the calls without a clip t
 
 
 def check_folder(folder: Path, video: Path) -> None:
-    """Before the long wait: a report must be writable there, and replace nothing but an earlier report."""
+    """Raise a GawpError unless a report can be written there, and would replace nothing but an earlier
+    report.
+    """
     page, annotated = make_folder(folder) / PAGE, folder / VIDEO
     if annotated.exists() and video.exists() and annotated.samefile(video):
         raise GawpError(f"{video}: the annotated video would replace it. Choose another folder for --out")

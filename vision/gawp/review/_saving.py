@@ -138,7 +138,7 @@ def _standing(old: SavedGame, start: float, end: float) -> StoredReview | None:
 
 
 def _is_ruling(move: moves.Move) -> bool:
-    """Whether people made this move, and not the review."""
+    """Return whether people made this move, and not the review."""
     if isinstance(move, moves.CardsTaken):
         return move.added
     if isinstance(move, moves.Recount):

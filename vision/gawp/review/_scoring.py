@@ -129,7 +129,7 @@ def score(footage: Footage, terms: ReviewSettings) -> Review:
 
 
 def _is_play(event: RefereeEvent) -> bool:
-    """Whether cards were taken from a grid, or laid on a pile by somebody."""
+    """Return whether cards were taken from a grid, or laid on a pile by somebody."""
     laid = isinstance(event, TopsSettled) and any(
         c.new and c.new != c.old and c.layers for c in event.changes
     )

@@ -40,7 +40,7 @@ def parse_seat(text: str) -> Seat:
 
 
 def find_players(arms: Sequence[float], fewest: int, most: int) -> list[SeatedPlayer]:
-    """A player for each direction from which arms came, clockwise from the top, and named for it.
+    """Return a player for each direction from which arms came, clockwise from the top, and named for it.
 
     If there are too few for the game, "others" sit in the widest gap, so that questions can be given to them.
     """
@@ -64,7 +64,7 @@ def _middle(arms: Sequence[float]) -> float:
 
 
 def _apart(one: Sequence[float], other: Sequence[float]) -> float:
-    """From 1 up, they are two players'."""
+    """Return how far apart two directions are. From 1 up, they are two players'."""
     first, second = _middle(one), _middle(other)
     one_side = _nearest(first, SIDES) == _nearest(second, SIDES)
     return angle_between(first, second) / (_ONE_SIDE_DEGREES if one_side else _ONE_SEAT_DEGREES)
@@ -75,7 +75,7 @@ def _nearest(seat: float, compass: Mapping[str, float]) -> str:
 
 
 def _names(seats: Sequence[float]) -> list[str]:
-    """The coarsest names that tell the seats apart."""
+    """Return the coarsest names that tell the seats apart."""
     for compass in (SIDES, COMPASS):
         names = [_nearest(seat, compass) for seat in seats]
         if len(set(names)) == len(names):

@@ -27,7 +27,7 @@ class ReviewSettings:
 
     @classmethod
     def parse(cls, game: str | None, deck: int | None, players: Sequence[str], shouts: bool = False) -> Self:
-        """From what people typed. Each player is NAME=SEAT."""
+        """Return the settings from what people typed. Each player is NAME=SEAT."""
         name = None if game is None else _parse_game(game)
         if deck is not None and not MIN_DECK <= deck <= MAX_DECK:
             raise GawpError(f"a deck has {MIN_DECK} to {MAX_DECK} cards, not {deck}")
@@ -57,12 +57,15 @@ class ReviewSettings:
         return make_referee(self.settings(self.players), area, profile, self.seats)
 
     def clockwise(self) -> Self:
-        """With the players in the order of their seats, the first still first."""
+        """Return a copy with the players in the order of their seats, the first still first."""
         order = Seating.of(self.seats).clockwise()
         return replace(self, players=tuple(self.players[at] for at in order))
 
     def settings(self, players: Sequence[SeatedPlayer] = ()) -> Settings:
-        """With no players, for as few as the game allows: enough to choose its referee."""
+        """Return the game's settings.
+
+        With no players they are for as few as the game allows: enough to choose its referee.
+        """
         game = self.game or "basic"
         names = [player.name for player in players] or list(map(str, range(GAMES[game].players[0])))
         try:

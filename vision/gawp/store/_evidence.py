@@ -46,14 +46,17 @@ def save_evidence(evidence: Evidence) -> str:
 
 
 def evidence_path(key: str, side: str) -> Path | None:
-    """The picture "before" or "after", or None if it has been pruned. Both arguments may come from a URL."""
+    """Return the picture "before" or "after", or None if it has been pruned.
+
+    Both arguments may come from a URL.
+    """
     name = f"{key}-{side}.jpg"
     path = evidence_folder() / name
     return path if _STILL.fullmatch(name) and path.is_file() else None
 
 
 def replay_path(key: str, move: int) -> Path:
-    """Where the replay of a game's move belongs, without a suffix."""
+    """Return where the replay of a game's move belongs, without a suffix."""
     return evidence_folder() / f"{key}-move-{move}"
 
 
@@ -92,7 +95,10 @@ def _make_room() -> None:
 
 
 def _files(kind: re.Pattern[str]) -> list[Path]:
-    """The folder may be absent or unreadable. Writing will report what matters."""
+    """Return the folder's files of one kind.
+
+    The folder may be absent or unreadable. Writing will report what matters.
+    """
     with suppress(OSError):
         return [path for path in evidence_folder().iterdir() if kind.fullmatch(path.name)]
     return []

@@ -100,5 +100,5 @@ def _yes_or_no(fact: bool) -> str:
 
 
 def _inert(text: str) -> str:
-    """Text that no spreadsheet will run as a formula."""
+    """Return text that no spreadsheet will run as a formula."""
     return f"'{text}" if unicodedata.normalize("NFKC", text).lstrip().startswith(FORMULA_STARTS) else text

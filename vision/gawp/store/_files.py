@@ -16,7 +16,9 @@ DRAFT = re.compile(r"\.gawp-[0-9a-f]+")  # the name of a file that is not yet wh
 
 
 def read_text(path: Path, limit: int) -> str:
-    """A file of at most `limit` bytes, as Notepad, a spreadsheet or any editor saves it."""
+    """Return the text of a file of at most `limit` bytes, as Notepad, a spreadsheet
+    or any editor saves it.
+    """
     with _explained(path, "read"), path.open("rb") as file:
         data = file.read(limit + 1)
     if len(data) > limit:
@@ -78,7 +80,7 @@ def _explained(path: Path, action: str) -> Iterator[None]:
 
 
 def data_home() -> Path:
-    """The folder of profiles, voices, games and recordings. It may not exist yet."""
+    """Return the folder of profiles, voices, games and recordings. It may not exist yet."""
     override = os.environ.get("GAWP_HOME")
     return Path(override).expanduser() if override else user_data_path("gawp", appauthor=False)
 
@@ -89,7 +91,9 @@ _STRAIGHT_QUOTES = str.maketrans("“”„", '"""')
 
 
 def parse_edited_json(text: str) -> object:
-    """JSON as people leave it: with comments, a comma after the last item, or an editor's curly quotes."""
+    """Parse JSON as people leave it: with comments, a comma after the last item, or
+    an editor's curly quotes.
+    """
     try:
         return json.loads(text)
     except json.JSONDecodeError:

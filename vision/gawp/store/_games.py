@@ -16,7 +16,10 @@ def log_path(log: str) -> Path:
 
 
 def game_key(log: str, number: int, started: float) -> str:
-    """What a game's replays are filed under. Numbers begin again in a log that has been started afresh."""
+    """Return what a game's replays are filed under.
+
+    Numbers begin again in a log that has been started afresh.
+    """
     return hashlib.sha256(f"{log} {number} {started:.3f}".encode(errors="replace")).hexdigest()[:16]
 
 

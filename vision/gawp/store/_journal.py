@@ -98,7 +98,7 @@ class Journal(Generic[StateT, EventT]):
         self.entries[index:] = tail
 
     def _read(self, game: int) -> Iterable[Entry[StateT, EventT]]:
-        """The game's events with their corrections made, not yet replayed."""
+        """Return the game's events with their corrections made, not yet replayed."""
         entries: dict[int, Entry[StateT, EventT]] = {}
         for row in self._log.rows(game):
             try:

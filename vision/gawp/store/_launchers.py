@@ -17,7 +17,7 @@ _MARK = "Made by gawp launcher"  # A file without these words is somebody else's
 
 
 def add_launchers(arguments: Sequence[str], system: str = sys.platform) -> list[Path]:
-    """Launchers that run `gawp` with these arguments, on this Python and with this data folder."""
+    """Write launchers that run `gawp` with these arguments, on this Python and with this data folder."""
     home = os.environ.get("GAWP_HOME")
     home = home and str(Path(home).expanduser().absolute())
     script = {"win32": _batch_file, "darwin": _shell_script}.get(system, _desktop_entry)

@@ -89,7 +89,7 @@ class Log:
 
     @classmethod
     def in_memory(cls, clock: Callable[[], float] | None = None) -> Self:
-        """A log that is not kept. `clock` dates its rows, in place of the time of day."""
+        """Return a log that is not kept. `clock` dates its rows, in place of the time of day."""
         database = sqlite3.connect(":memory:", check_same_thread=False)
         database.executescript(SCHEMA)
         log = cls(Path("memory"), database, clock=clock)
@@ -137,7 +137,10 @@ class Log:
 
     @classmethod
     def past_games(cls, path: Path, on_fault: Callable[[str], object] | None = None) -> list[PastGame]:
-        """The games in a log, oldest first. One that cannot be read is left out, and `on_fault` is told."""
+        """Return the games in a log, oldest first.
+
+        One that cannot be read is left out, and `on_fault` is told.
+        """
         with cls.read(path) as log:
             games = {number: log.past_game(number) for number in log.numbers()}
         for number, game in games.items():
@@ -165,7 +168,10 @@ class Log:
             yield database
 
     def past_game(self, game: int) -> PastGame | None:
-        """None if it cannot be read. A bad date is replaced by that of the game's nearest sound row."""
+        """Return a game's summary, or None if it cannot be read.
+
+        A bad date is replaced by that of the game's nearest sound row.
+        """
         query = """SELECT started, CAST(summary AS BLOB), min(at), max(at) FROM games
                    LEFT JOIN events ON game = games.id AND at BETWEEN ? AND ? WHERE games.id = ?"""
         started, summary, first, last = self._query(query, *_DATES, game)[0]
@@ -180,7 +186,7 @@ class Log:
             return None
 
     def last_game(self) -> int | None:
-        """None if there is none, or it was erased."""
+        """Return the last game's number, or None if there is none or it was erased."""
         query = "SELECT game FROM events WHERE game = (SELECT max(id) FROM games) LIMIT 1"
         return next((game for (game,) in self._query(query)), None)
 
@@ -220,13 +226,13 @@ class Log:
         return copy
 
     def erase(self, game: int) -> None:
-        """Only its number stays, so that no later game is given it."""
+        """Erase a game. Only its number stays, so that no later game is given it."""
         with self.transaction() as database:
             database.execute("DELETE FROM events WHERE game = ?", (game,))
             database.execute("UPDATE games SET started = 0, summary = NULL WHERE id = ?", (game,))
 
     def recall(self, key: str) -> Any:
-        """A setting that outlives games, or None."""
+        """Return a setting that outlives games, or None."""
         rows = self._query("SELECT value FROM settings WHERE key = ?", key)
         with _explained(self.path):
             return json.loads(rows[0][0]) if rows else None
@@ -256,7 +262,7 @@ def _connect(path: Path) -> closing[sqlite3.Connection]:
 
 
 def _date(value: object) -> float:
-    """0 for what is no date."""
+    """Return a stored date, or 0 for what is no date."""
     return float(value) if isinstance(value, int | float) and _DATES[0] <= value <= _DATES[1] else 0.0
 
 
@@ -287,7 +293,7 @@ def locked(path: Path, refusal: str, patience: float = 0.0) -> Iterator[None]:
 
 
 def _holds_a_log(database: sqlite3.Connection, path: Path) -> bool:
-    """False for an empty file. Anything that is not a sound log of our version is refused."""
+    """Return False for an empty file. Anything that is not a sound log of our version is refused."""
     application, version, tables = database.execute(
         "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
     ).fetchone()

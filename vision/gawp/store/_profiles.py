@@ -30,7 +30,7 @@ def list_profiles() -> list[str]:
 
 
 def load_profile(name_or_file: str | None) -> Profile | None:
-    """A saved profile or a file. With no name, the one called `default` if there is one."""
+    """Return a saved profile or a file. With no name, the one called `default` if there is one."""
     name = DEFAULT if name_or_file is None else name_or_file
     if name in list_profiles():
         return _read(profile_path(name))

@@ -37,7 +37,7 @@ def voices_folder() -> Path:
 
 
 def load_voices(folder: Path | None = None, warn: Warn = lambda _: None) -> list[Voice]:
-    """Everyone with a usable GAWP, by name. What cannot be used is left as it is, and given to `warn`.
+    """Return everyone with a usable GAWP, by name. What cannot be used is left as it is, and given to `warn`.
 
     A `folder` other than our own must hold somebody, and its poor recordings draw a warning too.
     """

@@ -88,7 +88,7 @@ def detail_of(thumbnail: Image) -> Array:
 
 
 def relocate(before: Sequence[Face], after: Sequence[Face]) -> Array | None:
-    """The homography from the old picture to the new one, or None if these are other cards."""
+    """Return the homography from the old picture to the new one, or None if these are other cards."""
     same = np.array([[old is not None and old == new for new, _ in after] for old, _ in before], bool)
     if not same.any():
         return None
@@ -96,7 +96,7 @@ def relocate(before: Sequence[Face], after: Sequence[Face]) -> Array | None:
     radius = _NEAR * np.array([size(corners) for _, corners in after])
 
     def landed(mapping: Array) -> Array:
-        """Which old card falls on which new one."""
+        """Return which old card falls on which new one."""
         offsets = project(mapping, old.mean(axis=1))[:, None] - new.mean(axis=1)
         return np.asarray(np.hypot(offsets[..., 0], offsets[..., 1]) < radius)
 
@@ -116,7 +116,7 @@ def relocate(before: Sequence[Face], after: Sequence[Face]) -> Array | None:
 
 
 def _similarity(source: Array, target: Array) -> Array:
-    """The turn, zoom and shift that best take one set of points to the other."""
+    """Return the turn, zoom and shift that best take one set of points to the other."""
     a, b = (points.reshape(-1, 2) @ (1, 1j) for points in (source, target))
     factor = np.vdot(a - a.mean(), b - b.mean()) / max(np.vdot(a - a.mean(), a - a.mean()).real, 1e-9)
     offset = b.mean() - factor * a.mean()

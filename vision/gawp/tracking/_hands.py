@@ -41,7 +41,10 @@ class _Track:
     velocity: complex = 0j  # on the table, a second
 
     def is_lost(self, t: float) -> bool:
-        """A hand at rest is often half out of the picture, and is given longer to show again."""
+        """Return whether a hand has been unseen for too long.
+
+        A hand at rest is often half out of the picture, and is given longer to show again.
+        """
         return t - self.t > (_LOST_SECONDS if self.velocity else _REMEASURE_SECONDS * 4)
 
 
@@ -153,7 +156,7 @@ def _foremost(cells: Segmentation, tips: Sequence[complex]) -> list[complex]:
 
 
 def _is_repeated(index: int, arms: Sequence[dict[int, complex]]) -> bool:
-    """Whether that arm is another finger, or the wrist, of one that is clearer or reaches further."""
+    """Return whether that arm is another finger, or the wrist, of one that is clearer or reaches further."""
     wrist = [point for step, point in arms[index].items() if 2 < step < 7]
     for number, other in enumerate(arms):
         shared = sum(

@@ -71,7 +71,7 @@ class Inventory:
         return mask
 
     def pending(self, t: float) -> bool:
-        """Whether a card may just have been laid where cards have been, and has yet to be read."""
+        """Return whether a card may just have been laid where cards have been, and has yet to be read."""
         return any(at < t for at in self._fingered_at.values()) or any(
             t - stray.since < 2 * CALM_SECONDS and any(apart(stray.corners, old) < 1 for old in self.known)
             for stray in self._strays
@@ -121,7 +121,9 @@ class Inventory:
                 self._add(frame, SeenCard(0, None, stray.corners, 0.0))  # dealt, and past reading
 
     def survey_due(self, t: float) -> bool:
-        """Whether to read the whole picture: for what no place explains, and when the table is at rest."""
+        """Return whether to read the whole picture: for what no place explains, and when the table is at
+        rest.
+        """
         since = t - self._reader.surveyed_at
         if since < CALM_SECONDS:
             return False
@@ -174,7 +176,7 @@ class Inventory:
         return clear
 
     def _has_lain(self, t: float, seen: SeenCard) -> bool:
-        """Whether that card was read just so a while ago. If it was not read at all, it is noted."""
+        """Return whether that card was read just so a while ago. If it was not read at all, it is noted."""
         for since, old in self._sightings:
             if old.card == seen.card and shift(old.corners, seen.corners) < _UNMOVED:
                 return t - since >= CALM_SECONDS
@@ -279,5 +281,7 @@ def _vacant(vacancies: tuple[Corners, ...], lying: tuple[Corners, ...]) -> list[
 
 
 def _is_due(still: float, since_tried: float, wait: float = STILL_SECONDS) -> bool:
-    """Whether to try something that has lain still so long: once after `wait`, and then ever more seldom."""
+    """Return whether to try something that has lain still so long: once after `wait`, and then ever more
+    seldom.
+    """
     return still >= wait and (since_tried >= still or since_tried >= max(wait, 2 * STILL_SECONDS, still / 2))

@@ -46,7 +46,7 @@ def kinds_on(frame: SegmentedFrame, corners: Corners) -> list[float]:
 
 
 def is_bare(frame: SegmentedFrame, corners: Corners) -> bool:
-    """Whether that place has the table's colour, and the network sees only table there."""
+    """Return whether that place has the table's colour, and the network sees only table there."""
     colours = frame.colours_at(samples_of(corners)[None, _ON])
     return bool(
         _differ(colours, [_TABLE_COLOUR]).mean() < TRACE and kinds_on(frame, corners)[TABLE] > 1 - TRACE
@@ -126,7 +126,10 @@ class PlaceTrack:
         )
 
     def _vote(self, seen: SeenCard) -> None:
-        """Another face for a card that has not changed is a misreading, until it is read twice running."""
+        """Count a reading of this place's card.
+
+        Another face for a card that has not changed is a misreading, until it is read twice running.
+        """
         if self.card in (None, seen.card) or seen.card == self.dissent:
             self.readings = self.readings + 1 if seen.card == self.card else 1
             self.card, self.confidence, self.dissent = seen.card, seen.confidence, None

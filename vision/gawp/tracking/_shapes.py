@@ -31,23 +31,26 @@ middle = lru_cache(maxsize=512)(centre)
 
 
 def reach(point: Point, corners: Corners) -> float:
-    """From a point to a card's centre."""
+    """Return the distance from a point to a card's centre."""
     return math.dist(point, middle(corners)) / size(corners)
 
 
 def apart(first: Corners, second: Corners) -> float:
-    """From centre to centre."""
+    """Return the distance from centre to centre."""
     return reach(middle(first), second)
 
 
 def shift(first: Corners, second: Corners) -> float:
-    """How far the corner that moved most has moved."""
+    """Return how far the corner that moved most has moved."""
     return max(min(math.dist(old, new) for new in second) for old in first) / size(first)
 
 
 @lru_cache(maxsize=4096)
 def gap(first: Corners, second: Corners) -> float:
-    """From edge to edge. It is 0 for cards that overlap, and rough for those far apart."""
+    """Return the distance from edge to edge.
+
+    It is 0 for cards that overlap, and rough for those far apart.
+    """
     if (distance := apart(first, second)) > 3.5:
         return distance - 1
     if overlap(first, second):
@@ -62,14 +65,14 @@ def gap(first: Corners, second: Corners) -> float:
 
 @lru_cache(maxsize=4096)
 def overlap(first: Corners, second: Corners) -> float:
-    """The share of the first card that lies within the second."""
+    """Return the share of the first card that lies within the second."""
     if apart(first, second) > 2:
         return 0.0
     return shared_area(polygon(first), polygon(second)) / size(first) ** 2
 
 
 def among(card: Corners, places: Sequence[Corners]) -> bool:
-    """Whether a card's centre lies within the outline of all the places."""
+    """Return whether a card's centre lies within the outline of all the places."""
     if not places:
         return False
     hull = cv2.convexHull(polygon(corner for place in places for corner in place))

@@ -28,7 +28,10 @@ class Stray:
 def find_strays(
     frame: SegmentedFrame, lying: Array, known: Sequence[Corners], before: Sequence[Stray]
 ) -> list[Stray]:
-    """`lying` is the mask of the cells that cards account for, and `known` the places that cards have had."""
+    """Return the things that may be cards, and lie in no known place.
+
+    `lying` is the mask of the cells that cards account for, and `known` the places that cards have had.
+    """
     kinds = frame.cells.kinds
     loose = cv2.blur(
         (kinds[..., CARD] + kinds[..., HELD]) * (1 - lying), (3, 3), borderType=cv2.BORDER_CONSTANT

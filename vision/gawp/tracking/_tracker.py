@@ -115,7 +115,7 @@ class _Scene:
         )
 
     def _is_bare_table(self, thumbnail: Image) -> bool:
-        """Whether a picture with no detail has the table's colour, and so is not a covered lens."""
+        """Return whether a picture with no detail has the table's colour, and so is not a covered lens."""
         table = np.median(self._background[::4, ::4].reshape(-1, 3), axis=0)
         return bool(np.abs(np.log((np.array(cv2.mean(thumbnail)[:3]) + 1) / (table + 1))).max() < _RESCALED)
 

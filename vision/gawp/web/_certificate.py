@@ -24,7 +24,7 @@ SERIAL_BITS = 128  # Firefox refuses a serial number that it has seen on another
 
 
 def certificate_for(address: str) -> Path:
-    """A PEM file of key and certificate. It is reused, so that each phone warns only once."""
+    """Return a PEM file of key and certificate. It is reused, so that each phone warns only once."""
     path = data_home() / "certificates" / f"{address}.pem"
     if not _usable(path):
         try:
@@ -73,5 +73,5 @@ def _self_signed(address: str) -> bytes:
 
 
 def _time(moment: datetime) -> object:
-    """X.509 spells years before 2050 with two digits."""
+    """Return a time as a certificate holds it. X.509 spells years before 2050 with two digits."""
     return x509.Time("utc_time" if moment.year < 2050 else "general_time", moment)

@@ -61,7 +61,10 @@ class Guard:
         return await self._app({**scope, "is_host": not phone, "root_path": root}, receive, send_safely)
 
     def _foreign(self, scope: Scope, headers: Headers) -> str | None:
-        """Other web sites must not reach us, directly or through a name that they point at this machine."""
+        """Return the refusal for a request that comes from elsewhere, if it does.
+
+        Other web sites must not reach us, directly or through a name that they point at this machine.
+        """
         host = HOST_HEADER.fullmatch(headers.get("host", ""))
         invitation = self._room.invitation
         if not host or host[1].lower() not in ("localhost", LOOPBACK, invitation and invitation.address):

@@ -48,7 +48,10 @@ def _code(url: str) -> dict[str, str]:
 
 
 def evening_token(log: Log, seats: Seats) -> str:
-    """A new evening has a new token, and no phone of the last one holds a seat."""
+    """Return the token that phones must show.
+
+    A new evening has a new token, and no phone of the last one holds a seat.
+    """
     token, used = log.recall("token") or (None, 0.0)
     if token is None or time.time() - used > TOKEN_SECONDS:
         seats.free_all()
@@ -69,7 +72,7 @@ def phones_were_in_use(log: Log) -> bool:
 
 
 def lan_address() -> str:
-    """This machine's address on the home network, from the system's own list: nothing is sent."""
+    """Return this machine's address on the home network, from the system's own list: nothing is sent."""
     if chosen := os.environ.get("GAWP_LAN_ADDRESS"):
         try:
             return str(IPv4Address(chosen.strip()))
@@ -84,7 +87,7 @@ def lan_address() -> str:
 
 
 def likeliest_address(adapters: Iterable[tuple[str, str]]) -> str:
-    """Of (adapter name, IPv4 address) pairs, the one that a phone on the same Wi-Fi would reach."""
+    """Return, of (adapter name, IPv4 address) pairs, the one that a phone on the same Wi-Fi would reach."""
     ranked = [
         (bool(VIRTUAL_ADAPTER.search(name)), not text.startswith("192.168."), text)
         for name, text in adapters

@@ -39,7 +39,7 @@ class Outbox:
         self._filled.set()
 
     async def get(self) -> str | bytes | None:
-        """None once it is closed."""
+        """Wait for the next thing to send. Return None once the outbox is closed."""
         while not self.closed:
             if self._view is not None:
                 view, self._view = self._view, None

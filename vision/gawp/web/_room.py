@@ -143,7 +143,7 @@ class Room:
         self.refresh()
 
     def run(self, action: Callable[[], object]) -> None:
-        """From any thread: act on the server's loop, show the host any error, and refresh."""
+        """Act on the server's loop, show the host any error, and refresh. Any thread may call it."""
 
         def act() -> None:
             with self.reporting(lambda client: client.is_host):
@@ -176,7 +176,7 @@ class Room:
             self._outboxes[client].put_picture(picture)
 
     def phones(self) -> dict[str, bool]:
-        """Each player who has a phone, and whether it is connected."""
+        """Return each player who has a phone, and whether it is connected."""
         online = {client.seat for client in self._outboxes}
         return {name: name in online for name in self.seats.names()}
 

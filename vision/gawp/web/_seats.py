@@ -14,7 +14,10 @@ class Seats:
         self.changes = 0
 
     def set_aside(self, aside: bool) -> None:
-        """While phones are kept out nobody has one, but the seats are remembered."""
+        """Set the seats aside, or bring them back.
+
+        While phones are kept out nobody has one, but the seats are remembered.
+        """
         self._aside = aside
         self.changes += 1
 

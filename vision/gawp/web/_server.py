@@ -133,7 +133,7 @@ def serve(site: Site, *, port: int | None, default_port: int, lan: bool, open_br
 
 
 def _worth_telling(record: logging.LogRecord) -> bool:
-    """Cutting off a sleeping phone is no error."""
+    """Return whether to log a record. Cutting off a sleeping phone is no error."""
     cancelled = record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError)
     return not (cancelled or "graceful shutdown" in record.getMessage())
 

@@ -124,7 +124,10 @@ class _Routes:
         self._post_limits: defaultdict[object, RateLimit] = defaultdict(lambda: _limit(POSTS_PER_SECOND))
 
     def _client(self, connection: HTTPConnection) -> Client:
-        """A device proves who it is by a secret of its own making, which is never stored or passed on."""
+        """Return the client that made a request.
+
+        A device proves who it is by a secret of its own making, which is never stored or passed on.
+        """
         secret, is_host = connection.query_params.get("device", ""), connection.scope["is_host"]
         if not is_host and len(secret) < MIN_SECRET_LENGTH:
             raise Forbidden("This phone did not say who it is. Reload the page.")
@@ -143,7 +146,7 @@ class _Routes:
 
     @asynccontextmanager
     async def _holding(self, request: Request, max_bytes: int) -> AsyncIterator[bytes]:
-        """A post's body, counted against what all posts together may hold until it has been answered."""
+        """Give a post's body, counted against what all posts together may hold until it has been answered."""
         if int(request.headers.get("content-length", 0)) > max_bytes:
             raise TooLarge(max_bytes)
         body, chunks = io.BytesIO(), request.stream()
@@ -196,7 +199,7 @@ class _Routes:
         return None
 
     async def _take_stream(self, client: Client, data: bytes) -> None:
-        """A binary message is the kind of upload, a line feed, and the bytes."""
+        """Handle a binary message. A binary message is the kind of upload, a line feed, and the bytes."""
         kind, _, body = data.partition(b"\n")
         with self._room.reporting(lambda other: other is client):
             upload = self._room.upload_for(client, kind.decode("latin-1"))

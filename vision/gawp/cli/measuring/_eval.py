@@ -112,7 +112,10 @@ def _print_faults(line: Mapping[str, Any]) -> None:
 
 
 def _write_gallery(run: "Run", path: Path | None) -> Path | None:
-    """A fault here is reported, but does not cost the user the figures."""
+    """Write the gallery of failures, and return its path.
+
+    A fault here is reported, but does not cost the user the figures.
+    """
     from gawp.evaluation import gallery
 
     path = path or data_home() / "failures.html"

@@ -43,7 +43,10 @@ class ScanResult:
 def plan_scans(
     sources: Sequence[str], profile: Profile | None, threes: bool, annotate: Path | None, debug: Path | None
 ) -> list[Scan]:
-    """One scan for each photo. A lone photo's stages go straight into `debug`, else each gets a folder."""
+    """Return one scan for each photo.
+
+    A lone photo's stages go straight into `debug`, else each gets a folder.
+    """
     outputs = [folder.resolve() for folder in (annotate, debug) if folder]
     photos = [photo for source in sources for photo in _expand(source, outputs)]
     pictures, folders = FreeNames(annotate, ".jpg"), FreeNames(debug, "")
@@ -77,7 +80,7 @@ def run_scan(scan: Scan) -> ScanResult:
 
 
 def _expand(source: str, outputs: Sequence[Path]) -> Iterator[tuple[str, str | None]]:
-    """Each photo that an argument names, with any error. Windows' shells leave `*` for us to expand."""
+    """Yield each photo that an argument names, with any error. Windows' shells leave `*` for us to expand."""
     names = [source] if os.path.lexists(source) else sorted(glob.glob(source)) or [source]  # noqa: PTH207
     for name in names:
         if not os.path.isdir(name):  # noqa: PTH112 (Path("") would be this folder)

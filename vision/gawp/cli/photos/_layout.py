@@ -35,7 +35,7 @@ def show_table(table: Table, threes: bool = False, title: str = "") -> None:
 
 
 def describe_matches(table: Table, threes: bool) -> list[str]:
-    """The matches in words. There are said to be none only when every card is surely read."""
+    """Return the matches in words. There are said to be none only when every card is surely read."""
     noun = "three" if threes else "pair"
     matches: Sequence[tuple[int, ...]] = table.threes if threes else table.pairs
     unread = [str(seen.id) for seen in table.cards if seen.card is None]
@@ -53,13 +53,16 @@ def describe_matches(table: Table, threes: bool) -> list[str]:
 
 
 def describe_match(table: Table, match: Sequence[int]) -> str:
-    """`1 (red-yellow-blue) beats 7 (yellow-blue-red)`."""
+    """Return a match in words: `1 (red-yellow-blue) beats 7 (yellow-blue-red)`."""
     colours = {seen.id: seen.colours or "" for seen in table.cards}
     return " beats ".join(f"{id_} ({'-'.join(INK_NAMES[ink] for ink in colours[id_])})" for id_ in match)
 
 
 def _rows(cards: Sequence[SeenCard]) -> Iterator[list[SeenCard]]:
-    """Ids run in reading order, so a row ends where the next card lies no further right."""
+    """Yield the cards row by row.
+
+    Ids run in reading order, so a row ends where the next card lies no further right.
+    """
     row: list[SeenCard] = []
     for seen in cards:
         if row and _centre_x(seen) < _centre_x(row[-1]) + dist(*seen.corners[:2]) / 4:

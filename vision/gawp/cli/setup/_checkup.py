@@ -35,7 +35,10 @@ _NOISY_DB = -25.0  # against full scale: as loud as a shout
 def check_up(
     source: str | None, profile: Profile | None, annotated: Path | None, sound: bool
 ) -> Iterator[CheckResult]:
-    """A file that cannot be read is an error. A camera or stream that fails is a finding."""
+    """Yield the result of each check.
+
+    A file that cannot be read is an error. A camera or stream that fails is a finding.
+    """
     from_file = source is not None and is_file(source)
     if annotated and (annotated.suffix.lower() not in (".jpg", ".jpeg") or annotated.exists()):
         raise GawpError(f"--annotate {annotated}: give the name of a new .jpg file")

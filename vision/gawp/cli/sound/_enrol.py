@@ -48,7 +48,7 @@ def forget(player: str) -> None:
 
 
 def _record(microphone: Microphone, call: str, talk_db: float) -> VoiceSample:
-    """The first try with no warning, or else the last that held a shout at all."""
+    """Return the first try with no warning, or else the last that held a shout at all."""
     sample = None
     for _ in range(_TRIES):
         print(f"Now shout: {call}!")

@@ -75,7 +75,7 @@ def _listen(audio: Path | None, folder: Path | None, as_json: bool) -> None:
 
 
 def clock(t: float) -> str:
-    """` 1:07.5`."""
+    """Return a time as ` 1:07.5`."""
     minutes, seconds = divmod(round(t, 1), 60)
     return f"{minutes:2.0f}:{seconds:04.1f}"
 

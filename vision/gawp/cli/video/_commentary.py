@@ -28,7 +28,7 @@ class Commentary:
         self._disk_failed = False
 
     def shout(self, t: float, shout: ShoutEvent, gawp: bool) -> None:
-        """A shout that became known at `t`. `gawp` says whether the word itself was recognised."""
+        """Announce a shout that became known at `t`. `gawp` says whether the word itself was recognised."""
         if self._as_json:
             print_json(event_to_json(ShoutEvent(t, shout.player)) | {"began": round(shout.t, 3)})
         else:
@@ -70,7 +70,10 @@ class Commentary:
         return f"{ruling} {who} took {' and '.join(faces)} ({take.why})."
 
     def _keep_evidence(self, take: TakeEvent) -> str | None:
-        """A full disk costs only the pictures, and is said once."""
+        """Save a take's pictures, and return their key.
+
+        A full disk costs only the pictures, and is said once.
+        """
         try:
             key = save_evidence(take.evidence) if take.evidence else None
         except GawpError as error:

@@ -10,7 +10,7 @@ if sys.platform == "win32":
 
     @contextmanager
     def key_presses() -> Iterator[Callable[[], str]]:
-        """Gives a function that returns the keys pressed since it was last called."""
+        """Give a function that returns the keys pressed since it was last called."""
 
         def pressed() -> str:
             keys = ""
@@ -27,7 +27,7 @@ else:
 
     @contextmanager
     def key_presses() -> Iterator[Callable[[], str]]:
-        """Gives a function that returns the keys pressed since it was last called."""
+        """Give a function that returns the keys pressed since it was last called."""
         terminal = _own_terminal()
         if terminal is None:
             yield lambda: ""
@@ -45,7 +45,7 @@ else:
         return os.read(terminal, 1024).decode(errors="ignore") if waiting else ""
 
     def _own_terminal() -> int | None:
-        """Standard input, if it is a terminal that we may use: touching it stops a background job."""
+        """Return standard input, if it is a terminal that we may use: touching it stops a background job."""
         if sys.stdin is None or not sys.stdin.isatty():
             return None
         with suppress(OSError):  # not our controlling terminal, so job control does not apply

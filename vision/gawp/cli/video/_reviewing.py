@@ -33,7 +33,10 @@ def find_videos(paths: Sequence[Path]) -> list[Path]:
 
 
 def _is_video(file: Path) -> bool:
-    """A report's own video, and the files that a Mac leaves beside others, are not."""
+    """Return whether a file in a folder is a video to review.
+
+    A report's own video, and the files that a Mac leaves beside others, are not.
+    """
     return file.suffix.lower() in VIDEO_SUFFIXES and not file.name.startswith(".") and file.name != VIDEO
 
 

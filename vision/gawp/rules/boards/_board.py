@@ -37,11 +37,13 @@ class Prize:
         return cls(take, player) if take.cards and take.overruled else None
 
     def begins(self, faces: Sequence[Face]) -> bool:
-        """Whether these may be the first of its cards, since they go back and are picked up one at a time."""
+        """Return whether these may be the first of its cards, since they go back and are picked up one at a
+        time.
+        """
         return any(includes(cards, faces) for cards in (self.take.seen, self.take.cards))
 
     def among(self, faces: Sequence[Face]) -> tuple[Face, ...]:
-        """Its cards if they are all there, whether read as before or as corrected."""
+        """Return its cards if they are all there, whether read as before or as corrected."""
         return next((cards for cards in (self.take.seen, self.take.cards) if includes(faces, cards)), ())
 
 
@@ -128,46 +130,49 @@ class Board(ABC):
 
     @abstractmethod
     def award(self, take: CardsTaken, player: int) -> Self:
-        """The player keeps the cards."""
+        """Return the board once the player keeps the cards."""
 
     @abstractmethod
     def refuse(self, take: CardsTaken) -> Self:
-        """The cards are to go back."""
+        """Return the board with the cards due to go back."""
 
     @abstractmethod
     def recounted(self, player: int, count: int) -> Self:
-        """The player really holds this many cards."""
+        """Return the board if the player really holds this many cards."""
 
     def under(self, settings: Settings) -> Self:
-        """The same cards, with another deck size or other players."""
+        """Return the same cards, with another deck size or other players."""
         return replace(self, settings=settings)
 
     def reopened(self) -> Self:
-        """It was not played out, so the deck cannot have been empty."""
+        """Return the board of a game that is reopened.
+
+        It was not played out, so the deck cannot have been empty.
+        """
         guess = self.settings.model_copy(update={"deck_counted": False})
         return replace(self, settings=guess, emptied=False)
 
     def released(self) -> Self:
-        """No cards wait for a ruling any more."""
+        """Return the board once no cards wait for a ruling any more."""
         return self
 
     def collected_by(self, take: CardsTaken) -> int | None:
-        """Whose cards these are already, if this take only picks up a prize."""
+        """Return whose cards these are already, if this take only picks up a prize."""
         prize = self.prize
         if prize and prize.lying and not take.ruled and len(prize.among(take.cards)) == len(take.cards) > 0:
             return prize.player
         return None
 
     def settled(self) -> tuple[Self, list[Call]]:
-        """Whatever follows by itself once no ruling is awaited, such as a new round."""
+        """Return whatever follows by itself once no ruling is awaited, such as a new round."""
         return self, []
 
     def hold(self, take: CardsTaken, won: bool) -> Self:
-        """The cards wait for a ruling. If `won`, the only question is by whom."""
+        """Return the board with these cards waiting for a ruling. If `won`, the only question is by whom."""
         return self.refuse(take)
 
     def fine(self, player: int) -> Self:
-        """The player pays the penalty, in a game that has one."""
+        """Return the board once the player has paid the penalty, in a game that has one."""
         return self
 
     def rule(self, take: CardsTaken, player: int | None, at_shout: tuple[Face, ...]) -> Judgement:
@@ -175,7 +180,7 @@ class Board(ABC):
         return rule_on(take.cards, self.settings.rules.match_size, take.sure)
 
     def likely_taker(self, take: CardsTaken) -> int | None:
-        """Who alone can have made this take."""
+        """Return who alone can have made this take."""
         return 0 if self.settings.rules.alone else None
 
     def barred(self, player: int) -> Bar | None:
@@ -184,15 +189,15 @@ class Board(ABC):
         return Bar.SITTING_OUT if player in self.settings.present else Bar.LEFT
 
     def holding(self, player: int) -> tuple[int, int]:
-        """How many cards the player has in hand, and in face-up piles."""
+        """Return how many cards the player has in hand, and in face-up piles."""
         return 0, 0
 
     def at_stake(self, pile: int) -> int:
-        """How many cards a missed take would have lifted from this pile."""
+        """Return how many cards a missed take would have lifted from this pile."""
         return 0
 
     def ignores(self, take: CardsTaken) -> bool:
-        """Whether these cards were lifted only to be tidied or shuffled."""
+        """Return whether these cards were lifted only to be tidied or shuffled."""
         return False
 
     @property
@@ -222,7 +227,7 @@ def includes(cards: Iterable[Face], some: Iterable[Face]) -> bool:
 
 
 def beyond(cards: Iterable[Face], others: Iterable[Face]) -> tuple[Face, ...]:
-    """The cards that are not among the others, counting copies."""
+    """Return the cards that are not among the others, counting copies."""
     return tuple((Counter(cards) - Counter(others)).elements())
 
 

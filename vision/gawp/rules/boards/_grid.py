@@ -159,7 +159,10 @@ class Grid(Board):
         return replace(board, begun=self.begun or not min(board._gaps, board.cards_left))
 
     def _less_prize(self, showing: tuple[Face, ...]) -> tuple[Self, tuple[Face, ...]]:
-        """Cards that are won already are no part of the layout, though they lie in it."""
+        """Return the board and the layout without the cards that are won already.
+
+        Cards that are won already are no part of the layout, though they lie in it.
+        """
         if self.prize is None:
             return self, showing
         came = beyond(showing, self.showing)
@@ -192,7 +195,10 @@ class Grid(Board):
         return replace(self, undecided=(), back=(), returned=False)  # the dealer has filled their places
 
     def _with_fewer_extras(self, before: Self) -> Self:
-        """Extra cards are owed no longer once a match has gone unseen, or a corrected card has made one."""
+        """Return the board with the extra cards that are still owed.
+
+        Extra cards are owed no longer once a match has gone unseen, or a corrected card has made one.
+        """
         if not self.extras_out:
             return self
         if before._out_of_deck - self._out_of_deck >= self._size:

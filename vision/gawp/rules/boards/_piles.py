@@ -10,7 +10,10 @@ Stack = tuple[Face, ...]  # bottom card first
 
 
 def draw(hand: Stack, face: Face) -> Stack:
-    """The hand less that card. If it cannot have held it, some card was misread, and no face is trusted."""
+    """Return the hand less that card.
+
+    If it cannot have held it, some card was misread, and no face is trusted.
+    """
     if face in hand or None in hand:
         return without(hand, [face])
     return (None,) * (len(hand) - 1)
@@ -43,7 +46,7 @@ class Piles(Board):
         return replace(self, piles=with_item(self.piles, index, pile), showing=showing)
 
     def _came_back(self, move: Turn) -> Self | None:
-        """The board, if this card has only been put back or tidied."""
+        """Return the board, if this card has only been put back or tidied."""
         if (move.pile, move.card) not in self.expected:
             return None
         showing = with_item(self.showing, move.pile, move.card)
@@ -52,18 +55,26 @@ class Piles(Board):
         return replace(self, showing=showing, expected=expected, returned=not expected, prize=prize)
 
     def _awarded(self, take: CardsTaken, player: int) -> Self:
-        """If people overruled the referee, the cards may have been put back before they did."""
+        """Return the board once the player has the cards.
+
+        If people overruled the referee, the cards may have been put back before they did.
+        """
         prize = Prize.of(take, player)
         expected = frozenset(zip(take.piles, take.seen, strict=False) if prize else ())
         return replace(self, prize=prize, expected=expected)
 
     def _lifted_piles(self, take: CardsTaken) -> tuple[int, ...]:
-        """The piles named by the take, or else, for a take that people entered, the first pair showing."""
+        """Return the piles named by the take, or else, for a take that people entered, the first pair
+        showing.
+        """
         named = tuple(pile for pile in dict.fromkeys(take.piles) if pile < len(self.piles))
         return named or next(iter(self.matches), ())
 
     def rule(self, take: CardsTaken, player: int | None, at_shout: tuple[Face, ...]) -> Judgement:
-        """On an untidy pile, the edge of a lower card can pass for the top card's outer rectangle."""
+        """Judge a take.
+
+        On an untidy pile, the edge of a lower card can pass for the top card's outer rectangle.
+        """
         judgement = self._rule_as_seen(take, player, at_shout)
         if (
             take.piles

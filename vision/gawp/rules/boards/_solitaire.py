@@ -155,7 +155,10 @@ class Solitaire(Piles):
         return board._awarded(take, player)
 
     def recounted(self, player: int, count: int) -> Self:
-        """Nobody says which cards the difference is, so that it is settled by the next time through."""
+        """Return the board with the player's count put right.
+
+        Nobody says which cards the difference is, so that it is settled by the next time through.
+        """
         hand = self.hand + (None,) * (self.paired - count)
         for _ in range(min(count - self.paired, len(hand))):
             hand = draw(hand, None)

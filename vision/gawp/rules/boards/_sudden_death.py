@@ -56,7 +56,10 @@ class SuddenDeath(Piles):
         return board._dealt_out()
 
     def _dealt_out(self) -> Self:
-        """Whatever of the deck is not on a pile is in the hands, shared in the order of play."""
+        """Return the board with the deck dealt out.
+
+        Whatever of the deck is not on a pile is in the hands, shared in the order of play.
+        """
         order = self._order_after(self.last_turner)
         each, spare = divmod(max(0, self.settings.deck_size - sum(map(len, self.piles))), len(order))
         sizes = {player: each + (place < spare) for place, player in enumerate(order)}
@@ -139,7 +142,9 @@ class SuddenDeath(Piles):
         return playing[first:] + playing[:first]
 
     def _after(self, player: int) -> int | None:
-        """The next player clockwise who has a card to turn, or may have if the deck size is a guess."""
+        """Return the next player clockwise who has a card to turn, or may have if
+        the deck size is a guess.
+        """
         order = self._order_after(player)
         return next((other for other in order if self.hands[other]), None if self.deck_known else order[0])
 
@@ -198,7 +203,10 @@ class SuddenDeath(Piles):
         return replace(board, showing=tuple(showing), vanished=vanished)
 
     def _emptied(self) -> Self:
-        """Cards still counted in a hand were turned unseen, or else the deck is smaller than was guessed."""
+        """Return the board with every hand empty.
+
+        Cards still counted in a hand were turned unseen, or else the deck is smaller than was guessed.
+        """
         hands = list(self.hands)
         if not self.deck_known and self.round == 1:
             for player in cycle(self._order_after(self.last_turner)):
@@ -242,7 +250,10 @@ class SuddenDeath(Piles):
         )
 
     def _skipped(self, move: Turn) -> int | None:
-        """Whose turn went unseen. A card laid squarely on its own double changes nothing in the picture."""
+        """Return whose turn went unseen.
+
+        A card laid squarely on its own double changes nothing in the picture.
+        """
         due = self._after(self.last_turner)
         if due is None or due == move.pile or not self.in_step or not self.piles[due]:
             return None
@@ -268,7 +279,10 @@ class SuddenDeath(Piles):
         return owners[0] if len(owners) == 1 else None
 
     def _as_won_by(self, take: CardsTaken, player: int | None) -> CardsTaken:
-        """If the one pile seen to go is the winner's own, they won the pile that it pairs with."""
+        """Return the take with the piles that the player won.
+
+        If the one pile seen to go is the winner's own, they won the pile that it pairs with.
+        """
         if (
             take.piles == (player,)
             and len(take.cards) == 1
@@ -332,7 +346,10 @@ class SuddenDeath(Piles):
         return replace(board._awarded(take, player), vanished=vanished)._interrupted()
 
     def recounted(self, player: int, count: int) -> Self:
-        """The turns tell what is in the hand, so the difference lies at the bottom of the pile."""
+        """Return the board with the player's count put right.
+
+        The turns tell what is in the hand, so the difference lies at the bottom of the pile.
+        """
         hand, pile = self.hands[player], self.piles[player]
         more = count - len(hand) - len(pile)
         if more > 0 and (self.shuffling or not self.begun):

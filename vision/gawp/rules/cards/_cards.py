@@ -46,7 +46,7 @@ class Card:
         return cls("".join(_SPELLINGS[word] for word in words))
 
     def beats(self, other: "Card") -> bool:
-        """Whether every rectangle of this card beats the same rectangle of the other."""
+        """Return whether every rectangle of this card beats the same rectangle of the other."""
         return beaten_by(self.colours) == other.colours
 
     def __str__(self) -> str:
@@ -54,7 +54,7 @@ class Card:
 
 
 def beaten_by(inks: str) -> str:
-    """The ink that each of these letters beats."""
+    """Return the ink that each of these letters beats."""
     return inks.translate(_NEXT_INK)
 
 

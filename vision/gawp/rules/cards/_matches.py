@@ -25,7 +25,7 @@ def _rotate(mask: int) -> int:
 
 
 def has_match(cards: Iterable[Card], size: int = 2) -> bool:
-    """Whether the cards hold a pair (`size` 2) or a three (`size` 3)."""
+    """Return whether the cards hold a pair (`size` 2) or a three (`size` 3)."""
     mask = 0
     for card in cards:
         mask |= _BIT[card.colours]
@@ -34,7 +34,7 @@ def has_match(cards: Iterable[Card], size: int = 2) -> bool:
 
 
 def _victims(cards: Sequence[Card | None]) -> list[list[int]]:
-    """For each card, the indexes of the cards that it beats."""
+    """Return, for each card, the indexes of the cards that it beats."""
     places = defaultdict(list)
     for index, card in enumerate(cards):
         if card is not None:
@@ -43,12 +43,15 @@ def _victims(cards: Sequence[Card | None]) -> list[list[int]]:
 
 
 def find_pairs(cards: Sequence[Card | None]) -> list[tuple[int, int]]:
-    """Every pair as indexes, winner first, sorted. None stands for an unread card, which joins no pair."""
+    """Return every pair as indexes, winner first, sorted.
+
+    None stands for an unread card, which joins no pair.
+    """
     return [(winner, loser) for winner, losers in enumerate(_victims(cards)) for loser in losers]
 
 
 def find_threes(cards: Sequence[Card | None]) -> list[tuple[int, int, int]]:
-    """Every three once, as indexes: the lowest first, each card beating the next."""
+    """Return every three once, as indexes: the lowest first, each card beating the next."""
     victims = _victims(cards)
     return [
         (first, second, third)
@@ -61,7 +64,7 @@ def find_threes(cards: Sequence[Card | None]) -> list[tuple[int, int, int]]:
 
 
 def find_matches(cards: Sequence[Card | None], size: int) -> Sequence[tuple[int, ...]]:
-    """The pairs (`size` 2) or the threes (`size` 3)."""
+    """Return the pairs (`size` 2) or the threes (`size` 3)."""
     return find_threes(cards) if size == 3 else find_pairs(cards)
 
 

@@ -61,7 +61,7 @@ class Game:
         return [*filter(None, [amended]), *(call for call in self._ending if call not in ending)]
 
     def would_change(self, move: Move) -> bool:
-        """Whether the cards would stand otherwise after this move."""
+        """Return whether the cards would stand otherwise after this move."""
         return step(self.state, -1, move)[0].board != self.state.board
 
     @property

@@ -44,7 +44,10 @@ CANNOT_SEE = "I cannot see the table."
 
 
 def answer_any(board: Board, blind: bool) -> Call:
-    """Says whether there is a match, and no more. Never "no" while a card is unread."""
+    """Return a call that says whether there is a match, and no more.
+
+    It is never "no" while a card is unread.
+    """
     name = match_name(board.settings.rules.match_size)
     if blind:
         return Call("answer", CANNOT_SEE)

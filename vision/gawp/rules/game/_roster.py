@@ -20,7 +20,7 @@ NOBODY = ""  # the name at the number of a player whose joining was undone, or w
 
 
 def objection(settings: Settings, move: RosterMove) -> str | None:
-    """Why that cannot be."""
+    """Return why that cannot be."""
     rules, count = settings.rules, len(settings.playing)
     fewest, most = rules.players
     if isinstance(move, Join):
@@ -76,7 +76,10 @@ def recast(settings: Settings, moves: Mapping[int, Move]) -> tuple[Settings, Map
 
 
 def _is_free(settings: Settings, move: Rename) -> bool:
-    """Somebody else may have the name again, since their own renaming was undone."""
+    """Return whether a name is free.
+
+    Somebody else may have the name again, since their own renaming was undone.
+    """
     others = (name for player, name in enumerate(settings.players) if player != move.player)
     return move.name.casefold() not in map(str.casefold, others)
 

@@ -18,12 +18,14 @@ class ShoutTiming(Generic[Shout]):
         self._closed = -math.inf  # shouts up to this time have had their answer
 
     def hear(self, t: float, shout: Shout, sure: bool) -> None:
-        """One that is not `sure` is a loud burst, which counts only if a take follows."""
+        """Take in a shout. One that is not `sure` is a loud burst, which counts only if a take follows."""
         if t > self._closed:
             self._heard.append((t, shout, sure))
 
     def answer(self, reached: float | None, t: float) -> Shout | None:
-        """The first call in time for a take that was judged at `t`, or failing that the nearest burst."""
+        """Return the first call in time for a take that was judged at `t`, or
+        failing that the nearest burst.
+        """
         touch = t if reached is None else reached
         timely = [heard for heard in self._heard if touch - _AT_ONCE_SECONDS <= heard[0] <= t]
         self._close(t)
@@ -32,7 +34,10 @@ class ShoutTiming(Generic[Shout]):
         return min(timely, key=lambda heard: (heard[0] > touch, abs(touch - heard[0])))[1] if timely else None
 
     def unanswered(self, t: float, busy: bool) -> Shout | None:
-        """The call, if any, that has now gone without a take. A hand that is `busy` may finish late."""
+        """Return the call, if any, that has now gone without a take.
+
+        A hand that is `busy` may finish late.
+        """
         first = min((heard for heard in self._heard if heard[2]), key=lambda heard: heard[0], default=None)
         if first is None or t - first[0] < _AT_ONCE_SECONDS * (3 if busy else 1):
             return None

@@ -10,7 +10,7 @@ _LATE_TAKE_SECONDS = 6.0  # counted from the lapse
 
 
 def opened(state: State, move_id: int, move: Shout) -> OpenShout | None:
-    """None for a shout that is no part of this game."""
+    """Return a shout as the game holds it, or None if it is no part of this game."""
     if state.settings.rules.alone or (move.player or 0) >= len(state.settings.players):
         return None
     at = move.t - state.paused_for
@@ -43,14 +43,14 @@ def reached_at(state: State, move: CardsTaken) -> float:
 
 
 def burst_serves(state: State, move: CardsTaken) -> bool:
-    """Whether a loud sound came when this take's shout was due."""
+    """Return whether a loud sound came when this take's shout was due."""
     reached = reached_at(state, move)
     last = reached + TIMING_SLACK_SECONDS if state.settings.shout_before_touch else move.t - state.paused_for
     return any(reached - state.settings.reach_seconds <= burst <= last for burst in state.bursts)
 
 
 def taker_and_shout(state: State, move: CardsTaken) -> tuple[int | None, OpenShout | None]:
-    """Whose take it is, and the shout that goes with it. Sight outranks sound."""
+    """Return whose take it is, and the shout that goes with it. Sight outranks sound."""
     player = move.player if move.player is not None and move.player < len(state.settings.players) else None
     shouts = [shout for shout in state.shouts if shout.player is not None or not shout.lapsed]
     if state.settings.shout_before_touch:
@@ -68,14 +68,16 @@ def taker_and_shout(state: State, move: CardsTaken) -> tuple[int | None, OpenSho
 
 
 def _covers(state: State, shout: OpenShout, move: CardsTaken) -> bool:
-    """Whether a named shout had the floor when this hand reached the cards."""
+    """Return whether a named shout had the floor when this hand reached the cards."""
     delay = reached_at(state, move) - shout.at
     in_time = -TIMING_SLACK_SECONDS <= delay <= state.settings.reach_seconds + TIMING_SLACK_SECONDS
     return shout.player is not None and in_time
 
 
 def rival(state: State, move: CardsTaken, player: int | None) -> OpenShout | None:
-    """Another player's shout that held the cards when this hand reached them, unless people have ruled."""
+    """Return another player's shout that held the cards when this hand reached them, unless people have
+    ruled.
+    """
     if player is None or move.ruled:
         return None
     reached = reached_at(state, move) + TIMING_SLACK_SECONDS
@@ -118,7 +120,10 @@ def close(state: State, move: CardsTaken, shout: OpenShout | None, verdict: Call
 
 
 def _no_take(state: State, shout: OpenShout) -> tuple[State, Call]:
-    """Sound alone never costs a card: the penalty is offered, and paid only once people confirm it."""
+    """Return the state and the call for a shout with no take.
+
+    Sound alone never costs a card: the penalty is offered, and paid only once people confirm it.
+    """
     player = shout.player
     name = "Somebody" if player is None else state.settings.players[player]
     said = f"{name} shouted, but made no take in time."
@@ -133,7 +138,7 @@ def _no_take(state: State, shout: OpenShout) -> tuple[State, Call]:
 
 
 def fine(state: State, player: int) -> tuple[State, int, str]:
-    """The state once the penalty is paid, the cards paid, and the order to pay them."""
+    """Return the state once the penalty is paid, the cards paid, and the order to pay them."""
     board = state.board.fine(player)
     paid = state.board.scores[player] - board.scores[player]
     text = f"{state.settings.players[player]} puts {count_cards(paid)} {board.penalty_text}." if paid else ""

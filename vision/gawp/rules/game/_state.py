@@ -81,12 +81,12 @@ class State:
         return shout.at + self.settings.reach_seconds + _GRACE_SECONDS[self.reaching]
 
     def keeps_floor(self, shout: OpenShout, at: float) -> bool:
-        """Whether a shout made at that time comes too late, and is only noted."""
+        """Return whether a shout made at that time comes too late, and is only noted."""
         watched = self.reaching is not None
         return at <= (self.lapses_at(shout) if watched else shout.at + self.settings.reach_seconds)
 
     def available_since(self, faces: tuple[Face, ...]) -> float:
-        """From when these cards were there for the taking."""
+        """Return the time from when these cards were there for the taking."""
         times = [self.started, self.last_take, *(self.since.get(face, self.now) for face in faces)]
         return max((time for time in times if time is not None), default=self.now)
 

@@ -21,7 +21,10 @@ def start(settings: Settings) -> State:
 
 
 def step(state: State, move_id: int, move: moves.Move) -> Step:
-    """Total: a move that does not apply, perhaps since an earlier one was amended, changes nothing."""
+    """Return the state after a move, and its calls.
+
+    A move that does not apply, perhaps since an earlier one was amended, changes nothing.
+    """
     state, calls = _step(state, move_id, move) if state.ended is None else _after_end(state, move_id, move)
     return state, [replace(call, id=move_id if call.id < 0 else call.id, t=move.t) for call in calls]
 
@@ -34,7 +37,10 @@ def _step(before: State, move_id: int, move: moves.Move) -> Step:
 
 
 def _after_end(before: State, move_id: int, move: moves.Move) -> Step:
-    """The end is when people count their cards, so the game can still be put right."""
+    """Apply a move to a game that is over.
+
+    The end is when people count their cards, so the game can still be put right.
+    """
     if isinstance(move, moves.Reopen):
         board = before.board.reopened() if before.board.finished else before.board
         return _reopened(replace(before, board=board), move)
@@ -49,7 +55,7 @@ def _after_end(before: State, move_id: int, move: moves.Move) -> Step:
 
 
 def _reopened(state: State, move: moves.Move) -> Step:
-    """The time since the end counts as a pause."""
+    """Return the game reopened. The time since the end counts as a pause."""
     paused_for = max(state.paused_for, move.t - state.now)
     state = replace(state, ended=None, cut_short=False, paused=False, paused_for=paused_for)
     return replace(state, fragment=False, result_kept=False), [Call("note", "Play on.")]
@@ -60,7 +66,7 @@ def _finished(state: State, move: moves.Finish) -> State:
 
 
 def _put_right(state: State, move_id: int, move: moves.Move) -> Step | None:
-    """What people may say at any time. None for any other move."""
+    """Apply a move that people may make at any time. Return None for any other."""
     match move:
         case moves.CardsTaken(added=True):
             return _takes.take(state, move_id, move)
@@ -76,7 +82,7 @@ def _put_right(state: State, move_id: int, move: moves.Move) -> Step | None:
 
 
 def _recount(state: State, move: moves.Recount) -> Step:
-    """Once everyone has counted, no answer could change a score."""
+    """Apply a count of the cards. Once everyone has counted, no answer could change a score."""
     board, players = state.board, range(len(state.settings.players))
     counts = {player: count for player, count in zip(players, move.counts, strict=False) if count is not None}
     for player, count in counts.items():

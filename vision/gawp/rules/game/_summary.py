@@ -80,19 +80,19 @@ def tally_patterns(game: Game, player: int) -> tuple[Counter[str], Counter[str]]
 
 
 def record_terms(settings: Settings) -> str:
-    """Times can be compared between games for which this is the same."""
+    """Return times can be compared between games for which this is the same."""
     beat = f", a card every {settings.beat_seconds:g} s" if settings.rules.piles else ""
     return f"{settings.game}, {settings.deck_size} cards{beat}"
 
 
 def record_seconds(game: Game) -> float | None:
-    """The time of a whole game of solitaire."""
+    """Return the time of a whole game of solitaire."""
     counts = game.settings.rules.alone and game.over and not why_no_record(game)
     return round(game.state.seconds, 1) if counts else None
 
 
 def why_no_record(game: Game) -> str | None:
-    """What keeps a game of solitaire that is over from the best times."""
+    """Return what keeps a game of solitaire that is over from the best times."""
     board, deck = game.state.board, game.settings.deck_size
     played_out = (
         board.deck_known and board.paired_out if isinstance(board, Solitaire) else not game.state.cut_short

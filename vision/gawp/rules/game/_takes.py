@@ -39,7 +39,10 @@ def take(state: State, move_id: int, move: CardsTaken) -> Step:
 
 
 def heard_late(state: State, shout: OpenShout | None) -> Step:
-    """Hearing a word takes a moment, so a shout or a burst can arrive after the take that followed it."""
+    """Apply a shout to the take that came just before it.
+
+    Hearing a word takes a moment, so a shout or a burst can arrive after the take that followed it.
+    """
     if state.unshouted is None:
         return state, []
     take_id, move = state.unshouted
@@ -51,7 +54,10 @@ def heard_late(state: State, shout: OpenShout | None) -> Step:
 
 
 def concede(state: State) -> Step:
-    """Players who put the cards back have answered the question about them."""
+    """Close the question about cards that have been put back.
+
+    Players who put the cards back have answered the question about them.
+    """
     if not state.doubted or not state.board.returned:
         return state, []
     call = replace(state.doubted, text="The cards were put back.", asks=None)
@@ -73,14 +79,14 @@ def _judge(state: State, move: CardsTaken, player: int | None, shout: OpenShout 
 
 
 def _reaction(state: State, move: CardsTaken, shout: OpenShout | None, judgement: Judgement) -> float | None:
-    """Only a take that the camera saw has one."""
+    """Return a take's reaction time. Only a take that the camera saw has one."""
     claimed = min(_shouts.reached_at(state, move), shout.at if shout else state.now)
     reaction = claimed - state.available_since(judgement.cards)
     return reaction if reaction > 0 and move.seen and not move.added else None
 
 
 def _refusal(state: State, move: CardsTaken, call: Call, shout: OpenShout | None) -> Call | None:
-    """The call for a take that is not to be judged at all."""
+    """Return the call for a take that is not to be judged at all."""
     names, player, back = state.settings.players, call.player, state.board.refusal_text
     if move.void:
         return replace(call, kind="void", text=f"That counts for nothing. {back}", reasons=())
@@ -137,7 +143,7 @@ def _settle(
 
 
 def _question(state: State, move: CardsTaken, judgement: Judgement, call: Call) -> Call | None:
-    """It says what the doubt is."""
+    """Return the question about a take, if it is in doubt. It says what the doubt is."""
     size, playing = state.settings.rules.match_size, state.settings.playing
     match = match_name(size)
     claimants = tuple(player for player in move.claimants if player in playing)

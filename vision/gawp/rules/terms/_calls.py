@@ -70,7 +70,7 @@ def match_name(size: int) -> str:
 
 
 def minutes(seconds: float) -> tuple[int, int]:
-    """Whole minutes and seconds, as a running clock shows them."""
+    """Return whole minutes and seconds, as a running clock shows them."""
     return divmod(int(seconds), 60)
 
 

@@ -278,7 +278,7 @@ _MOVES: TypeAdapter[Move] = TypeAdapter(Annotated[Move, Field(discriminator="kin
 
 
 def parse_move(data: object) -> Move:
-    """The move that `model_dump(mode="json")` wrote. Anything else raises a GawpError."""
+    """Return the move that `model_dump(mode="json")` wrote. Anything else raises a GawpError."""
     try:
         return _MOVES.validate_python(data)
     except ValidationError as error:

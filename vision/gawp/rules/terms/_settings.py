@@ -161,13 +161,13 @@ class Settings(BaseModel):
 
 
 def next_game(settings: Settings) -> Settings:
-    """The same game with the deal passed to the right, which is anticlockwise."""
+    """Return the same game with the deal passed to the right, which is anticlockwise."""
     present = settings.present
     return settings.model_copy(update={"dealer": present[present.index(settings.dealer) - 1]})
 
 
 def describe(game: GameName) -> list[dict[str, Any]]:
-    """The house rules of one game, with what a form needs to offer them."""
+    """Return the house rules of one game, with what a form needs to offer them."""
     fields = Settings.model_json_schema()["properties"]
     return [_describe_field(name, fields[name]) for name in GAMES[game].options]
 

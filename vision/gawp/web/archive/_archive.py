@@ -140,7 +140,7 @@ class Archive:
         return Response(await asyncio.to_thread(still_of, clip, replay), media_type="image/jpeg")
 
     async def _find(self, game: str, move: int) -> tuple[Path, Replay | None]:
-        """It waits for a replay that is still being written."""
+        """Return a replay's name and contents. It waits for a replay that is still being written."""
         self.follow()
         with self._open(game) as saved:
             name = saved.replay_path(move)

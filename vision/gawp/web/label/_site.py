@@ -128,7 +128,10 @@ class Labelling:
         })  # fmt: skip
 
     def _picture(self, request: Request) -> Response:
-        """Not async, so it is decoded on another thread. Browsers cannot show every kind of photo."""
+        """Serve a photo as a JPEG.
+
+        Not async, so it is decoded on another thread. Browsers cannot show every kind of photo.
+        """
         photo = load_photo(self._numbered(request.path_params["number"]).path)
         return Response(encode_jpeg(photo.image), media_type="image/jpeg")
 
@@ -155,5 +158,5 @@ class Labelling:
 
 
 def _printable(text: str) -> str:
-    """A file's name may hold bytes that are no text."""
+    """Return text that can be sent to a page. A file's name may hold bytes that are no text."""
     return text.encode(errors="replace").decode()

@@ -38,12 +38,12 @@ def _what_is_wrong(faces: Sequence[str]) -> str:
 
 
 def swapped(first: str, second: str) -> bool:
-    """Whether two of the first card's colours have changed places to make the second."""
+    """Return whether two of the first card's colours have changed places to make the second."""
     return any(first.translate(str.maketrans(a + b, b + a)) == second for a, b in combinations(set(first), 2))
 
 
 def explain_ink(winner: str, loser: str) -> Explanation:
-    """Whether one colour beats another."""
+    """Explain whether one colour beats another."""
     right = beaten_by(winner) == loser
     first, second = INK_NAMES[winner], INK_NAMES[loser]
     if right:

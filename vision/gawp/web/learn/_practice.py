@@ -18,7 +18,10 @@ class Puzzle:
 
 
 def deal_puzzle(match_size: int, count: int, missed: Sequence[str], last: str | None, dice: Random) -> Puzzle:
-    """Its match has one of the `missed` patterns if there is any, but never the `last` table's again."""
+    """Return a table to practise on.
+
+    Its match has one of the `missed` patterns if there is any, but never the `last` table's again.
+    """
     others = [face for face in FACES if pattern_of(face.colours) != last]
     cards = [dice.choice([face for face in others if pattern_of(face.colours) in missed] or others)]
     while len(cards) < match_size:

@@ -58,7 +58,7 @@ async def _judge(request: Request) -> Response:
 
 
 def _deck(request: Request) -> Response:
-    """Not async, so it is drawn on another thread and holds up no buzzer."""
+    """Serve the printable deck. Not async, so it is drawn on another thread and holds up no buzzer."""
     pdf = _pdf(**dict(parse(Printing, dict(request.query_params))))
     attachment = {"content-disposition": 'attachment; filename="gawp-cards.pdf"'}
     return Response(pdf, media_type="application/pdf", headers=attachment)

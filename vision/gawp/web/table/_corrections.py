@@ -30,7 +30,7 @@ class Corrections:
             raise damaged(log.path, "the corrected cards cannot be read") from None
 
     def follow(self, view: View) -> dict[int, Card]:
-        """For each table that the referee announces."""
+        """Return the corrections to make to a table that the referee has announced."""
         if self.first_sight and not view.cards:
             return {}
         owed = self._owed(view) if self.first_sight else {}
@@ -41,7 +41,7 @@ class Corrections:
 
     @staticmethod
     def after_undo(view: View, correction: Correct, undone: bool) -> dict[int, Card | None]:
-        """Nothing, unless that card still lies there."""
+        """Return the corrections that an undo calls for: none, unless that card still lies there."""
         shown, wanted = correction.was, correction.card
         if undone:
             shown, wanted = correction.card, correction.was if correction.again else None
@@ -59,7 +59,10 @@ class Corrections:
                 self._kept = lying
 
     def _owed(self, view: View) -> dict[int, Card]:
-        """Nothing if another card differs too: play went on unseen, so this one may be new."""
+        """Return the corrections that the referee has yet to be told.
+
+        Nothing if another card differs too: play went on unseen, so this one may be new.
+        """
         faces, corrected = self._kept.faces, self._kept.corrected
         if len(view.cards) != len(faces):
             return {}

@@ -25,7 +25,7 @@ _STALE_SECONDS = 3600  # No argument lasts longer.
 
 
 def check(asked: Sequence[str], size: int | None) -> dict[str, Any]:
-    """The verdict on two or three cards, in a game that looks for matches of that size, or in none."""
+    """Return the verdict on two or three cards, in a game that looks for matches of that size, or in none."""
     cards = [Card.parse(text) for text in asked]
     verdict = judge(cards)
     valid, text = verdict.valid, f"{'A' if verdict.valid else 'Not a'} {match_name(len(cards))}"
@@ -66,7 +66,7 @@ class DisputedPhoto(BaseModel):
 
 
 def read_photo(data: bytes, profile: Profile | None, sender: Client) -> tuple[DisputedPhoto, str]:
-    """The photo's cards, and its picture as a data URL."""
+    """Return the photo's cards, and its picture as a data URL."""
     try:
         loaded = load_photo(data)
     except GawpError as error:

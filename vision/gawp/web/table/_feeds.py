@@ -51,7 +51,7 @@ class Feed(ABC):
         return t - self._clock.now()
 
     def cue(self, seconds: float) -> None:  # noqa: B027
-        """A recording goes on from there."""
+        """Make a recording go on from there."""
 
     def close(self) -> None:
         self._closed = True
@@ -69,7 +69,7 @@ class BrowserFeed(Feed):
         self._phone_seen = -SILENT_SECONDS
 
     def push(self, sender: Client, jpeg: bytes) -> bool:
-        """Whether the frame is used. A phone that starts filming takes over from the laptop."""
+        """Return whether the frame is used. A phone that starts filming takes over from the laptop."""
         _check_frame(jpeg)
         now = self._clock.now()
         if not sender.is_host:
@@ -103,7 +103,9 @@ class BrowserFeed(Feed):
 
 
 def _check_frame(jpeg: bytes) -> None:
-    """By its header alone: a small file can claim to be a huge picture."""
+    """Refuse a frame that is no JPEG or is too large, by its header alone: a small file can claim to be a
+    huge picture.
+    """
     try:
         width, height = PIL.Image.open(io.BytesIO(jpeg), formats=["JPEG"]).size
     except (OSError, ValueError, PIL.Image.DecompressionBombError):
@@ -160,7 +162,7 @@ class SourceFeed(Feed):
         self._source.close()
 
     def _steps(self, resume: float) -> Iterator[tuple[float, Frame]]:
-        """Each frame with the seconds since the one before. The last frame stays for good."""
+        """Yield each frame with the seconds since the one before. The last frame stays for good."""
         shown: Frame | None = None
         for frame in self._source:
             yield frame.t - shown.t if shown else _STILL_SECONDS, frame

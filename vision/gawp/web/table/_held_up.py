@@ -16,7 +16,10 @@ class HeldUp:
         self._none_at = 0.0  # when nothing was last being shown
 
     def update(self, frame: Frame, view: View, profile: Profile | None, in_game: bool) -> Table | None:
-        """In a game the last cards on the table must not be taken for held ones: that gives a pair away."""
+        """Return the cards that are being held up, if any.
+
+        In a game the last cards on the table must not be taken for held ones: that gives a pair away.
+        """
         if self._detector.shown is None:
             self._none_at = frame.t
             self._first_seen = {card.key: self._first_seen.get(card.key, frame.t) for card in view.cards}

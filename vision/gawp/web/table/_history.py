@@ -15,12 +15,12 @@ _PLAIN = {
 
 
 def history(sheet: Scoresheet) -> Iterator[dict[str, Any]]:
-    """Newest first."""
+    """Yield the lines of History, newest first."""
     return filter(None, (history_line(sheet, line) for line in sheet.lines(backwards=True)))
 
 
 def history_line(sheet: Scoresheet, line: Line) -> dict[str, Any] | None:
-    """None for a line that is only the camera's bookkeeping."""
+    """Return a line as History shows it, or None if it is only the camera's bookkeeping."""
     game, move = sheet.game, line.move
     if game is None or (text := _text(sheet, game, line)) is None:
         return None
@@ -50,7 +50,7 @@ def _when(sheet: Scoresheet, line: Line) -> dict[str, float | None]:
 
 
 def _was_mistaken(game: Game, line: Line) -> bool:
-    """Whether this is a take that people had to put right."""
+    """Return whether this is a take that people had to put right."""
     return isinstance(line.move, moves.CardsTaken) and (
         line.undone or line.move.added or line.number in game.amended
     )

@@ -37,7 +37,7 @@ _Header = TypeVar("_Header", bound=_SoundHeader)
 
 
 def _parse(data: bytes, header: type[_Header]) -> tuple[_Header, Array]:
-    """A line of JSON, then 16-bit samples."""
+    """Split a message into a line of JSON, then 16-bit samples."""
     line, _, samples = data.partition(b"\n")
     try:
         return header.model_validate_json(line), np.frombuffer(samples, "<i2").astype(
@@ -60,7 +60,7 @@ class PageListener:
         return self._clock.now() - self._last_sound < _GONE_SECONDS
 
     def hear(self, data: bytes) -> list[tuple[ShoutEvent, bool]]:
-        """Each loud burst, and whether it was GAWP for sure."""
+        """Return each loud burst, and whether it was GAWP for sure."""
         piece, samples = _parse(data, _PieceHeader)
         now, listener = self._clock.now(), self._listener
         if piece.muted or now - self._last_sound > _GAP_SECONDS:
@@ -80,7 +80,10 @@ class PageListener:
         self._listener.learn(self._evening.samples(), players)
 
     def enrol(self, data: bytes) -> dict[str, Any]:
-        """A sample that draws a warning is not kept: one calm or clipped shout spoils a voice."""
+        """Add a sample to a player's voice, and return its warnings.
+
+        A sample that draws a warning is not kept: one calm or clipped shout spoils a voice.
+        """
         header, samples = _parse(data, _SampleHeader)
         sample = check_sample(samples, header.rate)
         warnings = () if header.insist else sample.warnings

@@ -74,7 +74,7 @@ class RefereeThread:
             thread.join(_GOODBYE_SECONDS)
 
     def watch(self) -> None:
-        """Until the feed is closed."""
+        """Referee frames until the feed is closed."""
         referee = self._referee
         try:
             for frame in self.feed.frames(lambda t: self._preview_due(t) or self._wants(t)):

@@ -99,7 +99,10 @@ _About = TypeVar("_About", bound=AboutPhoto)
 
 
 def attach(session: TableSession) -> None:
-    """A request with a `state` does nothing if that has changed since its page was drawn."""
+    """Register the table's requests.
+
+    A request with a `state` does nothing if that has changed since its page was drawn.
+    """
     room, requests = session.room, _Requests(session)
     room.on("add_player", Named, requests.add_player)
     room.on("remove_player", Named, requests.remove_player)
@@ -138,7 +141,7 @@ def attach(session: TableSession) -> None:
 
 
 def _attach_photo(session: TableSession) -> None:
-    """Each of these names its photo, and does nothing to a newer one."""
+    """Register the requests about a photo. Each of these names its photo, and does nothing to a newer one."""
     room, dispute = session.room, session.dispute
 
     def on(kind: str, model: type[_About], act: Callable[[Client, _About], object]) -> None:
@@ -172,13 +175,16 @@ class _Requests:
         self._reading = asyncio.Lock()  # one photo at a time: a large one needs hundreds of megabytes
 
     def screen(self) -> object:
-        """The set-up, a game or its summary."""
+        """Return what is on the screen: the set-up, a game or its summary."""
         session, shown = self._session, self._session.shown
         which = shown and (shown.sheet.log_name, shown.sheet.number, shown.game.over)
         return session.sheet.number, session.looking_back, which
 
     def standing(self) -> object:
-        """What a ruling is made on. The camera's bookkeeping does not change it, but a new verdict does."""
+        """Return what a ruling is made on.
+
+        The camera's bookkeeping does not change it, but a new verdict does.
+        """
         if (shown := self._session.shown) is None:
             return self._run, self.screen()
         latest = next((call.id for call in reversed(shown.game.verdicts.values()) if not call.quiet), None)
@@ -241,7 +247,7 @@ class _Requests:
         self._session.referee_thread.order(lambda referee: referee.reset())
 
     def start(self, _: Client, start: Start) -> None:
-        """A second tap, or a second page, must not throw away the game that the first began."""
+        """Start a game. A second tap, or a second page, must not throw away the game that the first began."""
         session = self._session
         if not session.looking_back and (session.game is None or session.game.over):
             session.leave_game()

@@ -143,7 +143,10 @@ class TableSession:
         self._change_game(was_piles, clearing)
 
     def leave_game(self) -> None:
-        """For the set-up, which keeps the game's players and deck. After a finished game the deal passes."""
+        """Go back to the set-up, which keeps the game's players and deck.
+
+        After a finished game the deal passes.
+        """
         self.close_game()
         scorer, setup = self.scorer, self.setup
         if scorer is None:
@@ -196,7 +199,7 @@ class TableSession:
         self._use_lessons(kept)
 
     def rule(self, move: moves.Move) -> None:
-        """A move that people make."""
+        """Play a move that people make."""
         if self.looking_back and not isinstance(move, RULINGS):
             raise GawpError("That game is not being played.")
         self._announce(self.require_shown().rule(move))
@@ -214,7 +217,7 @@ class TableSession:
         self._tell_referee({key: card})
 
     def undo(self, number: int, undone: bool) -> None:
-        """Or bring back, with `undone` False."""
+        """Undo a move, or bring it back with `undone` False."""
         scorer = self.require_shown()
         line = scorer.sheet.line(number)
         self._announce(scorer.undo(self.now(), number, undone))
@@ -258,7 +261,7 @@ class TableSession:
         self.archive.follow()
 
     def close(self) -> None:
-        """Raises a GawpError, with the scores to type in, if any move is lost."""
+        """Save what is unsaved. Raise a GawpError, with the scores to type in, if any move is lost."""
         scorer = self._scorer
         if scorer is None or not scorer.unsaved:
             return
@@ -296,7 +299,10 @@ class TableSession:
         return self.hearing.open or self.setup.keys or any(self.room.phones().values())
 
     def _could_not_hear(self, take: moves.CardsTaken) -> bool:
-        """Nobody loses a match for a shout made while the page was speaking, or for having no buzzer."""
+        """Return whether the taker had no way to be heard.
+
+        Nobody loses a match for a shout made while the page was speaking, or for having no buzzer.
+        """
         settings = self._settings
         if self.hearing.open:
             return self.hearing.last_deaf >= (take.reached or take.t) - settings.reach_seconds
@@ -304,7 +310,10 @@ class TableSession:
         return not self.setup.keys and not self.room.phones().get(name)
 
     def _cards_in_the_way(self, settings: Settings) -> bool:
-        """Piles start on a bare table. A grid may be dealt already, but not be the last game's leftovers."""
+        """Return whether cards must be cleared before the game begins.
+
+        Piles start on a bare table. A grid may be dealt already, but not be the last game's leftovers.
+        """
         feed, last = self.referee_thread.feed, self.sheet.game
         lying = Counter(self.referee_thread.view.faces)
         if not lying or feed.silent or feed.kind == "recording":
@@ -332,13 +341,16 @@ class TableSession:
         return make_referee(self._settings, self.setup.area, self.profile, self.seats)
 
     def _cue(self) -> None:
-        """A video goes on from where the game on the page has got to."""
+        """Make a video go on from where the game on the page has got to."""
         if video := self.referee_thread.feed.video:
             self._video_over = False
             self.referee_thread.feed.cue(self.scorer.resume(video) if self.scorer else 0.0)
 
     def _change_game(self, was_piles: bool, clearing: bool = False) -> None:
-        """A grid that the page shows stays known, so that the game has its cards from the first moment."""
+        """Ready the referee for another game.
+
+        A grid that the page shows stays known, so that the game has its cards from the first moment.
+        """
         feed, rules, view = self.referee_thread.feed, self._settings.rules, self.referee_thread.view
         if rules.piles or was_piles or feed.silent or feed.kind == "recording":
             self.look_afresh()
@@ -381,7 +393,10 @@ def _recall_setup(log: Log, sheet: Scoresheet) -> Setup:
 
 
 def _recall_profile(setup: Setup) -> Profile | None:
-    """The page's own calibration. The reader needs none, so one that has been deleted is done without."""
+    """Return the page's own calibration.
+
+    The reader needs none, so one that has been deleted is done without.
+    """
     with suppress(GawpError):
         return load_profile(setup.profile)
     return None

@@ -54,7 +54,7 @@ class Setup(BaseModel, frozen=True):
         return self.changed(players=tuple(player for player in self.players if player.name != name))
 
     def with_seat(self, seated: Player) -> Self:
-        """Whoever had that very seat gets the mover's old one."""
+        """Return a copy with a player seated. Whoever had that very seat gets the mover's old one."""
         vacated = self._seats.get(seated.name)
 
         def moved(player: Player) -> Player:
@@ -77,14 +77,14 @@ class Setup(BaseModel, frozen=True):
         return [self._seats.get(name) for name in names]
 
     def seated_as(self, settings: Settings, seats: Sequence[Seat | None]) -> Self:
-        """With the players of a game, as they now sit."""
+        """Return a copy with the players of a game, as they now sit."""
         points = [seat if isinstance(seat, tuple) else None for seat in seats]
         present = {settings.players[player]: points[player] for player in settings.present}
         names = [name for name in dict.fromkeys([*self.names, *present]) if name in present]
         return self.changed(players=tuple(Player(name=name, seat=present[name]) for name in names))
 
     def settings(self) -> Settings:
-        """Raises a GawpError that says what is lacking."""
+        """Return the game's settings, or raise a GawpError that says what is lacking."""
         game = GAMES[self.game]
         names = [self.dealer_name] if game.alone else self.names
         seating = Seating.of(self.seats_of(tuple(names)), range(len(names)))

@@ -22,7 +22,7 @@ class Notices:
         self._standing: dict[str, NoticeEvent] = {}
 
     def note(self, notice: NoticeEvent) -> None:
-        """Any later word ends a blind spell."""
+        """Take in a notice. Any later word ends a blind spell."""
         self._standing = {code: old for code, old in self._standing.items() if code in _ADVICE}
         self._standing[notice.code] = notice
 
@@ -32,7 +32,7 @@ class Notices:
         return [notice.message for notice in said if now - notice.t < _ADVICE_SECONDS]
 
     def blindness(self, referee_thread: RefereeThread) -> str | None:
-        """Why the table cannot be seen, and the cure."""
+        """Return why the table cannot be seen, and the cure."""
         feed, view = referee_thread.feed, referee_thread.view
         if fault := feed.fault or referee_thread.fault:
             return fault

@@ -74,12 +74,12 @@ def match_size(session: TableSession) -> int | None:
 
 
 def trouble(session: TableSession) -> str | None:
-    """What keeps the referee from working, and its cure."""
+    """Return what keeps the referee from working, and its cure."""
     return (session.scorer.save_fault if session.scorer else None) or session.blindness
 
 
 def _for_phone(game: dict[str, Any]) -> dict[str, Any]:
-    """No card: a phone must not help its owner."""
+    """Return the game as a phone sees it. It has no card: a phone must not help its owner."""
     return {name: game[name] for name in ("title", "phase", "players", "lock")} | {
         "summary": game["summary"] and {"text": game["summary"]["text"]},
         "news": game["calls"][-1]["text"] if game["calls"] else None,
@@ -165,7 +165,10 @@ def _advice(seen: View) -> dict[str, Any]:
 
 @lru_cache(maxsize=2)
 def _game(sheet: Scoresheet, revision: int, past: bool) -> dict[str, Any]:
-    """Kept from one move to the next, since the picture changes far more often than the game."""
+    """Return the game as the page shows it.
+
+    Kept from one move to the next, since the picture changes far more often than the game.
+    """
     saved = SavedGame(sheet)
     game = saved.game
     return view(game, stopped=past) | {
