@@ -13,6 +13,7 @@ import numpy as np
 import torch
 from numpy.random import default_rng
 
+from gawp.common import Array
 from gawp.hearing._embedding import embed
 from gawp.hearing._recogniser import THRESHOLDS_FILE, ShoutRecogniser, Thresholds
 from gawp.store._files import write_whole
@@ -28,7 +29,10 @@ from training.stages import Figures, load_shard, shard_path, train
 from training.words import read_corpus
 
 _EXAMPLES = 1024  # to a shard of the course
-_FALSE_SHARE = 0.007  # of other words that may pass each of the two tests for GAWP
+# The shares of other words that may pass each test for GAWP. The trials' words are nearly all close to it:
+# among them are the very recordings of "go" and "stop" from which its GAWPs are spliced.
+_FALSE_BY_NETWORK, _FALSE_BY_ENROLMENT = 0.015, 0.04
+_STRETCH = 10  # brings likenesses to the size of value that the regression expects
 
 
 def prepare_speech(folder: Path, recipe: Recipe, words: Path, piper: Path | None) -> Figures:
@@ -59,29 +63,43 @@ def train_embedder(folder: Path, recipe: Recipe) -> Figures:
 
 
 def fit_thresholds(folder: Path, recipe: Recipe, words: Path) -> Figures:
-    """Set how often other words may pass for GAWP, and what a likeness of voices is worth."""
-    odds, likenesses, pairs = [], [], []
+    """Weigh the clues, set how often other words may pass for GAWP, and say what a like voice is worth."""
+    odds, clues, said, pairs = [], [], [], []
     for _, family in _trials(words, recipe, series=0):
-        recogniser = ShoutRecogniser(family.voices, Thresholds(0, 0, 0, 0))
-        for decoy in (embed(cry.clip) for cry in family.decoys):
-            odds.append(decoy.gawp_odds)
-            likenesses.append(recogniser.word_likeness(decoy))
-        for player, clip in family.shouts:
-            if (heard := embed(clip)).chance_alone > 0.5:
-                pairs += [(each, name == player) for name, each in recogniser.voice_likenesses(heard).items()]
-    if not odds or len({same for _, same in pairs}) < 2:
+        recogniser = ShoutRecogniser(family.voices, Thresholds(0, (), 0, 0, 0))
+        for cries, is_shout in ((family.shouts, True), (family.decoys, False)):
+            for player, clip in cries:
+                heard = embed(clip)
+                odds.append(heard.gawp_odds)
+                clues.append(recogniser.clues(heard))
+                said.append(is_shout)
+                if is_shout and heard.chance_alone > 0.5:
+                    pairs += [
+                        (each, name == player) for name, each in recogniser.voice_likenesses(heard).items()
+                    ]
+    if len(set(said)) < 2 or len({same for _, same in pairs}) < 2:
         sys.exit("Too few of the held-out speakers repeat a word. Give a folder with more speakers.")
+    odds, clues, said = map(np.array, (odds, clues, said))
+    weights = _fit(clues, said)[1]
     likeness, same = map(np.array, zip(*pairs, strict=True))
-    (bias, slope), _ = fit_logistic(np.c_[np.ones(len(same)), 10 * likeness], same, np.zeros(2))
-    prior = np.log(same.mean() / (1 - same.mean()))
-    fitted = (
-        *np.quantile([odds, likenesses], 1 - _FALSE_SHARE, axis=1),
-        10 * slope,
-        (prior - bias) / (10 * slope),
+    bias, (slope,) = _fit(likeness[:, None], same)
+    thresholds = Thresholds(
+        gawp_odds=np.quantile(odds[~said], 1 - _FALSE_BY_NETWORK),
+        clue_weights=weights,
+        enrolled_odds=np.quantile(clues[~said] @ weights, 1 - _FALSE_BY_ENROLMENT),
+        voice_slope=slope,
+        voice_even=(np.log(same.mean() / (1 - same.mean())) - bias) / slope,
     )
-    thresholds = asdict(Thresholds(*(round(float(number), 3) for number in fitted)))
-    write_whole(folder / "weights" / THRESHOLDS_FILE, (json.dumps(thresholds, indent=1) + "\n").encode())
+    rounded = {name: np.round(np.float64(value), 3).tolist() for name, value in asdict(thresholds).items()}
+    write_whole(folder / "weights" / THRESHOLDS_FILE, (json.dumps(rounded, indent=1) + "\n").encode())
     return {}
+
+
+def _fit(likenesses: Array, truth: Array) -> tuple[float, Array]:
+    """Return the bias and the weights of a logistic regression."""
+    values = np.c_[np.ones(len(truth)), _STRETCH * likenesses]
+    fitted, _ = fit_logistic(values, truth, np.zeros(values.shape[1]))
+    return fitted[0], _STRETCH * fitted[1:]
 
 
 def measure(_: Path, recipe: Recipe, words: Path) -> Figures:

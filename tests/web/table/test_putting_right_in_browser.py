@@ -1,6 +1,5 @@
 """The page in real Chromium, on video files. A file waits for a slow machine, so no frame is lost."""
 
-import re
 import time
 from pathlib import Path
 
@@ -81,7 +80,7 @@ def test_a_miscounted_sudden_death_is_put_right_after_its_end(launch, open_page)
     page.reload()
     expect_result(page, Samantha=4, Samuel=5, Cat=0)
     press(page, "Undo")
-    expect(page.get_by_role("alert")).to_contain_text(re.compile("Undone: .*count", re.IGNORECASE))
+    expect(page.get_by_role("alert")).to_contain_text("Undone: Counted")
     expect_result(page, Samantha=8, Samuel=1, Cat=0)
     press(page, "Reopen the game")
     expect_scores(page, 8, 1, 0)

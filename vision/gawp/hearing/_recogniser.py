@@ -15,7 +15,8 @@ THRESHOLDS_FILE = "listener.json"
 
 # A wrong name is worse than none, since the arm that takes the cards will tell.
 _SURE_OF_NAME = 0.9  # the least chance that one player shouted, and that it was this one
-_UNEXPECTED_VOICES = 0.2  # people in the room whom nobody has listed
+_UNEXPECTED_VOICES = 1.0  # people in the room whom nobody has listed
+_UNLIKE = 0.3  # the likeness of a word to the nearest of a few unrelated ones
 _FEWEST_SAMPLES = 2  # from play, before they name a player: one may have been a rival's shout
 
 
@@ -24,7 +25,8 @@ class Thresholds:
     """Fitted by `training/listening.py`, on people whom the network was not trained on."""
 
     gawp_odds: float  # above which the network's word is taken for it
-    word_likeness: float  # to the enrolled word, above which it is that word
+    clue_weights: Sequence[float]  # of each of `ShoutRecogniser.clues`
+    enrolled_odds: float  # their weighted sum, above which it is the enrolled word
     voice_slope: float  # log-odds that two voices are one person's, for each unit of their likeness
     voice_even: float  # the likeness at which those odds are even
 
@@ -38,9 +40,10 @@ class ShoutRecogniser:
         self._thresholds = thresholds or load_thresholds()
         gawps = {voice.player: list(map(embed, voice.gawps)) for voice in voices}
         others = {voice.player: list(map(embed, voice.others)) for voice in voices}
-        # Each player's own way of saying it, and the whole family's.
-        ways = [[gawp.word for gawp in own] for own in gawps.values()]
-        self._gawps = [_centre(way) for way in (*ways, list(chain(*ways))) if way]
+        # Each player's own way of saying it, their voice as they do, and the whole family's way.
+        self._ways = {name: _centre([gawp.word for gawp in own]) for name, own in gawps.items()}
+        self._shouting = [_centre([gawp.voice for gawp in own]) for own in gawps.values()]
+        self._family_way = _centre([gawp.word for gawp in chain(*gawps.values())]) if gawps else np.zeros(0)
         self._other_words = [other.word for own in others.values() for other in own]
         self._enrolled = {name: [each.voice for each in gawps[name] + others[name]] for name in gawps}
         self.learn({})
@@ -55,16 +58,27 @@ class ShoutRecogniser:
         self._strangers = _UNEXPECTED_VOICES + len(set(players) - self._voices.keys())
 
     def is_gawp(self, heard: Embedding) -> bool:
+        """Return whether it is GAWP as most people say it, or as these players enrolled it."""
         thresholds = self._thresholds
-        return heard.gawp_odds > thresholds.gawp_odds or self.word_likeness(heard) > thresholds.word_likeness
+        if heard.gawp_odds > thresholds.gawp_odds:
+            return True
+        return bool(self._ways and self.clues(heard) @ thresholds.clue_weights > thresholds.enrolled_odds)
 
-    def word_likeness(self, heard: Embedding) -> float:
-        """Return how like the enrolled word it is, up to 1, or 0 if it is more like another word."""
-        gawp, other = (
-            max((float(heard.word @ word) for word in words), default=0.0)
-            for words in (self._gawps, self._other_words)
-        )
-        return gawp if gawp > other else 0.0
+    def clues(self, heard: Embedding) -> Array:
+        """Return five likenesses to what was enrolled. Somebody must have enrolled.
+
+        The word is set against the likeliest speaker's GAWP, the nearest of anybody's, the whole family's,
+        and the nearest other word. The voice is set against the nearest player's as they shouted GAWP.
+        """
+        voices = self.voice_likenesses(heard)
+        ways = {name: heard.word @ way for name, way in self._ways.items()}
+        return np.array([
+            ways[max(ways, key=voices.__getitem__)],
+            max(ways.values()),
+            heard.word @ self._family_way,
+            max([_UNLIKE, *(heard.word @ word for word in self._other_words)]),
+            max(heard.voice @ voice for voice in self._shouting),
+        ])  # fmt: skip
 
     def voice_likenesses(self, heard: Embedding) -> dict[str, float]:
         return {name: float(heard.voice @ voice) for name, voice in self._voices.items()}
