@@ -31,7 +31,7 @@ from training.words import read_corpus
 _EXAMPLES = 1024  # to a shard of the course
 # The shares of other words that may pass each test for GAWP. The trials' words are nearly all close to it:
 # among them are the very recordings of "go" and "stop" from which its GAWPs are spliced.
-_FALSE_BY_NETWORK, _FALSE_BY_ENROLMENT = 0.015, 0.04
+_FALSE_BY_NETWORK, _FALSE_BY_ENROLMENT = 0.015, 0.025
 _STRETCH = 10  # brings likenesses to the size of value that the regression expects
 
 
