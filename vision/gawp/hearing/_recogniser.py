@@ -71,13 +71,13 @@ class ShoutRecogniser:
         and the nearest other word. The voice is set against the nearest player's as they shouted GAWP.
         """
         voices = self.voice_likenesses(heard)
-        ways = {name: heard.word @ way for name, way in self._ways.items()}
+        ways = {name: float(heard.word @ way) for name, way in self._ways.items()}
         return np.array([
             ways[max(ways, key=voices.__getitem__)],
             max(ways.values()),
             heard.word @ self._family_way,
-            max([_UNLIKE, *(heard.word @ word for word in self._other_words)]),
-            max(heard.voice @ voice for voice in self._shouting),
+            max([_UNLIKE, *(float(heard.word @ word) for word in self._other_words)]),
+            max(float(heard.voice @ voice) for voice in self._shouting),
         ])  # fmt: skip
 
     def voice_likenesses(self, heard: Embedding) -> dict[str, float]:
