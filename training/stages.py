@@ -31,7 +31,7 @@ Vary = Callable[[Generator, Array, Array, int], tuple[Array, Array]]  # a batch,
 _COOL_DOWN = 0.8  # share of the run over which the rate falls to nothing
 _SHARDS_OF_FILMS = 4  # from which each round of the segmenter is cut
 _MOST_MISTAKES = 12  # from one scene
-# It halves the time that the segmenter and the embedder take to learn. Where it is only emulated, it is far slower.
+# It nearly halves the time that a step takes. On a processor that only emulates it, it is far slower.
 _FAST_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 _EASY, _HARDEST = 0.4, 3  # bounds on how often an example is repeated, against one of mean loss
 

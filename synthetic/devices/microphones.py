@@ -11,6 +11,17 @@ from gawp.common._arrays import Array
 from gawp.hearing._spectra import RATE
 
 
+def remove_portaudio(monkeypatch: pytest.MonkeyPatch) -> None:
+    """Make `import sounddevice` fail, as it does on a system without PortAudio."""
+
+    def find_spec(name: str, *_: object) -> None:
+        if name == "sounddevice":
+            raise OSError("PortAudio library not found")
+
+    monkeypatch.delitem(sys.modules, "sounddevice", raising=False)
+    monkeypatch.setattr(sys, "meta_path", [SimpleNamespace(find_spec=find_spec), *sys.meta_path])
+
+
 class FakeSoundDevice:
     """Time passes only while the program waits: each wait delivers that much sound, until it runs out."""
 

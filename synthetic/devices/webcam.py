@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from gawp.capture._photos import encode_jpeg
+from gawp.capture import encode_jpeg
 from gawp.common._arrays import Image
 from synthetic.photos.decks import Deck
 from synthetic.videos.games import Game, Room

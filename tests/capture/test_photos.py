@@ -1,9 +1,9 @@
 import io
 import os
 import struct
-import sys
 import zlib
 
+import av
 import cv2
 import numpy as np
 import PIL.Image
@@ -142,7 +142,6 @@ HOLED_JPEG = saved(NOISE, "JPEG")[:1500] + saved(NOISE, "JPEG")[2500:]
 
 
 def test_a_jpeg_that_lost_data_in_the_middle_is_refused():
-    pytest.importorskip("simplejpeg", reason="it has no wheel for this system")
     with pytest.raises(GawpError, match="damaged"):
         load_photo(HOLED_JPEG)
 
@@ -169,9 +168,18 @@ def test_a_file_past_the_limit_is_refused_unread(tmp_path):
         load_photo(path)
 
 
-def test_a_jpeg_opens_without_the_strict_decoder(monkeypatch):
-    monkeypatch.setitem(sys.modules, "simplejpeg", None)
-    assert_upright(load_photo(saved(picture(), "JPEG")))
+@pytest.mark.parametrize("sampling", ["411", "420", "422", "440", "444"])
+def test_a_jpeg_opens_however_its_colour_is_sampled(sampling):
+    options = cv2.IMWRITE_JPEG_SAMPLING_FACTOR, getattr(cv2, f"IMWRITE_JPEG_SAMPLING_FACTOR_{sampling}")
+    assert_upright(load_photo(cv2.imencode(".jpg", np.asarray(picture())[..., ::-1], options)[1].tobytes()))
+
+
+@pytest.mark.parametrize("layout", ["yuvj420p", "yuvj422p", "yuvj444p"])
+def test_a_still_that_ffmpeg_saved_opens(layout):
+    encoder = av.CodecContext.create("mjpeg", "w")
+    encoder.width, encoder.height, encoder.pix_fmt = 96, 64, layout
+    (packet,) = encoder.encode(av.VideoFrame.from_image(picture()))
+    assert_upright(load_photo(bytes(packet)))
 
 
 @pytest.mark.parametrize("case", REFUSED)

@@ -6,7 +6,7 @@ import av
 import numpy as np
 import pytest
 
-from gawp.capture._photos import encode_jpeg
+from gawp.capture import encode_jpeg
 from gawp.capture._video import open_source
 from gawp.common._messages import GawpError
 from tests.capture.filming import STEADY, film, film_colour, serving

@@ -1,11 +1,9 @@
-import sys
-
 import cv2
 import numpy as np
 import pytest
 
 from synthetic.devices.cameras import plug_in
-from synthetic.devices.microphones import FakeSoundDevice
+from synthetic.devices.microphones import FakeSoundDevice, remove_portaudio
 from synthetic.devices.streams import MjpegServer
 from synthetic.photos.camera import Light
 from synthetic.photos.tables import Scene, render
@@ -55,11 +53,11 @@ def test_a_slow_stream_is_noticed(gawp, table):
 
 def test_with_no_camera_and_no_microphone_it_says_what_to_do(gawp, monkeypatch):
     plug_in(monkeypatch, "Linux")
-    monkeypatch.setitem(sys.modules, "sounddevice", None)
+    remove_portaudio(monkeypatch)
     status, out, err = gawp("doctor")
     assert (status, err, advice(out)) == (0, "", {"Camera"})
     assert "no camera was found" in out
-    assert "pip install sounddevice" in out
+    assert "libportaudio2" in out
 
 
 @pytest.mark.parametrize(

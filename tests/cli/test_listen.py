@@ -1,6 +1,5 @@
 import json
 import os
-import sys
 
 import numpy as np
 import pytest
@@ -8,7 +7,7 @@ import pytest
 from gawp.store._voices import load_voices
 from synthetic.audio.acoustics import at_level, mix
 from synthetic.audio.sounds import FOLDER, VOICES, add_sound_track, recording, scene, write_sound
-from synthetic.devices.microphones import FakeSoundDevice
+from synthetic.devices.microphones import FakeSoundDevice, remove_portaudio
 from synthetic.videos.games import Game, Room
 
 EVENING = scene(9, [(3, "ann-gawp"), (5, "ben-stop"), (7, "ben-gawp")])
@@ -93,7 +92,7 @@ def test_enrolling_at_the_microphone_asks_again_after_a_calm_shout(gawp, monkeyp
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ([], "pip install sounddevice"),
+        ([], "libportaudio2"),
         (["absent.wav"], "absent.wav: no such file"),
         ([FOLDER], str(FOLDER)),
         ([FOLDER / "README.md"], "README.md: not a sound recording"),
@@ -104,7 +103,7 @@ def test_enrolling_at_the_microphone_asks_again_after_a_calm_shout(gawp, monkeyp
     ],
 )
 def test_bad_input_gets_one_line(gawp, monkeypatch, arguments, cause):
-    monkeypatch.setitem(sys.modules, "sounddevice", None)
+    remove_portaudio(monkeypatch)
     status, out, err = gawp("listen", *arguments)
     assert (status, out, len(err.splitlines())) == (2, "", 1)
     assert cause in err

@@ -19,6 +19,7 @@ from gawp.cli.video._watch import parse_area
 from gawp.common._messages import GawpError
 from gawp.store._evidence import evidence_path
 from synthetic.audio.sounds import VOICES, add_sound_track, scene
+from synthetic.devices.microphones import remove_portaudio
 from synthetic.devices.streams import MjpegServer, jpeg
 from synthetic.videos.games import Game, Room
 
@@ -163,7 +164,7 @@ def test_a_cut_off_video_keeps_its_verdicts(gawp, clip, tmp_path):
 
 
 def test_a_missing_microphone_does_not_stop_the_referee(gawp, jpegs, monkeypatch):
-    monkeypatch.setitem(sys.modules, "sounddevice", None)
+    remove_portaudio(monkeypatch)
     with MjpegServer(jpegs[:25], FPS) as server:
         status, out, err = gawp("watch", server.url, "--json", "--patience", 1)
     assert (status, json.loads(out.splitlines()[0])["event"]) == (0, "table")

@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from gawp._interfaces import load_on_first_use
 from gawp.common import GawpError
 from gawp.reading import SeenCard, Table, TableWarning
 from gawp.rules import Card, find_pairs, find_threes
@@ -30,17 +31,10 @@ if TYPE_CHECKING:
 
     __version__: str
 else:
+    _load = load_on_first_use(__name__)
 
     def __getattr__(name: str) -> object:
-        """Load a public name on first use.
-
-        The rest is loaded when first asked for, so that the rules can be used without OpenCV.
-        """
-        if name == "__version__":
-            return import_module("importlib.metadata").version("gawp")
-        if name in __all__:
-            return getattr(import_module("gawp._api"), name)
-        raise AttributeError(f"module 'gawp' has no attribute {name!r}")
+        return import_module("importlib.metadata").version("gawp") if name == "__version__" else _load(name)
 
     def __dir__() -> list[str]:
         return [*__all__, "__version__"]

@@ -9,12 +9,11 @@ if TYPE_CHECKING:
     from gawp.capture._cameras import list_cameras
     from gawp.capture._formats import VIDEO_SUFFIXES, is_photo, photos_in
     from gawp.capture._frames import Frame, Source, SourceAlert, Wanted
+    from gawp.capture._jpeg import decode_frame, encode_jpeg
     from gawp.capture._microphone import Microphone, microphone_advice
     from gawp.capture._photos import (
         Photo,
         PhotoError,
-        decode_frame,
-        encode_jpeg,
         load_photo,
         photo_from_array,
         photo_from_pillow,

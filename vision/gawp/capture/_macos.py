@@ -31,10 +31,7 @@ def wait_for_camera_prompt() -> bool:
 
     OpenCV asks for the camera and fails at once.
     """
-    try:
-        foundation = import_module("AVFoundation")  # which cv2-enumerate-cameras brings
-    except ImportError:
-        return False
+    foundation = import_module("AVFoundation")  # which cv2-enumerate-cameras brings
     status = partial(foundation.AVCaptureDevice.authorizationStatusForMediaType_, foundation.AVMediaTypeVideo)
     deadline = time.monotonic() + _ANSWER_WITHIN
     while status() == _NOT_DETERMINED and time.monotonic() < deadline:

@@ -78,8 +78,6 @@ class Microphone:
 def _import_sounddevice() -> Any:
     try:
         import sounddevice
-    except ImportError:
-        raise GawpError("the microphone needs one more package: run `pip install sounddevice`") from None
     except OSError:
         raise GawpError("the microphone needs PortAudio: run `sudo apt install libportaudio2`") from None
     except Exception as error:  # PortAudio starts on import, and its error class is out of reach until then

@@ -22,6 +22,7 @@ from gawp.capture._formats import (
     cause_of_refusal,
     photo_format,
 )
+from gawp.capture._jpeg import SCALES, decode_whole_jpeg
 from gawp.common import GawpError, Image, command_line
 
 _ENOUGH_PIXELS = 900_000  # 1280 × 720: the reader does no better with more
@@ -29,10 +30,8 @@ _BAND_PIXELS = 2_000_000  # converted at a time, so that a large picture is neve
 _BACKDROP = (128, 128, 128)  # behind transparency: neither an ink nor a card's white border
 
 _JPEG_END = b"\xff\xd9"
-_JPEG_DATA_LOST = ("premature end of data", "bad Huffman code", "instead of RST")  # in libjpeg's words
-_JPEG_SCALES = (1, 2, 4, 8)
 _JPEG_MOST_PIXELS_A_BYTE = 512  # even a flat picture takes a bit for each block of 8 × 8
-_JPEG_GREY = 128
+_JPEG_LAST_ZEROS = 2  # bytes with which its own data may end
 _EXIF_ORIENTATION = 0x0112
 # Orientation -> swap the axes, then mirror left to right, then top to bottom.
 _UPRIGHTING = {
@@ -118,10 +117,6 @@ def photo_from_pillow(picture: PIL.Image.Image) -> Photo:
         raise PhotoError("the image", str(error)) from None
 
 
-def encode_jpeg(image: Image, quality: int = 92) -> bytes:
-    return cv2.imencode(".jpg", image, (cv2.IMWRITE_JPEG_QUALITY, quality))[1].tobytes()
-
-
 def shrink_to(image: Image, longest_side: int) -> Image:
     """Return the picture with no side longer than that. One that fits is not copied."""
     scale = longest_side / max(image.shape[:2])
@@ -130,11 +125,6 @@ def shrink_to(image: Image, longest_side: int) -> Image:
     size = [max(1, round(side * scale)) for side in image.shape[1::-1]]
     # Averaging is slow, and is needed only where pixels would be skipped.
     return cv2.resize(image, size, interpolation=cv2.INTER_AREA if scale < 0.5 else cv2.INTER_LINEAR)
-
-
-def decode_frame(jpeg: bytes) -> Image | None:
-    """Return a camera's JPEG as it is, or None if it is damaged."""
-    return cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
 
 
 def _open(path: Path) -> BinaryIO:
@@ -209,50 +199,17 @@ def _decode_common(file: BinaryIO, kind: str) -> Photo:
 
 
 def _decode_jpeg(file: BinaryIO, header: PIL.Image.Image) -> Image:
-    """Decode a JPEG, reduced if it is large.
-
-    A JPEG decodes at 1/2, 1/4 or 1/8 size for a fraction of the time and memory.
-    """
+    """Decode a JPEG whose header has been read, reduced if it is large."""
     pixels_start = file.tell()
     file.seek(0)
     data = file.read()
-    ended = data.find(_JPEG_END, pixels_start) >= 0
     if (len(data) - pixels_start) * _JPEG_MOST_PIXELS_A_BYTE < header.width * header.height:
         raise EOFError  # found out before libjpeg makes room for them all
-    scale = max(scale for scale in _JPEG_SCALES if scale <= _reduction(*header.size))
-    if (
-        ended
-        and header.mode != "CMYK"
-        and (image := _decode_sound_jpeg(data, header.size, scale)) is not None
-    ):
-        return image
-    # Some programs leave off only the end marker. Where pixels are missing too, libjpeg paints them grey,
-    # though in a progressive file it would not show. A broken download may be padded with zeros.
-    mended = not ended and header.mode != "CMYK" and not header.info.get("progressive")
-    picture = PIL.Image.open(
-        io.BytesIO(data if ended else data.rstrip(b"\0") + _JPEG_END * mended), formats=["JPEG"]
-    )
-    picture.draft(None, (header.width // scale, header.height // scale))
-    image = _flatten(picture)
-    if mended and (image[-1, -1] == _JPEG_GREY).all():
-        raise EOFError
-    return image
-
-
-def _decode_sound_jpeg(data: bytes, size: tuple[int, int], scale: int) -> Image | None:
-    """Decode a JPEG strictly, or return None if it has a harmless quirk.
-
-    Lost data, which Pillow passes over, turns the colours wrong.
-    """
-    try:
-        import simplejpeg
-
-        width, height = (math.ceil(side / scale) for side in size)
-        return np.asarray(simplejpeg.decode_jpeg(data, "BGR", min_width=width, min_height=height))
-    except (ImportError, ValueError) as complaint:
-        if any(sign in str(complaint) for sign in _JPEG_DATA_LOST):
-            raise
-    return None
+    # Some programs leave off only the end marker, and a broken download may be padded with zeros.
+    if data.find(_JPEG_END, pixels_start) < 0:
+        data = data[: len(data.rstrip(b"\0")) + _JPEG_LAST_ZEROS] + _JPEG_END
+    scale = max(scale for scale in SCALES if scale <= _reduction(*header.size))
+    return decode_whole_jpeg(data, math.ceil(header.width / scale), math.ceil(header.height / scale))
 
 
 def _decode_webp(data: bytes) -> Image:

@@ -6,7 +6,6 @@ import av
 import numpy as np
 from av.filter import Graph
 
-from gawp.capture._containers import DECODER_OPTIONS
 from gawp.common import Image
 
 # The colour matrices that FFmpeg can undo, by their numbers in H.273. Any other is taken for BT.601.
@@ -68,23 +67,3 @@ def _graph_to_bgr(kind: str, upright: list[_Filter]) -> Graph:
     )
     graph.link_nodes(*(graph.add(name, arguments) for name, arguments in steps)).configure()
     return graph
-
-
-class JpegDecoder:
-    """For a camera's JPEGs, which often lack tables or end early. libjpeg would say so on the terminal."""
-
-    def __init__(self) -> None:
-        self._context = av.CodecContext.create("mjpeg", "r")
-        self._context.options, self._context.thread_count = dict(DECODER_OPTIONS), 1
-        self._converter = Converter()
-
-    def image(self, jpeg: bytes) -> Image | None:
-        try:
-            packet = av.Packet(len(jpeg))  # FFmpeg reads past the end, so it must make the buffer itself
-            packet.update(jpeg)
-            frames = self._context.decode(packet) if jpeg else []  # an empty packet would end the decoder
-        except MemoryError:
-            raise
-        except av.FFmpegError:
-            return None
-        return self._converter.image(frames[0]) if frames else None

@@ -9,8 +9,8 @@ import cv2
 
 from gawp.capture._cameras import camera_advice, camera_backend, silence_opencv
 from gawp.capture._frames import Picture, describe
+from gawp.capture._jpeg import decode_frame
 from gawp.capture._macos import wait_for_camera_prompt
-from gawp.capture._pixels import JpegDecoder
 from gawp.common import GawpError, Image
 
 # 720p resolves a 24-card layout and is cheap to watch; the second is for cameras that lack that mode.
@@ -29,7 +29,6 @@ class Webcam:
 
     def __init__(self, name: str, capture: cv2.VideoCapture, backend: int) -> None:
         self._capture, self._backend = capture, backend
-        self._jpegs = JpegDecoder()
         capture.set(cv2.CAP_PROP_FOURCC, _MJPG)
         for width, height in _SIZES:
             capture.set(cv2.CAP_PROP_FRAME_WIDTH, width)
@@ -40,7 +39,7 @@ class Webcam:
         if self._codec() != "MJPG":  # V4L2 wants the format before the size, DirectShow after it
             capture.set(cv2.CAP_PROP_FOURCC, _MJPG)
         if backend == cv2.CAP_V4L2 and self._codec() == "MJPG":
-            # Take the JPEGs undecoded: libjpeg would complain of every frame that some webcams send.
+            # Take the JPEGs undecoded: OpenCV would print a complaint for every frame that some webcams send.
             capture.set(cv2.CAP_PROP_CONVERT_RGB, 0)
         fps = capture.get(cv2.CAP_PROP_FPS)
         self.fps = fps if fps > 0 else 0.0  # -1 or NaN where the backend does not know
@@ -85,7 +84,7 @@ class Webcam:
         if not retrieved or data is None:
             return None
         if len(data) == 1:  # one row: the driver's own bytes
-            return self._jpegs.image(data.tobytes())
+            return decode_frame(data.tobytes())
         return cv2.cvtColor(data, cv2.COLOR_GRAY2BGR) if data.ndim == 2 else data
 
     def _codec(self) -> str:

@@ -3,14 +3,17 @@
 They are held in memory alone, as embeddings.
 """
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict, deque
 from collections.abc import Hashable, Iterable
+from operator import attrgetter
 from typing import NamedTuple
 
 from gawp.common import Array
 from gawp.hearing._listener import Burst
 
 _REMEMBERED = 600  # bursts: those of many games
+_START = attrgetter("t")
 
 
 class Claim(NamedTuple):
@@ -38,9 +41,10 @@ class EveningVoices:
 
     def samples(self) -> dict[str, list[Array]]:
         """Return each player's samples. A take with several shouts, or another's, gives none."""
-        samples = defaultdict(list)
+        samples, bursts = defaultdict(list), sorted(self._bursts, key=_START)
         for player, earliest, latest in (claim for claims in self._claims.values() for claim in claims):
-            match [burst for burst in self._bursts if earliest <= burst.t <= latest]:
+            first, end = bisect_left(bursts, earliest, key=_START), bisect_right(bursts, latest, key=_START)
+            match bursts[first:end]:
                 case [burst] if burst.voice is not None and burst.player in (player, None):
                     samples[player].append(burst.voice)
         return samples

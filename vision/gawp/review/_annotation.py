@@ -10,7 +10,7 @@ import numpy as np
 import PIL.Image
 from PIL import ImageDraw
 
-from gawp.capture import VideoWriter, encode_jpeg, open_source
+from gawp.capture import VideoWriter, encode_jpeg, open_source, shrink_to
 from gawp.common import Array, Image
 from gawp.drawing import CHARCOAL, PINK, WHITE, Lettering, Rgb, draw_card, draw_hand, draw_highlight
 from gawp.replay import Marks
@@ -71,12 +71,11 @@ def _marked_frames(footage: Footage) -> Iterator[tuple[float, Image, Marks]]:
 def _fitted(image: Image) -> Image:
     """Return a copy to draw on."""
     height, width = image.shape[:2]
-    scale = max(
-        min(1.0, _LONGEST_SIDE / max(width, height)), min(_LEAST_WIDTH / width, 2 * _LONGEST_SIDE / height)
-    )
-    while scale < 0.5:  # halving is quick, and keeps the last step from skipping pixels
-        image, scale = cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), scale * 2
-    return cv2.resize(image, [max(1, round(side * scale)) for side in image.shape[1::-1]])
+    wide_enough = min(_LEAST_WIDTH * max(width, height) / width, 2 * _LONGEST_SIDE)
+    longest = max(min(_LONGEST_SIDE, max(width, height)), wide_enough)
+    scale = longest / max(width, height)
+    size = [max(1, round(side * scale)) for side in (width, height)]
+    return cv2.resize(shrink_to(image, round(longest)), size)
 
 
 def _draw_table(picture: Image, marks: Marks, scale: Array) -> None:

@@ -1,5 +1,6 @@
 """A video, watched and scored game by game. Each game gets a new referee, as if it were filmed alone."""
 
+import gc
 import math
 import tempfile
 from collections.abc import Callable, Iterator
@@ -60,6 +61,7 @@ class Film:
         while start is not None:
             follows_piles = found and GAMES[game].piles
             review, start = self._next_game(game, start, spools, progress)
+            gc.collect()  # PyAV's decoders are cycles, and each holds on to some 10 MB of frames
             game = review.game.settings.game
             if review.moments or (start is None and not found):
                 self._check_piles(review, follows_piles)
