@@ -6,7 +6,7 @@ python run.py play               the table page, for your own game
 python run.py scan --example     read a bundled photo
 python run.py COMMAND ...        any other command; --help lists them
 python run.py test [ARGS]        the tests; ARGS go to pytest
-python run.py benchmark [NAME]   the speed and memory figures
+python run.py benchmark [NAME]   the figures for accuracy, speed and memory
 """
 
 from __future__ import annotations  # so that an old Python gets as far as the message for it

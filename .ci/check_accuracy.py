@@ -26,6 +26,7 @@ MUST_NOT_FALL = (
 MUST_NOT_RISE = (
     "wrong", "ghost", "phantom", "silent", "needless_warning", "bad_matches", "false_calls", "misjudged",
     "missed", "interruptions", "unsure", "questions", "off_unasked", "awarded", "wrong_player", "misnamed",
+    "no_player", "sure_ghost", "uncalled",
 )  # fmt: skip
 # Processors round differently, which can tip one borderline case among the bench's thousands.
 BENCH_SLACK = 1
@@ -51,9 +52,23 @@ def evaluate(folder: Path, videos: bool) -> Figures:
 
 
 def score_fixtures() -> dict[str, Figures]:
+    scores = {
+        f"fixtures/{name}": evaluate(ROOT / "fixtures" / name, videos=name != "photos")
+        for name in ("photos", "videos", "games")
+    }
+    return scores | {"fixtures/sounds": score_sounds()}
+
+
+def score_sounds() -> Figures:
+    sys.path.insert(0, str(ROOT))
+    from benchmarks.hearing import score
+    from synthetic.audio.sounds import write_evening
+
+    with tempfile.TemporaryDirectory() as folder:
+        write_evening(Path(folder))
+        tally = score(Path(folder))
     return {
-        f"fixtures/{name}": evaluate(ROOT / "fixtures" / name, name == "videos")
-        for name in ("photos", "videos")
+        name: tally[name] for name in ("shouts", "right", "player_right", "misnamed", "ghost") if tally[name]
     }
 
 
@@ -64,10 +79,10 @@ def score_bench(everything: bool) -> dict[str, Figures]:
     photos = [*sorted((BENCH / "rendered").iterdir()), BENCH / "refaced", BENCH / "negatives"]
     photos += sorted((BENCH / "awkward").iterdir())
     voices = [BENCH / "shouts", *sorted((BENCH / "speakers").glob("*"))]
-    sets = {"photos": photos, "games": [BENCH / name for name in TIDY], "shouts": voices}
+    sets = {"photos": photos, "games": [BENCH / "filmed", BENCH / "cameras"], "shouts": voices}
     scores = {"bench/decks": evaluate(BENCH / "decks", videos=False)}
     if everything:
-        sets["games"] += [BENCH / name for name in ("lively", "handled", "conditions")]
+        sets["games"] += [BENCH / name for name in ("games", "lively", "handled", "conditions")]
         sets["whole"] = [BENCH / "whole"]
         scores["bench/sudden-death"] = evaluate(BENCH / "sudden-death", videos=True)
     for kind, folders in sets.items():

@@ -1,5 +1,6 @@
-"""A measured figure and its limits."""
+"""What a benchmark yields: a measured figure with its limits, or a whole table."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 HEADING = "| what | measured | limit | aim | from |\n|---|--:|--:|--:|---|"
@@ -30,3 +31,16 @@ class Figure:
         if number is None:
             return ""
         return f"{round(number, 2 if abs(number) < 1 else 1 if abs(number) < 20 else 0):g}{self.unit}"
+
+
+@dataclass(frozen=True)
+class Table:
+    """A table of the README. Its first row is the heading."""
+
+    name: str
+    rows: Sequence[Sequence[object]]
+    align: str = ""  # Markdown's line under the heading; by default the columns after the first hold numbers
+
+    def markdown(self) -> str:
+        heading, *body = (f"| {' | '.join(map(str, row))} |" for row in self.rows)
+        return "\n".join([heading, self.align or "|---|" + "--:|" * (len(self.rows[0]) - 1), *body])

@@ -11,10 +11,13 @@ from gawp.hearing._listener import Listener
 from gawp.store._voices import load_voices
 
 ON_TIME = 0.5  # seconds between a shout's start and its reported time
-COLUMNS = ("shouts", "heard", "named", "misnamed", "only a loud burst")
+COLUMNS = {
+    "shouts": "shouts", "right": "heard", "player_right": "named", "misnamed": "misnamed",
+    "burst": "only a loud burst",
+}  # fmt: skip
 
 
-def score(evening: Path, enrolled: bool) -> Counter[str]:
+def score(evening: Path, enrolled: bool = True) -> Counter[str]:
     truth = json.loads((evening / "play.json").read_text())
     listener = Listener(load_voices(evening / "voices") if enrolled else [])
     sounds, started = list(read_sound(evening / "play.wav")), time.process_time()
@@ -24,20 +27,20 @@ def score(evening: Path, enrolled: bool) -> Counter[str]:
         near = [burst for burst in bursts if abs(burst.t - shout["t"]) <= ON_TIME]
         if call := next((burst for burst in near if burst.gawp), None):
             bursts.remove(call)
-            tally["heard"] += 1
-            tally["named" if call.player == shout["player"] else "misnamed"] += call.player is not None
+            tally["right"] += 1
+            tally["player_right" if call.player == shout["player"] else "misnamed"] += call.player is not None
         else:
-            tally["only a loud burst"] += bool(near)
-    tally["false"] = sum(burst.gawp for burst in bursts)
+            tally["burst"] += bool(near)
+    tally["ghost"] = sum(burst.gawp for burst in bursts)
     return tally
 
 
 def main(folder: Path) -> None:
     rows = [(condition.name, condition, True) for condition in sorted(folder.iterdir())]
-    print("| condition", *COLUMNS, "false a minute", "of a core |", sep=" | ")
+    print("| condition", *COLUMNS.values(), "false a minute", "of a core |", sep=" | ")
     for name, condition, enrolled in [*rows, ("nobody enrolled", folder / "plain", False)]:
         total = sum((score(evening, enrolled) for evening in condition.iterdir()), Counter())
-        rates = f"{60 * total['false'] / total['seconds']:.2f}", f"{total['cpu'] / total['seconds']:.2%} |"
+        rates = f"{60 * total['ghost'] / total['seconds']:.2f}", f"{total['cpu'] / total['seconds']:.2%} |"
         print(f"| {name}", *(total[column] for column in COLUMNS), *rates, sep=" | ", flush=True)
 
 

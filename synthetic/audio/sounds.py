@@ -3,6 +3,8 @@
 `python -m synthetic.audio.sounds` makes them again, with espeak-ng and flite.
 """
 
+import json
+import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -35,6 +37,16 @@ def scene(seconds: float, calls: Iterable[tuple[float, str | Array]] = (), talki
     for t, call in calls:
         mix(sound, t, at_level(recording(call) if isinstance(call, str) else call, SHOUT_DB))
     return sound.astype(np.float32)
+
+
+def write_evening(folder: Path) -> None:
+    """Write two minutes of shouts and decoys over talk, laid out as `synthetic.audio.voices` lays one out."""
+    names = "ann-gawp", "ben-stop", "ben-gawp", "ann-go", "stranger-gawp", "ann-stop", "ben-go"
+    calls = [(3 + 4.1 * number, name) for number, name in enumerate(4 * names)]
+    shouts = [{"t": t, "player": name.split("-")[0].title()} for t, name in calls if name.endswith("gawp")]
+    write_sound(folder / "play.wav", scene(120, calls), "pcm_s16le")
+    (folder / "play.json").write_text(json.dumps({"shouts": shouts, "seconds": 120}))
+    shutil.copytree(VOICES, folder / "voices")
 
 
 def write_sound(

@@ -88,7 +88,8 @@ KINDS: dict[str, Kind] = {
 def trial(kind: str, index: int, series: int = 4) -> Render:
     """Training's seeds are of series 1, and those that calibrate the reader's confidence of series 3."""
     rng = default_rng([series, index, *kind.encode()])
-    return render(KINDS[kind](_ordinary(rng), rng), rng)
+    scene = _ordinary(rng)
+    return render(scene if kind == "ordinary" else KINDS[kind](scene, rng), rng)
 
 
 def write(folder: Path, kind: str, count: int, series: int = 4) -> None:

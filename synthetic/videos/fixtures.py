@@ -1,4 +1,4 @@
-"""Renders the clips in fixtures/videos: python -m synthetic.videos.fixtures"""
+"""Renders fixtures/videos and fixtures/games: python -m synthetic.videos.fixtures"""
 
 from dataclasses import replace
 from pathlib import Path
@@ -6,8 +6,9 @@ from typing import Any
 
 from synthetic.photos.decks import Deck
 from synthetic.videos.games import Game, Room
-from synthetic.videos.pile_games import SuddenDeath
+from synthetic.videos.pile_games import SuddenDeath, random_pile_game
 from synthetic.videos.rooms import HARDSHIPS
+from synthetic.videos.whole_games import random_whole_game
 
 FOLDER = Path(__file__).resolve().parents[2] / "fixtures" / "videos"
 ROOM = Room(size=(640, 400), fps=10, fill=0.56, noise=1, reacts=0.7, seated=True)
@@ -87,3 +88,10 @@ if __name__ == "__main__":
         game = scene()
         game.wait(2.5)
         print(game.save(FOLDER / f"{scene.__name__.replace('_', '-')}.mp4", quality=26, preset="medium"))
+    games = {
+        "whole": random_whole_game(2, ROOM),
+        "sudden-death": random_pile_game(2, ROOM, cards=18),
+        "solitaire": random_pile_game(1, ROOM, cards=18),
+    }
+    for name, game in games.items():
+        print(game.save(FOLDER.parent / "games" / f"{name}.mp4", quality=30, preset="medium"))
