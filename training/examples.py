@@ -7,7 +7,8 @@ from numpy.random import Generator
 from gawp.common._arrays import Array, Image
 from gawp.reading._finder import ANY_CARD, CELL, GAWP_CARD, OUTLINE, encode_outline, propose
 from gawp.reading._geometry import project
-from gawp.reading._patches import UNIT_SQUARE, Pyramid, card_to_picture, cut_patches
+from gawp.reading._patches import UNIT_SQUARE, card_to_picture, cut_patches
+from gawp.reading._pyramid import Pyramid
 from gawp.reading._search import search
 from gawp.rules.cards._cards import INKS
 from synthetic.photos.camera import random_lamp

@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import count
 from typing import Any
 
+from gawp.common import Corners
 from gawp.common._points import SIDES, Point, centre
-from gawp.reading._table import Corners
 from gawp.referee._events import RefereeEvent
 from gawp.referee._referee import RefereeCore
 from gawp.rules.cards._cards import Card

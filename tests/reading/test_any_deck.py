@@ -53,7 +53,7 @@ def sample(deck, faces=FACES, said=None):
 
 def taught(deck):
     """The profile, as it comes back from the disk."""
-    return load_profile(str(save_profile("deck", learn_deck([sample(deck)]).look)))
+    return load_profile(str(save_profile("deck", learn_deck([sample(deck)]).profile)))
 
 
 def dispute(deck, faces):
@@ -87,7 +87,7 @@ def test_a_taught_deck_is_read_in_another_light_and_from_two_cards(deck):
     profile, image = taught(deck), render(replace(ELSEWHERE, deck=deck), 2).image
     table = read_table(image, profile)
     assert colours(table) == ELSEWHERE.faces
-    again = reread(image, [seen.corners for seen in table.cards], table._look)
+    again = reread(image, [seen.corners for seen in table.cards], table._learnt)
     assert tuple(seen.colours for seen in again) == ELSEWHERE.faces
     for faces in (("RRY", "YBB"), ("BBB", "YYB")):
         assert colours(read_table(dispute(deck, faces), profile)) == faces
@@ -104,7 +104,7 @@ def test_corners_that_were_placed_roughly_still_teach():
     slips = np.random.default_rng(0).normal(0, 2, (len(FACES), 4, 2))
     rough = replace(exact, places=[as_corners(quad) for quad in np.array(exact.places) + slips])
     image = render(replace(ELSEWHERE, deck=BARS), 2).image
-    assert colours(read_table(image, learn_deck([rough]).look)) == ELSEWHERE.faces
+    assert colours(read_table(image, learn_deck([rough]).profile)) == ELSEWHERE.faces
 
 
 @pytest.mark.parametrize("deck", [BARS, Deck()], ids=["bars", "plain"])

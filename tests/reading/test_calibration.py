@@ -28,13 +28,13 @@ def dispute(deck, faces, seed):
 
 @pytest.fixture(scope="module")
 def odd_profile():
-    return calibrate([render(replace(SPREAD, deck=ODD_DECK), 1).image]).look
+    return calibrate([render(replace(SPREAD, deck=ODD_DECK), 1).image]).profile
 
 
 def test_the_inks_rings_and_shape_are_learnt():
     deck = Deck(aspect=1.6, middle=(0.7, 0.7), inner=(0.4, 0.4))
     calibration = calibrate([render(replace(SPREAD, deck=deck, turn=30), 0).image])
-    look = calibration.look
+    look = calibration.profile
     assert (look.middle, look.inner) == pytest.approx((0.7, 0.4), abs=0.03)
     assert look.aspect == pytest.approx(1.6, abs=0.06)
     assert np.allclose(look.inks, np.array(deck.inks)[:, ::-1], atol=20)
@@ -49,7 +49,7 @@ def test_a_profile_turns_failure_into_success_on_an_odd_deck(odd_profile, faces)
     table = read_table(photo, odd_profile)
     assert colours(table) == faces
     assert (
-        tuple(seen.colours for seen in reread(photo, [seen.corners for seen in table.cards], table._look))
+        tuple(seen.colours for seen in reread(photo, [seen.corners for seen in table.cards], table._learnt))
         == faces
     )
 
@@ -60,7 +60,7 @@ def test_a_profile_from_another_room_or_deck_loses_nothing(odd_profile, seed):
     deck = random_deck(rng)
     elsewhere = calibrate(
         [render(replace(SPREAD, deck=deck, light=Light(0.7, (0.65, 0.95, 1.2))), seed).image]
-    ).look
+    ).profile
     rows, columns = ((1, 2), (3, 5))[seed % 2]
     here = render(replace(SPREAD, deck=deck, light=random_light(rng, False), rows=rows, columns=columns), rng)
     unaided = colours(read_table(here.image))

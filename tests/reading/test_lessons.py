@@ -25,7 +25,7 @@ def test_a_corrected_card_is_read_rightly_wherever_it_next_lies():
     later = render(replace(PAIR, faces=("YYY", "RRY")), 1).image
     table = read_table(later, look)
     assert colours(table.cards) == ["YYY", "RRY"]
-    assert colours(reread(later, [table.cards[1].corners], table._look)) == ["RRY"]
+    assert colours(reread(later, [table.cards[1].corners], table._learnt)) == ["RRY"]
 
 
 def test_a_correction_of_an_ink_holds_in_its_place_and_casts_doubt_on_its_doubles():

@@ -36,7 +36,7 @@ def said(table):
 def test_a_table_under_a_coloured_lamp_is_read_and_read_again(lamp, deck):
     image = under(LAMPS[lamp], replace(TABLE, deck=deck, surface="dark"))
     table = read_table(image)
-    again = reread(image, [seen.corners for seen in table.cards], table._look)
+    again = reread(image, [seen.corners for seen in table.cards], table._learnt)
     # Under an amber lamp, a borderless card of one dull blue or red hardly shows on dark wood.
     may_be_unread = {"BBB", "RRR"} if (lamp, deck) == ("amber", MUTED) else set()
     for cards in (table.cards, again):
@@ -79,7 +79,7 @@ def test_cards_are_not_named_again_once_the_camera_has_switched_to_night_vision(
     image = render(TABLE, 1).image
     table = read_table(image)
     grey = cv2.cvtColor(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
-    for look in (table._look, None):
+    for look in (table._learnt, None):
         assert not any(
             seen and seen.card for seen in reread(grey, [seen.corners for seen in table.cards], look)
         )

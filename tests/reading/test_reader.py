@@ -122,7 +122,7 @@ def test_rereading_follows_a_nudged_card_and_reports_an_empty_place():
     table = read_table(full.image)
     nudged = np.roll(full.image, 7, axis=1)
     places = [table.cards[0].corners, tuple(map(tuple, np.subtract(table.cards[0].corners, (190, 0))))]
-    card, nothing = reread(nudged, places, table._look)
+    card, nothing = reread(nudged, places, table._learnt)
     assert card.colours == "RYB"
     assert np.allclose(np.subtract(card.corners, table.cards[0].corners), (7, 0), atol=4)
     assert nothing is None
@@ -158,7 +158,7 @@ def test_rereading_finds_no_card_on_a_hand_or_a_sleeve():
         table = read_table(render(SMALL, seed).image)
         assert len(table.cards) == 15
         arms = render(replace(SMALL, faces=("",) * 15, arms=3), seed).image
-        assert not any(reread(arms, [seen.corners for seen in table.cards], table._look))
+        assert not any(reread(arms, [seen.corners for seen in table.cards], table._learnt))
 
 
 def test_rereading_holds_what_it_finds_to_the_size_of_a_card():
@@ -166,7 +166,7 @@ def test_rereading_holds_what_it_finds_to_the_size_of_a_card():
     table, image = read_table(picture.image), picture.image.copy()
     place = np.mean([table.cards[6].corners, table.cards[7].corners], axis=0)
     lay(image, face(Deck(border=0), "RRR"), place.mean(axis=0) + 0.72 * (place - place.mean(axis=0)))
-    assert reread(image, [place], table._look) == [None]
+    assert reread(image, [place], table._learnt) == [None]
 
 
 def test_plain_solid_cards_on_a_pale_table_are_read_and_read_again():
@@ -177,5 +177,5 @@ def test_plain_solid_cards_on_a_pale_table_are_read_and_read_again():
     ).image
     table = read_table(image)
     assert tuple(seen.colours for seen in table.cards) == faces
-    again = reread(image, [seen.corners for seen in table.cards], table._look)
+    again = reread(image, [seen.corners for seen in table.cards], table._learnt)
     assert tuple(seen and seen.colours for seen in again) == faces

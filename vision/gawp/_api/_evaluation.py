@@ -18,14 +18,14 @@ def evaluate(
     from gawp.evaluation import Run, fixtures_in, run_case, run_video_case
     from gawp.store import load_profile
 
-    look = load_profile(None if profile is None else os.fspath(profile))
+    loaded = load_profile(None if profile is None else os.fspath(profile))
     try:
         with fixtures_in(Path(path)) as fixtures:
             run = Run(fixtures)
             for photo in fixtures.photos:
-                run.add(photo, run_case(photo, look))
+                run.add(photo, run_case(photo, loaded))
             for video in fixtures.videos:
-                run.add(video, run_video_case(video, look))
+                run.add(video, run_video_case(video, loaded))
     except OSError as error:
         raise GawpError(f"{error.filename}: {error.strerror}") from None
     return run.totals() | {"files": run.lines}

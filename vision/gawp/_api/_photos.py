@@ -26,8 +26,8 @@ def scan(photo: PhotoInput, *, profile: str | os.PathLike[str] | None = None) ->
     from gawp.reading import scan_photo
     from gawp.store import load_profile
 
-    look = load_profile(None if profile is None else os.fspath(profile))
-    return scan_photo(_load(photo), look)
+    loaded = load_profile(None if profile is None else os.fspath(profile))
+    return scan_photo(_load(photo), loaded)
 
 
 def annotate(image: PhotoInput, table: Table, *, threes: bool = False) -> "Image":

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import TypeAlias
 
 Point: TypeAlias = tuple[float, float]
+Corners: TypeAlias = tuple[Point, ...]  # four, clockwise round a card's edge
 
 SIDES = {"top": 0.0, "right": 90.0, "bottom": 180.0, "left": 270.0}
 

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from gawp.capture import shrink_to
-from gawp.common import Array, Image, Point, bearing
+from gawp.common import Array, Corners, Image, Point, bearing
 from gawp.drawing._marks import draw_hand, draw_label, draw_outline
 from gawp.drawing._palette import GREEN, GREY, ORANGE, PINK, SKY, WHITE
-from gawp.reading import Corners
 from gawp.tracking import Observation
 
 _WIDEST = 960  # pixels

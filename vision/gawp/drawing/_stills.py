@@ -5,10 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from gawp.capture import encode_jpeg, shrink_to
-from gawp.common import Image
+from gawp.common import Corners, Image
 from gawp.drawing._marks import draw_highlight
 from gawp.drawing._palette import WHITE
-from gawp.reading import Corners
 
 _WIDEST = 960  # pixels: enough to read every card
 _QUALITY = 80

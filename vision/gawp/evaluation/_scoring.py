@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Literal, TypeAlias
 
 from gawp.capture import load_photo
-from gawp.common import GawpError
+from gawp.common import Corners, GawpError
 from gawp.evaluation._sidecars import Label, Sidecar, load_sidecar, sidecar_of
-from gawp.reading import Corners, Profile, SeenCard, Table, scan_photo
+from gawp.reading import Profile, SeenCard, Table, scan_photo
 from gawp.rules import INKS
 
 Outcome: TypeAlias = Literal["right", "wrong", "unsure", "missed", "ghost", "phantom"]

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from gawp.common import bearing, centre
+from gawp.common import Corners, bearing, centre
 from gawp.play._pile_deeds import PileDeeds, chances_of
 from gawp.play._pile_hypotheses import Change
 from gawp.play._pile_numbers import PileNumbers
-from gawp.reading import Corners
 from gawp.referee import (
     NoMatchEvent,
     NoticeEvent,

@@ -18,10 +18,10 @@ if TYPE_CHECKING:
     from gawp.reading._geometry import areas, as_corners, as_quads, project, shared_area
     from gawp.reading._inspector import PRESENT
     from gawp.reading._layout import reading_order
-    from gawp.reading._lessons import MOST_LESSONS, Lesson, teach
+    from gawp.reading._lessons import MOST_LESSONS, teach
     from gawp.reading._patches import PATCH
     from gawp.reading._photos import at_full_size, guess_cards, scan_photo
-    from gawp.reading._profile import Colour, Profile
+    from gawp.reading._profile import Colour, Lesson, Profile
     from gawp.reading._reader import Reading, read_in_full, read_table, reread
     from gawp.reading._rings import ring_points
     from gawp.reading._showing import ShowDetector
@@ -29,7 +29,6 @@ if TYPE_CHECKING:
         LIGHT_FAULTS,
         UNKNOWN_DECK,
         Conditions,
-        Corners,
         SeenCard,
         Table,
         TableWarning,
@@ -41,7 +40,7 @@ else:
 # For Gawp's other packages. Programs should use `gawp.__all__` alone: these may change.
 __all__ = [
     "LIGHT_FAULTS", "MOST_LESSONS", "PATCH", "PRESENT", "SIDE", "UNKNOWN_DECK", "Calibration",
-    "CalibrationError", "Colour", "Conditions", "Corners", "Design", "LabelledPicture", "Lesson",
+    "CalibrationError", "Colour", "Conditions", "Design", "LabelledPicture", "Lesson",
     "NamedFaces", "Profile", "Reading", "SeenCard", "ShowDetector", "Table", "TableWarning", "Vetted",
     "areas", "as_corners", "as_quads", "at_full_size", "calibrate", "guess_cards", "learn_deck", "name_cards",
     "project", "read_in_full", "read_table", "reading_order", "reread", "ring_points", "scan_photo",

@@ -6,18 +6,18 @@ from itertools import combinations, compress
 
 import numpy as np
 
-from gawp.common import Array, GawpError, Image, median
+from gawp.common import Array, Corners, GawpError, Image, median
 from gawp.reading._advice import name_cards
 from gawp.reading._design import learn_design
 from gawp.reading._faces import FACE_INKS
 from gawp.reading._geometry import as_quads, thickness
 from gawp.reading._inks import ink_medians
 from gawp.reading._inspector import Candidates, inspect
-from gawp.reading._patches import Pyramid
 from gawp.reading._plane import plane_of
 from gawp.reading._profile import Profile
+from gawp.reading._pyramid import Pyramid
 from gawp.reading._reader import read_table, reread
-from gawp.reading._table import UNKNOWN_DECK, Corners, SeenCard, Table, TableWarning
+from gawp.reading._table import UNKNOWN_DECK, SeenCard, Table, TableWarning
 from gawp.rules.cards import FACES, INK_NAMES, Card
 
 FEWEST_CARDS = 6
@@ -56,15 +56,16 @@ class InkGap:
 
 @dataclass(frozen=True)
 class Calibration:
-    look: Profile
+    profile: Profile
     cards: int
     lab: Array  # ink × L*, a*, b*
     gaps: tuple[InkGap, ...]
 
     def summary(self) -> list[str]:
-        look = self.look
+        profile = self.profile
         inks = zip(INK_NAMES.values(), self.lab, strict=True)
-        sizes = f"The middle rectangle is {look.middle:.0%} of the outer one, and the inner {look.inner:.0%}."
+        middle, inner = profile.middle, profile.inner
+        sizes = f"The middle rectangle is {middle:.0%} of the outer one, and the inner {inner:.0%}."
         return [
             f"Learnt from {self.cards} cards.",
             *(f"{name}: L* {light:.0f}, a* {a:.0f}, b* {b:.0f}" for name, (light, a, b) in inks),
@@ -72,8 +73,8 @@ class Calibration:
                 f"{gap.names}: {gap.difference:.0f} apart in CIEDE2000, {gap.separation:.0f} × their scatter"
                 for gap in self.gaps
             ),
-            "The profile holds where each rectangle lies on the card." if look.design else sizes,
-            f"A card is {look.aspect:.2f} times as long as it is wide.",
+            "The profile holds where each rectangle lies on the card." if profile.design else sizes,
+            f"A card is {profile.aspect:.2f} times as long as it is wide.",
         ]
 
 
@@ -81,7 +82,7 @@ class Calibration:
 class _Trial:
     """A look, and how it read the cards that it was learnt from."""
 
-    look: Profile
+    profile: Profile
     colours: Array  # card × ring × RGB
     wrong: Array
     confidence: Array  # 0 for a card that was not read rightly
@@ -122,16 +123,18 @@ def learn_deck(samples: Sequence[LabelledPicture]) -> Calibration:
     cards = sum(seen[1:], seen[0])
     middle, inner = _sizes(cards, inks)
     best = _try(replace(blank, middle=middle, inner=inner), cards.colours, inks, samples)
-    at_ease = best.confidence.min() >= _AT_EASE and all(_finds_all(sample, best.look) for sample in samples)
+    at_ease = best.confidence.min() >= _AT_EASE and all(
+        _finds_all(sample, best.profile) for sample in samples
+    )
     if learnt := learn_design([(Pyramid(each.image), as_quads(each.places)) for each in samples], inks):
         by_design = _try(blank.by_design(learnt[0]), learnt[1], inks, samples)
         if not at_ease:
             best = max(by_design, best, key=lambda trial: trial.merit[0])
         elif by_design.confidence.all():
-            best = replace(best, look=replace(best.look, spare_design=learnt[0]))
+            best = replace(best, profile=replace(best.profile, spare_design=learnt[0]))
     lab, gaps = _compare_inks([best.colours[inks == ink] for ink in range(len(INK_NAMES))])
     _accept(best, gaps, samples)
-    return Calibration(best.look, len(inks), lab, gaps)
+    return Calibration(best.profile, len(inks), lab, gaps)
 
 
 def _as_read(image: Image, table: Table) -> LabelledPicture:
@@ -183,11 +186,11 @@ def _sizes(cards: Candidates, inks: Array) -> tuple[float, float]:
     return middle, float(np.clip(inner, 0.05, middle - 0.05))
 
 
-def _try(look: Profile, colours: Array, inks: Array, samples: Sequence[LabelledPicture]) -> _Trial:
+def _try(profile: Profile, colours: Array, inks: Array, samples: Sequence[LabelledPicture]) -> _Trial:
     """Give the look these inks, and recolouring if that reads the samples better."""
-    look, trials = look.with_inks(ink_medians(colours.reshape(-1, 3), inks.ravel())), []
+    profile, trials = profile.with_inks(ink_medians(colours.reshape(-1, 3), inks.ravel())), []
     true = [card for sample in samples for card in sample.cards]
-    for each in (look, replace(look, recolour=True)):
+    for each in (profile, replace(profile, recolour=True)):
         read = [seen for sample in samples for seen in reread(sample.image, sample.places, each)]
         pairs = list(zip(read, true, strict=True))
         wrong = np.array([bool(seen and seen.card and seen.card != card) for seen, card in pairs])
@@ -198,8 +201,8 @@ def _try(look: Profile, colours: Array, inks: Array, samples: Sequence[LabelledP
     return max(trials, key=lambda trial: trial.merit)
 
 
-def _finds_all(sample: LabelledPicture, look: Profile) -> bool:
-    found: Sequence[SeenCard] = read_table(sample.image, look).cards
+def _finds_all(sample: LabelledPicture, profile: Profile) -> bool:
+    found: Sequence[SeenCard] = read_table(sample.image, profile).cards
     return all(
         any(
             seen.card == card and np.abs(np.mean(seen.corners, 0) - quad.mean(0)).max() < reach

@@ -14,7 +14,7 @@ import numpy as np
 from gawp.common import Array
 from gawp.reading._geometry import project
 from gawp.reading._inks import ORDINARY_INKS
-from gawp.reading._patches import CARD, MARGIN, PATCH, UNIT_SQUARE, Pyramid, card_to_picture, cut_patches
+from gawp.reading._patches import CARD, MARGIN, PATCH, UNIT_SQUARE, Levels, card_to_picture, cut_patches
 
 SIDE = CARD - 2  # pixels across a design: the outermost are partly table
 PLAIN_SIZES = 0.66, 0.33  # of the middle and inner rectangles of a repainted card
@@ -42,7 +42,7 @@ class Design:
         faces, fitted, amounts, _ = self._fit(patches)
         return amounts[:, :, :3, 0].transpose(0, 2, 1).clip(0, 255).astype(float), _misfit(faces, fitted)
 
-    def aligned(self, pyramid: Pyramid, quads: Array) -> Array:
+    def aligned(self, pyramid: Levels, quads: Array) -> Array:
         """Return the quads moved, stretched and turned to where the design fits best, if that is near."""
         for _ in range(_ALIGNING_STEPS):
             faces, fitted, _, turns = self._fit(cut_patches(pyramid, quads))
@@ -76,7 +76,7 @@ class Design:
         return np.linalg.solve(normal, transposed).astype(np.float32)
 
 
-def learn_design(spreads: Sequence[tuple[Pyramid, Array]], inks: Array) -> tuple[Design, Array] | None:
+def learn_design(spreads: Sequence[tuple[Levels, Array]], inks: Array) -> tuple[Design, Array] | None:
     """Fit a design to the quads in some pictures, each beginning with a short side. `inks` is card × ring.
 
     Returns it with each card's colours, or None if some ring cannot be found.

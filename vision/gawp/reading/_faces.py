@@ -63,23 +63,23 @@ class NamedFaces:
         )
 
 
-def weigh_inks(seen: Candidates, look: Profile) -> Candidates:
+def weigh_inks(seen: Candidates, profile: Profile) -> Candidates:
     """Revise each place's presence by whether its rings are in this deck's inks."""
-    distances = look.distances(seen.colours)
+    distances = profile.distances(seen.colours)
     misfit = np.sort(distances.min(axis=2))[:, 1]  # the median ring
     evidence = np.nan_to_num(np.maximum(_TRUE_INK_ODDS - (misfit / INK_SPREAD) ** 2, -_INK_SAY))
     excused = (seen.glare > _SOME_GLARE) | (seen.covered > HALF_HIDDEN)
     return seen.weighed(
-        np.where(excused, evidence.clip(0), evidence) + _SOLID_ODDS * _solid_ink(seen, distances, look)
+        np.where(excused, evidence.clip(0), evidence) + _SOLID_ODDS * _solid_ink(seen, distances, profile)
     )
 
 
-def _solid_ink(seen: Candidates, distances: Array, look: Profile) -> Array:
+def _solid_ink(seen: Candidates, distances: Array, profile: Profile) -> Array:
     """Return which places are a rectangle of exactly one of the inks.
 
     The inspector cannot tell one from a tile.
     """
-    brightness = np.log((seen.colours[:, 0].sum(axis=1)[:, None] + 1) / (look.ink_array().sum(axis=1) + 1))
+    brightness = np.log((seen.colours[:, 0].sum(axis=1)[:, None] + 1) / (profile.ink_array().sum(axis=1) + 1))
     exact = ((distances.max(axis=1) < INK_SPREAD / 2) & (np.abs(brightness) < _SAME_BRIGHTNESS)).any(axis=1)
     exact &= (seen.change < SMALLEST_CHANGE) & seen.settled & (seen.covered < UNCOVERED)
     if exact.any():
@@ -88,16 +88,16 @@ def _solid_ink(seen: Candidates, distances: Array, look: Profile) -> Array:
     return np.asarray(exact)
 
 
-def name_faces(seen: Candidates, look: Profile) -> NamedFaces:
-    distances = look.distances(seen.colours)
+def name_faces(seen: Candidates, profile: Profile) -> NamedFaces:
+    distances = profile.distances(seen.colours)
     opinion = np.maximum(np.log(softmax(seen.ink_logits) + 1e-12), -_INSPECTOR_SAY)
     opinion = opinion[:, range(3), FACE_INKS].sum(axis=2)
     measurable = (seen.presence > SURELY_PRESENT) & (seen.covered < _MOSTLY_SHOWING)
     chances = softmax(
-        opinion + measurable[:, None] * (_ink_evidence(distances) + _size_evidence(seen.change, look))
+        opinion + measurable[:, None] * (_ink_evidence(distances) + _size_evidence(seen.change, profile))
     )
     best = chances.argmax(axis=1)
-    rings_known = look.middle is not None
+    rings_known = profile.middle is not None
     # The inspector can only guess whether RRY is RYY, so where the sizes can tell, it is not asked.
     same = _SAME_BUT_FOR_SIZE[best] if rings_known else np.eye(len(FACES))[best]
     signs = read_signs(seen, chances.max(axis=1), (softmax(opinion) * same).sum(axis=1), rings_known)
@@ -109,20 +109,20 @@ def name_faces(seen: Candidates, look: Profile) -> NamedFaces:
         veiled | (foreign.sum(axis=0) > _SHARED * len(seen))
     )
     unknown = (foreign & ~excused).any(axis=1) | (seen.covered > _MOSTLY_HIDDEN) | ~seen.settled
-    unknown |= _has_inked_border(seen, _OUTER[best], look)
+    unknown |= _has_inked_border(seen, _OUTER[best], profile)
     return NamedFaces(best, *confidence(signs, seen.change < SMALLEST_CHANGE), signs).doubting(unknown)
 
 
-def _has_inked_border(seen: Candidates, outer_inks: Array, look: Profile) -> Array:
+def _has_inked_border(seen: Candidates, outer_inks: Array, profile: Profile) -> Array:
     """Return which cards have a border that the others lack, in one of the inks: it may be their outer
     rectangle.
     """
     sizes = np.sqrt(np.abs(np.prod(seen.boxes[:, 0, 2:] - seen.boxes[:, 0, :2], axis=1)))
     usual = np.sort(sizes[seen.clear])[3 * seen.clear.sum() // 4 :][:1]
     bordered = sizes < usual.max(initial=0) - _OTHER_BORDER
-    if look.design or not bordered.any():
+    if profile.design or not bordered.any():
         return np.zeros(len(seen), bool)
-    inky = look.distances(border_colours(seen.patches, seen.boxes, seen.moves)) < 2 * INK_SPREAD
+    inky = profile.distances(border_colours(seen.patches, seen.boxes, seen.moves)) < 2 * INK_SPREAD
     return np.asarray(bordered & (inky & (np.arange(len(INKS)) != outer_inks[:, None])).any(axis=1))
 
 
@@ -140,9 +140,9 @@ def _ink_evidence(distances: Array) -> Array:
     return np.asarray(outer + np.where(_ONE_CHANGE, either, middle) + inner)
 
 
-def _size_evidence(change: Array, look: Profile) -> Array:
+def _size_evidence(change: Array, profile: Profile) -> Array:
     """Return the evidence, count × face, that the ink first changes where each face would have it."""
-    if look.middle is None or look.inner is None:
+    if profile.middle is None or profile.inner is None:
         return np.zeros((len(change), len(FACES)))
-    expected = np.where(_MIDDLE != _OUTER, look.middle, np.where(_INNER != _OUTER, look.inner, 0))
+    expected = np.where(_MIDDLE != _OUTER, profile.middle, np.where(_INNER != _OUTER, profile.inner, 0))
     return np.asarray(-np.minimum(((change[:, None] - expected) / SIZE_SPREAD) ** 2 / 2, _SIZE_SAY))

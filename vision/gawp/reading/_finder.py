@@ -11,7 +11,8 @@ import cv2
 import numpy as np
 
 from gawp.common import Array, run_network, sigmoid
-from gawp.reading._patches import Pyramid, as_batch
+from gawp.reading._patches import as_batch
+from gawp.reading._pyramid import Pyramid
 
 CELL = 8  # pixels of the small picture to one cell of the output
 GAWP_CARD, OUTLINE, ANY_CARD = 0, slice(1, 8), 8  # its planes: two scores, and the parallelogram

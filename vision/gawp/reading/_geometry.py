@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from gawp.common import Array
-from gawp.reading._table import Corners
+from gawp.common import Array, Corners
 
 
 def edges(quads: Array) -> Array:

@@ -6,7 +6,8 @@ import numpy as np
 
 from gawp.common import Array, run_network, sigmoid, softmax
 from gawp.reading._design import Design, repainted
-from gawp.reading._patches import UNIT_SQUARE, Pyramid, as_batch, card_to_picture, cut_patches, without_margin
+from gawp.reading._patches import UNIT_SQUARE, as_batch, card_to_picture, cut_patches, without_margin
+from gawp.reading._pyramid import Pyramid
 from gawp.reading._rings import ring_colours
 
 OUTPUT_SIZES = (1, 8, 9, 12, 1, 3, 1, 1)  # presence, corners, inks, boxes, change, faults, any card, outlines

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gawp.common import Array, median
+from gawp.common import Array, Corners, median
 from gawp.reading._geometry import as_quads, edges
 from gawp.reading._plane import Plane, fit_plane
-from gawp.reading._table import Corners
 
 _ALIGNED = 0.7  # agreement of the cards' directions, from 0 (scattered) to 1, above which they make rows
 _NEXT_LINE = 0.55  # card sides between a card and the mean of a row or column that it does not belong to

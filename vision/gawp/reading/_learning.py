@@ -15,7 +15,7 @@ _CONFIDENT = 0.9  # the inspector's chance for an ink
 _MOSTLY = 0.9  # share of the rings
 
 
-def learn_look(seen: Candidates, odd_inks: Array | None, profile: Profile | None = None) -> Profile:
+def learn_profile(seen: Candidates, odd_inks: Array | None, profile: Profile | None = None) -> Profile:
     """Return the inks and ring sizes that these cards show, or else the profile's sizes if they fit.
 
     `odd_inks` are those from which the picture was recoloured, if it was.
@@ -27,17 +27,19 @@ def learn_look(seen: Candidates, odd_inks: Array | None, profile: Profile | None
     inks = ink_medians(colours, labels.ravel()) if inks is None else inks
     if odd_inks is not None and np.isnan(inks).any():
         inks = np.where(np.isnan(inks), odd_inks, inks)
-    look = Profile(recolour=odd_inks is not None, lessons=profile.lessons if profile else ()).with_inks(inks)
+    learnt = Profile(recolour=odd_inks is not None, lessons=profile.lessons if profile else ()).with_inks(
+        inks
+    )
     # Only where both boundaries show is there no doubt which rectangle is which.
     telling = clear[(np.diff(labels) != 0).all(axis=1) & (labels >= 0).all(axis=1)]
     if len(telling):
         middle = float(np.sort(telling.change)[len(telling) // 2])
-        return replace(look, middle=middle, inner=_inner_size(clear, telling, middle))
+        return replace(learnt, middle=middle, inner=_inner_size(clear, telling, middle))
     if profile and profile.middle and profile.inner:
         misfit = np.abs(clear.change[:, None] - [0, profile.inner, profile.middle]).min(axis=1)
         if (misfit < 2 * SIZE_SPREAD).all():
-            return replace(look, middle=profile.middle, inner=profile.inner)
-    return look
+            return replace(learnt, middle=profile.middle, inner=profile.inner)
+    return learnt
 
 
 def _inner_size(clear: Candidates, telling: Candidates, middle: float) -> float:

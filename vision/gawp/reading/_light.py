@@ -7,7 +7,7 @@ import numpy as np
 from gawp.common import Array, median, quantile
 from gawp.reading._inks import PLENTY, hues
 from gawp.reading._inspector import PRESENT, Candidates
-from gawp.reading._patches import Pyramid
+from gawp.reading._pyramid import Pyramid
 from gawp.reading._table import COLOURED_LIGHT, NO_COLOUR
 
 # A lamp's channels over its strongest. Below these one ink can pass for another, most easily yellow for red.

@@ -1,14 +1,9 @@
 """Cuts each card out of a picture as a small square, with a margin of table round it."""
 
-from typing import TYPE_CHECKING
-
 import cv2
 import numpy as np
 
 from gawp.common import Array, Image
-
-if TYPE_CHECKING:
-    from gawp.reading._design import Design
 
 PATCH = 48  # pixels; the thinnest ring is then about three wide
 MARGIN = 7  # pixels of table on each side, so that an edge which was misjudged still shows
@@ -25,22 +20,11 @@ _FROM_PATCH = np.array(
 _FROM_PATCH[:2] /= CARD * _OVERSAMPLING
 
 
-class Pyramid:
-    """A picture and its halvings, each made when it is first needed.
+class Levels:
+    """A picture and its halvings, each made when it is first needed."""
 
-    `recolouring` is a 3 × 3 matrix on RGB. Only the networks see its result: colours are measured without it.
-    With `any_card` they look for cards of any game, and with a `design` for those that have it.
-    """
-
-    def __init__(
-        self,
-        image: Image,
-        recolouring: Array | None = None,
-        design: "Design | None" = None,
-        any_card: bool = False,
-    ) -> None:
-        self._levels, self.recolouring, self.design = [image], recolouring, design
-        self.any_card = any_card or design is not None
+    def __init__(self, image: Image) -> None:
+        self._levels = [image]
         self.height, self.width = image.shape[:2]
 
     def level(self, halvings: int) -> Image:
@@ -56,7 +40,7 @@ def card_to_picture(quad: Array) -> Array:
     return cv2.getPerspectiveTransform(UNIT_SQUARE, quad.astype(np.float32))
 
 
-def cut_patches(pyramid: Pyramid, quads: Array) -> Array:
+def cut_patches(pyramid: Levels, quads: Array) -> Array:
     """Return a rectified patch of each place, count × PATCH × PATCH × 3.
 
     What lies outside the picture is black.

@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 from gawp.capture import Photo
+from gawp.common import Corners
 from gawp.reading._profile import Profile
 from gawp.reading._reader import read_in_full, read_or_guess
-from gawp.reading._table import Corners, Table
+from gawp.reading._table import Table
 
 
 def scan_photo(photo: Photo, profile: Profile | None = None) -> Table:

@@ -6,7 +6,7 @@ import numpy as np
 
 from gawp.common import Array, median
 from gawp.reading._geometry import areas, edges, project
-from gawp.reading._patches import Pyramid
+from gawp.reading._patches import Levels
 
 _USUAL_FOCAL_LENGTH = 0.8  # picture diagonals: between a webcam's and a phone's
 _TOO_SQUARE = 1.15  # aspect; no playing card is
@@ -78,7 +78,7 @@ def _axes(quads: Array) -> Array:
     return np.asarray((sides[:, :2] - sides[:, 2:]) / 2)
 
 
-def plane_of(pyramid: Pyramid, quads: Array) -> Plane:
+def plane_of(pyramid: Levels, quads: Array) -> Plane:
     size = np.array([pyramid.width, pyramid.height])
     return fit_plane(quads, size / 2, float(np.linalg.norm(size)))
 

@@ -1,19 +1,31 @@
 """What the cards of one deck have in common."""
 
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
 from gawp.common import Array
 from gawp.reading._design import PLAIN_SIZES, Design
 from gawp.reading._inks import ink_distances, recolouring
-
-if TYPE_CHECKING:
-    from gawp.reading._lessons import Lesson
-    from gawp.reading._plane import Plane
+from gawp.reading._plane import Plane
+from gawp.rules.cards import Card
 
 Colour: TypeAlias = tuple[float, float, float]  # red, green, blue from 0 to 255, as the camera gave them
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """How a card looked when people said what it is."""
+
+    card: Card
+    colours: Array  # ring × RGB
+    change: float  # as in `Candidates`
+    centre: Array | None = None  # pixels; None once it is kept for good
+
+    @property
+    def for_good(self) -> bool:
+        return self.centre is None
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,8 +39,8 @@ class Profile:
     recolour: bool = False  # the inks are so unusual that pictures are recoloured before they are read
     design: Design | None = None  # for a deck that the inspector cannot read by itself
     spare_design: Design | None = None  # for one that it can, to settle a doubt
-    lessons: "tuple[Lesson, ...]" = ()  # cards that people have corrected
-    plane: "Plane | None" = field(default=None, compare=False)  # of the table in the picture that was read
+    lessons: tuple[Lesson, ...] = ()  # cards that people have corrected
+    plane: Plane | None = field(default=None, compare=False)  # of the table in the picture that was read
 
     def ink_array(self) -> Array:
         """Return the inks, ink × RGB, with NaN for an ink that is not known."""
@@ -45,7 +57,7 @@ class Profile:
         return ink_distances(colours, inks)
 
     def by_design(self, design: Design) -> "Profile":
-        """Return the look with which to read by that design, which repaints every card to one pattern."""
+        """Return the profile with which to read by that design, which repaints every card to one pattern."""
         return replace(self, middle=PLAIN_SIZES[0], inner=PLAIN_SIZES[1], design=design, spare_design=None)
 
     def with_inks(self, inks: Array) -> "Profile":

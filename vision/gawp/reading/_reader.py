@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gawp.common import Array, Image, median
+from gawp.common import Array, Corners, Image, median
 from gawp.reading._advice import measure_conditions, warn, warn_of_no_cards, warn_of_refusal
 from gawp.reading._faces import FACE_INKS, NamedFaces, name_faces, weigh_inks
 from gawp.reading._geometry import areas, as_corners, as_quads, thickness
@@ -21,15 +21,15 @@ from gawp.reading._inks import (
 )
 from gawp.reading._inspector import HOPELESS, PRESENT, Candidates, inspect, inspect_once
 from gawp.reading._layout import order_on, reading_order
-from gawp.reading._learning import learn_look, misleading_inks
+from gawp.reading._learning import learn_profile, misleading_inks
 from gawp.reading._lessons import apply_lessons
 from gawp.reading._light import COLOURED, ONE_COLOURED, colour_fault, lamp_colour
 from gawp.reading._outlines import whole_outlines
 from gawp.reading._overlaps import containing
-from gawp.reading._patches import Pyramid
 from gawp.reading._profile import Profile
+from gawp.reading._pyramid import Pyramid
 from gawp.reading._search import search
-from gawp.reading._table import COLOURED_LIGHT, LIGHT_FAULTS, UNKNOWN_DECK, Corners, SeenCard, Table
+from gawp.reading._table import COLOURED_LIGHT, LIGHT_FAULTS, UNKNOWN_DECK, SeenCard, Table
 from gawp.reading._unfamiliar import FEWEST_FOR_A_DESIGN, any_cards, are_faces, doubt, own_design
 from gawp.reading._vetting import TRUE_SHAPE_ODDS, Vetted, held_to_size, resized, vet_all
 from gawp.rules.cards import FACES
@@ -142,8 +142,8 @@ def _read_unaided(image: Image, profile: Profile | None, places: Array | None) -
     if len(outlines) < FEWEST_FOR_A_DESIGN:
         return reading
     if design := own_design(pyramid, outlines, FACE_INKS[faces.best[found]]):
-        look = Profile(lessons=profile.lessons if profile else ()).by_design(design)
-        return _better(reading, _read_in_any_light(image, look, None))
+        learnt = Profile(lessons=profile.lessons if profile else ()).by_design(design)
+        return _better(reading, _read_in_any_light(image, learnt, None))
     return _of_unknown_deck(reading) if doubted >= _MUCH_DOUBT else reading
 
 
@@ -185,20 +185,20 @@ def _read_in_any_light(image: Image, profile: Profile | None, places: Array | No
     return _under_lamp(plain, _read(Pyramid(image, recolouring(inks), design), profile, places, inks), lamp)
 
 
-def reread(image: Image, places: Sequence[Corners], look: Profile | None) -> list[SeenCard | None]:
+def reread(image: Image, places: Sequence[Corners], learnt: Profile | None) -> list[SeenCard | None]:
     """Return the card that now lies at about each place, if any. Ids count the places from 1.
 
     Places are taken to be the size of a card. What turns out otherwise is vetted as in a whole picture.
     """
-    look, quads = look or Profile(), as_quads(places)
-    pyramid = Pyramid(image, look.recolouring(), look.design)
+    learnt, quads = learnt or Profile(), as_quads(places)
+    pyramid = Pyramid(image, learnt.recolouring(), learnt.design)
     seen = inspect(pyramid, quads)
     changed = resized(quads, seen.quads)
-    if look.plane and (odd := changed & (seen.presence > HOPELESS)).any():
-        seen = seen.replacing(odd, held_to_size(pyramid, look.plane, seen[odd]))
-    seen = weigh_inks(seen, look)
+    if learnt.plane and (odd := changed & (seen.presence > HOPELESS)).any():
+        seen = seen.replacing(odd, held_to_size(pyramid, learnt.plane, seen[odd]))
+    seen = weigh_inks(seen, learnt)
     seen = seen.weighed(TRUE_SHAPE_ODDS * (~changed & (seen.presence > PRESENT)))
-    cards = _seen_cards(seen, _name(seen, look))
+    cards = _seen_cards(seen, _name(seen, learnt))
     return [card if presence > PRESENT else None for card, presence in zip(cards, seen.presence, strict=True)]
 
 
@@ -213,14 +213,14 @@ def _read(
         table = Table(pyramid.width, pyramid.height, (), warn_of_no_cards(pyramid.level(0)))
         return Reading(table, proposals, inspected)
     vetted = replace(vetted, cards=vetted.cards[np.array(order_on(vetted.plane, vetted.cards.quads))])
-    look = replace(
-        learn_look(vetted.cards, odd_inks, profile),
+    learnt = replace(
+        learn_profile(vetted.cards, odd_inks, profile),
         aspect=vetted.plane.aspect,
         plane=vetted.plane,
         design=pyramid.design,
     )
-    blank = Reading(Table(pyramid.width, pyramid.height, (), (), look), proposals, inspected)
-    return _with_cards(blank, vetted, _name(vetted.cards, look), coloured_lamp=False)
+    blank = Reading(Table(pyramid.width, pyramid.height, (), (), learnt), proposals, inspected)
+    return _with_cards(blank, vetted, _name(vetted.cards, learnt), coloured_lamp=False)
 
 
 def _under_lamp(plain: Reading, balanced: Reading, lamp: Array) -> Reading:
@@ -252,8 +252,8 @@ def _refused(reading: Reading, code: str) -> Reading:
     return Reading(table, reading.proposals, reading.inspected)
 
 
-def _name(seen: Candidates, look: Profile) -> NamedFaces:
-    return apply_lessons(name_faces(seen, look), seen, look.lessons)
+def _name(seen: Candidates, learnt: Profile) -> NamedFaces:
+    return apply_lessons(name_faces(seen, learnt), seen, learnt.lessons)
 
 
 def _with_cards(reading: Reading, vetted: Vetted, faces: NamedFaces, coloured_lamp: bool) -> Reading:

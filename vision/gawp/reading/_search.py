@@ -6,7 +6,7 @@ from gawp.common import Array, median, quantile
 from gawp.reading._finder import Votes, find
 from gawp.reading._geometry import thickness
 from gawp.reading._inspector import Candidates, inspect
-from gawp.reading._patches import Pyramid
+from gawp.reading._pyramid import Pyramid
 from gawp.reading._vetting import patterned
 
 # Sizes of the picture as the finder sees it, in pixels, as the root of the area.

@@ -9,15 +9,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gawp.common import Array, Image, median
+from gawp.common import Array, Corners, Image, median
 from gawp.reading._finder import propose
 from gawp.reading._geometry import areas, as_quads, thickness
 from gawp.reading._inspector import HOPELESS, SURELY_PRESENT, inspect
 from gawp.reading._overlaps import distinct
-from gawp.reading._patches import Pyramid
 from gawp.reading._profile import Profile
+from gawp.reading._pyramid import Pyramid
 from gawp.reading._reader import read_in_full
-from gawp.reading._table import Corners, Table
+from gawp.reading._table import Table
 
 _GLANCE = 128  # pixels on the picture's short side, at which the finder suits cards held up
 _THINNEST = 0.13  # of that side, across a card: at arm's length from a webcam it is about 0.16

@@ -1,8 +1,10 @@
 """What a read of one picture returns."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
+from gawp.common import Corners
+from gawp.reading._notebook import table_as_html
 from gawp.rules.cards import Card, find_pairs, find_threes
 
 if TYPE_CHECKING:  # `import gawp` stays free of NumPy
@@ -11,8 +13,6 @@ if TYPE_CHECKING:  # `import gawp` stays free of NumPy
 # Codes of the warnings that the inks cannot be named in this light. With one, a table may hold no cards.
 LIGHT_FAULTS = NO_COLOUR, COLOURED_LIGHT = "no_colour", "coloured_light"
 UNKNOWN_DECK = "unknown_deck"  # the code of the warning that the deck must be taught
-
-Corners: TypeAlias = tuple[tuple[float, float], ...]  # four (x, y), clockwise round the card's edge
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +76,7 @@ class Table:
     height: int
     cards: tuple[SeenCard, ...]
     warnings: tuple[TableWarning, ...] = ()
-    _look: "Profile | None" = field(default=None, repr=False, compare=False)
+    _learnt: "Profile | None" = field(default=None, repr=False, compare=False)
     _conditions: Conditions | None = field(default=None, repr=False, compare=False)
 
     @property
@@ -105,6 +105,4 @@ class Table:
 
     def _repr_html_(self) -> str:
         """Return the table as a notebook shows it."""
-        from gawp.reading._notebook import table_as_html
-
-        return table_as_html(self)
+        return table_as_html(self.to_json())

@@ -10,8 +10,9 @@ from gawp.reading._geometry import areas, thickness
 from gawp.reading._inks import hues, ink_distances, ink_medians, nameable
 from gawp.reading._inspector import UNCOVERED, Candidates, inspect
 from gawp.reading._overlaps import distinct
-from gawp.reading._patches import MARGIN, Pyramid
+from gawp.reading._patches import MARGIN
 from gawp.reading._plane import plane_of
+from gawp.reading._pyramid import Pyramid
 
 FEWEST_FOR_A_DESIGN = 6  # cards
 

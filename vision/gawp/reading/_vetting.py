@@ -25,11 +25,11 @@ from gawp.reading._inspector import (
     inspect_once,
 )
 from gawp.reading._layout import grid_holes
-from gawp.reading._learning import learn_look
+from gawp.reading._learning import learn_profile
 from gawp.reading._overlaps import as_fan, distinct, in_the_open
-from gawp.reading._patches import Pyramid
 from gawp.reading._plane import Plane, plane_of
 from gawp.reading._profile import Profile
+from gawp.reading._pyramid import Pyramid
 
 _TOLERANCE = 0.2  # log of the size or shape on the table; a middle rectangle is smaller than this allows
 _CLOSE_FIT = 0.08  # the same measure: a card whose edges were rightly found is within this
@@ -81,10 +81,10 @@ def vet_all(pyramid: Pyramid, seen: Candidates, votes: Votes | None, odd_inks: A
     plane = plane_of(pyramid, models.quads)
     if not plane.firm and _specks(pyramid, models):
         return None
-    look = learn_look(models, odd_inks)
+    profile = learn_profile(models, odd_inks)
 
     def vetted(places: Candidates) -> Candidates:
-        return weigh_inks(held_to_size(pyramid, plane, places), look)
+        return weigh_inks(held_to_size(pyramid, plane, places), profile)
 
     seen = vetted(seen[seen.presence > HOPELESS])
     cards = distinct(seen) or models
@@ -98,7 +98,7 @@ def vet_all(pyramid: Pyramid, seen: Candidates, votes: Votes | None, odd_inks: A
     holes = grid_holes(plane, cards.quads)
     if holes is None:
         if votes and plane.firm:
-            more = inspect(pyramid, _faint_places(pyramid, votes, plane, cards.quads, look))
+            more = inspect(pyramid, _faint_places(pyramid, votes, plane, cards.quads, profile))
             cards = distinct(cards + vetted(more[(more.presence > PRESENT) & more.in_view]))
     elif len(holes):
         cards = distinct(cards + vetted(inspect(pyramid, holes).weighed(_IN_GRID_ODDS)))
@@ -110,14 +110,14 @@ def vet_all(pyramid: Pyramid, seen: Candidates, votes: Votes | None, odd_inks: A
     )
 
 
-def _faint_places(pyramid: Pyramid, votes: Votes, plane: Plane, cards: Array, look: Profile) -> Array:
+def _faint_places(pyramid: Pyramid, votes: Votes, plane: Plane, cards: Array, profile: Profile) -> Array:
     """Return the faint places.
 
     Where else a card may lie, with no grid to say. The finder takes a solid one for a coaster.
     """
     places = votes.proposals(_FAINT_SCORE)
     x, y = places.mean(axis=1).clip(0, (pyramid.width - 1, pyramid.height - 1)).astype(int).T
-    inky = (look.distances(pyramid.level(0)[y, x, ::-1].astype(float)) < 2 * INK_SPREAD).any(axis=1)
+    inky = (profile.distances(pyramid.level(0)[y, x, ::-1].astype(float)) < 2 * INK_SPREAD).any(axis=1)
     places = plane.card_at(places[inky])
     return np.asarray(places[in_the_open(places, cards)][:_MOST_FAINT])
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
-from gawp.common import Point
-from gawp.reading import Corners, Table
+from gawp.common import Corners, Point
+from gawp.reading import Table
 from gawp.referee._seating import Edge, edge_at
 from gawp.rules import Card
 

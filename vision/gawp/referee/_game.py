@@ -5,7 +5,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from gawp.reading import Corners, TableWarning
+from gawp.common import Corners
+from gawp.reading import TableWarning
 from gawp.referee._events import RefereeEvent
 from gawp.referee._view import Area, CardView
 from gawp.referee._visits import Trails

@@ -4,7 +4,8 @@ import math
 from dataclasses import dataclass, replace
 from functools import partial
 
-from gawp.reading import Corners, TableWarning
+from gawp.common import Corners
+from gawp.reading import TableWarning
 from gawp.referee._calls import Calls
 from gawp.referee._events import RefereeEvent, TakeEvent
 from gawp.referee._game import LayoutFollower, RefereeContext

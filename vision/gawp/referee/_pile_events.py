@@ -7,7 +7,7 @@ game knows, so `gawp.play` decides that.
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from gawp.reading import Corners
+from gawp.common import Corners
 from gawp.referee._events import TableEvent
 
 Chances: TypeAlias = tuple[tuple[float, float], ...]  # the direction of each player it may be, and the chance

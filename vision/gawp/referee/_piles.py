@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from gawp.reading import Corners, SeenCard, Table, TableWarning, reading_order
+from gawp.common import Corners
+from gawp.reading import SeenCard, Table, TableWarning, reading_order
 from gawp.referee._assignment import Odds, lifting_odds
 from gawp.referee._calls import MOVED
 from gawp.referee._events import NoticeEvent, RefereeEvent

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from statistics import median
 
-from gawp.reading import Corners
+from gawp.common import Corners
 from gawp.referee._view import Area
 from gawp.referee._visits import MEMORY_SECONDS
 from gawp.rules import Card

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from gawp.reading import Corners, TableWarning
+from gawp.common import Corners
+from gawp.reading import TableWarning
 from gawp.rules import Card
 
 Area: TypeAlias = tuple[float, float, float, float]  # x, y, width, height, in fractions of the picture

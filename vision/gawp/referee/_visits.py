@@ -6,8 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from gawp.common import Point, angle_between, bearing
-from gawp.reading import Corners
+from gawp.common import Corners, Point, angle_between, bearing
 from gawp.referee._players import Arm, Players, mean_direction
 from gawp.tracking import Hand, Observation, middle, reach, size, typical_colour
 
@@ -27,6 +26,7 @@ _HOME_ERROR = 1.5  # card sizes by which hands and winnings lie to one side of t
 _DEGREES_A_CARD = 7.0  # the angle that a card's size makes at the distance of the table's edge
 _LINE_WEIGHT = 2.0  # of the arm's own line, against the network's guess at its owner
 _HAND_LENGTH = 1.5  # card sizes from a cuff to the fingertips
+_STAY = 0.8
 _RESTING = 0.3  # card sizes within which a resting hand stays
 
 
@@ -133,10 +133,16 @@ class Trails:
         arrived, left = there[0], there[-1]
         earlier = [_closeness(hand, corners) for t, hand in trail if since - _LYING_SECONDS <= t < since]
         lying = trail[0][0] < since - _LYING_SECONDS and min(earlier, default=0) > closest / 3
+        lying |= self._stayed(trail, arrived - _LYING_SECONDS, left + _OUTING_SECONDS)
         dealing = any(key == trail[0][1].key and abs(t - arrived) < _OUTING_SECONDS for t, key in self._deals)
         came = min(hand.holding for t, hand in trail if arrived - GRIP_SECONDS <= t <= arrived)
         went = max(hand.holding for t, hand in trail if left <= t <= left + 2 * GRIP_SECONDS)
         return Visit(self._arm(trail, arrived, left), grip, arrived, left, lying or dealing, went - came)
+
+    def _stayed(self, trail: Sequence[tuple[float, Hand]], since: float, until: float) -> bool:
+        """Return whether a hand was in sight, and kept to one spot, throughout those times so far."""
+        spots = [hand.position for t, hand in trail if since <= t <= until and hand.position]
+        return trail[0][0] <= since and all(math.dist(spots[0], spot) < _STAY * self.card for spot in spots)
 
     def _arm(self, trail: Sequence[tuple[float, Hand]], arrived: float, left: float) -> Arm:
         """Sum up a hand from when it set out to when it was home. Its owner shows best at either end."""

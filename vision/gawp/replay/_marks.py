@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TypeAlias
 
-from gawp.common import centre
-from gawp.reading import Corners
+from gawp.common import Corners, centre
 from gawp.referee import RefereeEvent, Seating, TakeEvent, TopsSettled, View
 
 Outline: TypeAlias = tuple[tuple[int, int], ...]  # four corners, in pixels of the source

@@ -8,8 +8,8 @@ from functools import partial
 from pathlib import Path
 
 from gawp.capture import open_source
-from gawp.common import Image, centre
-from gawp.reading import MOST_LESSONS, Corners, Lesson, Profile, teach
+from gawp.common import Corners, Image, centre
+from gawp.reading import MOST_LESSONS, Lesson, Profile, teach
 from gawp.replay._marks import Marks, Outline
 from gawp.replay._recorder import ReplayBuffer
 from gawp.replay._replay import Replay, clip_of, load_replay

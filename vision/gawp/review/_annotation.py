@@ -53,8 +53,8 @@ def _marked_frames(footage: Footage) -> Iterator[tuple[float, Image, Marks]]:
     """Yield each frame with the newest marks by then: the referee passes over frames
     in which nothing stirs.
     """
-    looks = footage.marks()
-    marks, coming = next(looks), next(looks, None)
+    seen = footage.marks()
+    marks, coming = next(seen), next(seen, None)
     due = 0.0
 
     def wanted(t: float) -> bool:
@@ -64,7 +64,7 @@ def _marked_frames(footage: Footage) -> Iterator[tuple[float, Image, Marks]]:
         for frame in takewhile(lambda frame: frame.t <= footage.end, source.frames(wanted)):
             due = frame.t + FRAME_SECONDS
             while coming and coming.t <= frame.t:
-                marks, coming = coming, next(looks, None)
+                marks, coming = coming, next(seen, None)
             yield frame.t, frame.image, marks
 
 

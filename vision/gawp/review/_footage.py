@@ -30,36 +30,36 @@ class Footage:
     frame_seconds: float  # 0 if the video does not say
     _spool: IO[bytes]
     start: float = 0.0
-    end: float = 0.0  # the time of its last look
+    end: float = 0.0  # the time of its last frame
     faults: list[str] = field(default_factory=list)
 
     @property
     def seconds(self) -> float:
         return self.end - self.start
 
-    def add(self, look: RefereedFrame) -> None:
+    def add(self, frame: RefereedFrame) -> None:
         self._spool.seek(0, 2)
-        pickle.dump(look, self._spool)
-        self.end = look.marks.t
+        pickle.dump(frame, self._spool)
+        self.end = frame.marks.t
 
     def stop_before(self, t: float) -> None:
         """Forget what was seen from that time on."""
         self.end = max((marks.t for marks in self.marks() if marks.t < t), default=self.start)
 
-    def looks(self) -> Iterator[RefereedFrame]:
+    def frames(self) -> Iterator[RefereedFrame]:
         """Yield what was seen in each frame. There can be one reader at a time."""
         self._spool.seek(0)
         while True:
             try:
-                look: RefereedFrame = pickle.load(self._spool)
+                frame: RefereedFrame = pickle.load(self._spool)
             except EOFError:
                 return
-            if look.marks.t > self.end:
+            if frame.marks.t > self.end:
                 return
-            yield look
+            yield frame
 
     def marks(self) -> Iterator[Marks]:
-        return (look.marks for look in self.looks())
+        return (frame.marks for frame in self.frames())
 
     def events(self) -> Iterator[RefereeEvent]:
-        return (event for look in self.looks() for event in look.events)
+        return (event for frame in self.frames() for event in frame.events)

@@ -104,7 +104,7 @@ def score(footage: Footage, terms: ReviewSettings) -> Review:
     changes = [(0.0, scorer.game.state.board.scores)]
     takes: list[TakeMark] = []
     too_late: list[float] = []
-    for marks, sounds, events in takewhile(lambda look: look.marks.t <= end, footage.looks()):
+    for marks, sounds, events in takewhile(lambda frame: frame.marks.t <= end, footage.frames()):
         for shout, sure in sounds:
             scorer.hear(shout, sure)
         if events:

@@ -48,7 +48,7 @@ def profile_path(name: str) -> Path:
     return data_home() / "profiles" / f"{name}.json"
 
 
-def save_profile(name: str, look: Profile, notes: Sequence[str] = ()) -> Path:
+def save_profile(name: str, profile: Profile, notes: Sequence[str] = ()) -> Path:
     """Save a profile, replacing an earlier one of that name unless it is damaged or newer.
 
     Of its lessons, only those that are kept for good are saved.
@@ -59,13 +59,13 @@ def save_profile(name: str, look: Profile, notes: Sequence[str] = ()) -> Path:
             _read(path)
         except GawpError as error:
             raise GawpError(f"{error}. It was left as it is: choose another name") from None
-    profile: dict[str, object] = {"version": VERSION}
-    if all(look.inks):
-        profile["inks"] = dict(zip(INK_NAMES.values(), map(_as_hex, look.ink_array()), strict=True))
-        profile |= {key: round(getattr(look, key), 3) for key in _SHAPE} | {"recolour": look.recolour}
-    profile["notes"] = list(notes)
-    if lessons := [lesson for lesson in look.lessons if lesson.for_good]:
-        profile["corrections"] = [
+    stored: dict[str, object] = {"version": VERSION}
+    if all(profile.inks):
+        stored["inks"] = dict(zip(INK_NAMES.values(), map(_as_hex, profile.ink_array()), strict=True))
+        stored |= {key: round(getattr(profile, key), 3) for key in _SHAPE} | {"recolour": profile.recolour}
+    stored["notes"] = list(notes)
+    if lessons := [lesson for lesson in profile.lessons if lesson.for_good]:
+        stored["corrections"] = [
             {
                 "card": str(each.card),
                 "rings": list(map(_as_hex, each.colours)),
@@ -73,15 +73,15 @@ def save_profile(name: str, look: Profile, notes: Sequence[str] = ()) -> Path:
             }
             for each in lessons
         ]
-    if design := look.design or look.spare_design:
+    if design := profile.design or profile.spare_design:
         shares, paper = _as_base64(255 * design.shares), _as_base64(design.paper)
-        profile["design"] = {
-            "needed": bool(look.design),
+        stored["design"] = {
+            "needed": bool(profile.design),
             "misfit": round(design.misfit, 4),
             "shares": shares,
             "paper": paper,
         }
-    write_whole(path, (json.dumps(profile, indent=2, ensure_ascii=False) + "\n").encode())
+    write_whole(path, (json.dumps(stored, indent=2, ensure_ascii=False) + "\n").encode())
     return path
 
 
@@ -102,29 +102,31 @@ def _read(path: Path) -> Profile:
         raise GawpError(f"{path}: cannot use this profile: {error}") from None
 
 
-def _parse(profile: Any) -> Profile:
-    if not isinstance(profile, dict) or type(profile.get("version")) is not int or profile["version"] < 1:
+def _parse(stored: Any) -> Profile:
+    if not isinstance(stored, dict) or type(stored.get("version")) is not int or stored["version"] < 1:
         raise ValueError('it has no "version" number')
-    if profile["version"] > VERSION:
-        raise ValueError(f"its format ({profile['version']}) needs a newer Gawp")
-    newer = profile if profile["version"] > 1 else {}
+    if stored["version"] > VERSION:
+        raise ValueError(f"its format ({stored['version']}) needs a newer Gawp")
+    newer = stored if stored["version"] > 1 else {}
     lessons = _lessons(newer.get("corrections", []))
-    inks, recolour = profile.get("inks"), profile.get("recolour", False)
+    inks, recolour = stored.get("inks"), stored.get("recolour", False)
     if inks is None and lessons:
         return Profile(lessons=lessons)
     if not isinstance(inks, dict):
         raise ValueError('it has no "inks"')
     if not isinstance(recolour, bool):
         raise ValueError('"recolour" must be true or false')
-    middle, inner, aspect = (_number(profile, key) for key in _SHAPE)
+    middle, inner, aspect = (_number(stored, key) for key in _SHAPE)
     if inner >= middle:
         raise ValueError('"inner" must be less than "middle"')
     colours = tuple(_colour(inks.get(name), f'the ink "{name}"') for name in INK_NAMES.values())
-    look = Profile(colours, middle, inner, aspect, recolour, lessons=lessons)
+    profile = Profile(colours, middle, inner, aspect, recolour, lessons=lessons)
     if (design := _design(newer.get("design"))) is None:
-        return look
+        return profile
     return (
-        look.by_design(design) if newer["design"].get("needed", True) else replace(look, spare_design=design)
+        profile.by_design(design)
+        if newer["design"].get("needed", True)
+        else replace(profile, spare_design=design)
     )
 
 

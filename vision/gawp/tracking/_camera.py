@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from gawp.common import Array, Image
-from gawp.reading import Corners, as_quads, project
+from gawp.common import Array, Corners, Image
+from gawp.reading import as_quads, project
 from gawp.rules.cards import Card
 from gawp.tracking._frame import CARD_CELLS
 from gawp.tracking._observation import STEADY

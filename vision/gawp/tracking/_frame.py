@@ -7,8 +7,8 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from gawp.common import Array, Image
-from gawp.reading import Corners, SeenCard, project
+from gawp.common import Array, Corners, Image
+from gawp.reading import SeenCard, project
 from gawp.tracking._observation import STEADY
 from gawp.tracking._segmenter import CARD_PIXELS, CELL, GRAIN, LOG_LEVELS, TABLE, Segmentation
 from gawp.tracking._shapes import warp

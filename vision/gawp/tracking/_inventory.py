@@ -8,8 +8,8 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from gawp.common import Array
-from gawp.reading import Corners, SeenCard, as_quads, project
+from gawp.common import Array, Corners
+from gawp.reading import SeenCard, as_quads, project
 from gawp.tracking._frame import SegmentedFrame
 from gawp.tracking._observation import Hand
 from gawp.tracking._places import PART, TRACE, PlaceTrack, is_bare, kinds_on, observe_places

@@ -11,8 +11,8 @@ from typing import TypeAlias
 
 import numpy as np
 
-from gawp.common import Array, Point
-from gawp.reading import Corners, Table
+from gawp.common import Array, Corners, Point
+from gawp.reading import Table
 from gawp.rules.cards import Card
 
 STEADY = np.eye(3)  # the pose of a camera that has never moved

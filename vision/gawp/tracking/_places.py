@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from gawp.common import Array
-from gawp.reading import Corners, SeenCard, project
+from gawp.common import Array, Corners
+from gawp.reading import SeenCard, project
 from gawp.rules.cards import Card
 from gawp.tracking._frame import SegmentedFrame
 from gawp.tracking._observation import Place

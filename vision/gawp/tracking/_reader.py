@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from gawp.common import Image
-from gawp.reading import LIGHT_FAULTS, UNKNOWN_DECK, Corners, Profile, SeenCard, Table, read_table, reread
+from gawp.common import Corners, Image
+from gawp.reading import LIGHT_FAULTS, UNKNOWN_DECK, Profile, SeenCard, Table, read_table, reread
 from gawp.tracking._frame import SegmentedFrame
 
 _CARDS_FOR_A_PLANE = 6  # the plane of fewer misjudges the size of the next
@@ -18,13 +18,16 @@ class Reader:
     """A survey reads the whole picture, and costs as much as decoding a second of video."""
 
     def __init__(self, profile: Profile | None) -> None:
-        self._profile = self._look = profile
+        self._profile = self._learnt = profile
         self.table = Table(0, 0, ())  # of the last survey
         self.surveyed_at = -math.inf
 
     def use_profile(self, profile: Profile | None) -> None:
         lessons = profile.lessons if profile else ()
-        self._profile, self._look = profile, replace(self._look, lessons=lessons) if self._look else profile
+        self._profile, self._learnt = (
+            profile,
+            replace(self._learnt, lessons=lessons) if self._learnt else profile,
+        )
 
     @property
     def refused(self) -> bool:
@@ -34,16 +37,16 @@ class Reader:
 
     def survey(self, t: float, image: Image) -> None:
         self.surveyed_at, self.table = t, read_table(image, self._profile)
-        look = self.table._look
-        if look and len(self.table.cards) < _CARDS_FOR_A_PLANE:
-            look = replace(look, plane=None)
-        self._look = look or self._look
+        learnt = self.table._learnt
+        if learnt and len(self.table.cards) < _CARDS_FOR_A_PLANE:
+            learnt = replace(learnt, plane=None)
+        self._learnt = learnt or self._learnt
 
     def read(self, frame: SegmentedFrame, guesses: Sequence[Corners]) -> list[SeenCard | None]:
         """Return the card that lies at about each of those corners, if any does."""
         if not guesses:
             return []
-        readings = reread(frame.image, list(map(frame.in_picture, guesses)), self._look)
+        readings = reread(frame.image, list(map(frame.in_picture, guesses)), self._learnt)
         if self.refused or np.ptp(frame.thumbnail[::2, ::2], axis=2).max() < _GREY_LEVELS:
             readings = [seen and replace(seen, card=None) for seen in readings]
         return [seen and frame.on_table(seen) for seen in readings]

@@ -8,8 +8,8 @@ from statistics import median
 import cv2
 import numpy as np
 
-from gawp.common import Array, Point, centre
-from gawp.reading import Corners, as_corners, project, shared_area
+from gawp.common import Array, Corners, Point, centre
+from gawp.reading import as_corners, project, shared_area
 
 SAME_PLACE = 0.5  # card sizes between centres: neighbours, even touching ones, are 0.8 apart
 

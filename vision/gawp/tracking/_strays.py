@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from gawp.common import Array
-from gawp.reading import Corners, as_corners, project
+from gawp.common import Array, Corners
+from gawp.reading import as_corners, project
 from gawp.tracking._frame import CARD_CELLS, SegmentedFrame
 from gawp.tracking._segmenter import CARD, HELD
 from gawp.tracking._shapes import SAME_PLACE, apart, middle, reach

@@ -63,12 +63,14 @@ def eval_command(
         load_run(save)  # only another run may be replaced
     saved = load_run(against) if against else None
     with fixtures_in(folder) as fixtures:
-        run, look = Run(fixtures), load_profile(profile)
+        run, loaded = Run(fixtures), load_profile(profile)
         if bare := fixtures.bare:
             example = fixtures.source(bare[0])
             print_error(f"left out {counted(len(bare), 'file')} with no sidecar, such as {example}")
-        _score(run, partial(run_case, profile=look), fixtures.photos, jobs, as_json)
-        _score(run, partial(run_video_case, profile=look, hands=not no_hands), fixtures.videos, jobs, as_json)
+        _score(run, partial(run_case, profile=loaded), fixtures.photos, jobs, as_json)
+        _score(
+            run, partial(run_video_case, profile=loaded, hands=not no_hands), fixtures.videos, jobs, as_json
+        )
         written = _write_gallery(run, gallery)
     totals, comparison = run.totals(), None if saved is None else compare(saved, run.lines)
     if as_json:

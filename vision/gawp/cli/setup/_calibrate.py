@@ -44,12 +44,12 @@ def calibrate_command(
     profile_path(name)  # a bad name is refused before the camera is opened
     samples = _checked_samples(source)
     calibration = learn_deck(samples) if samples else calibrate(_pictures(source))
-    path = save_profile(name, calibration.look, calibration.summary())
+    path = save_profile(name, calibration.profile, calibration.summary())
     print(*calibration.summary(), sep="\n")
     console = Console()
     if console.color_system:
         swatches = [
-            (" " * 6, "on rgb({:.0f},{:.0f},{:.0f})".format(*ink)) for ink in calibration.look.ink_array()
+            (" " * 6, "on rgb({:.0f},{:.0f},{:.0f})".format(*ink)) for ink in calibration.profile.ink_array()
         ]
         console.print(Text.assemble("The inks as the camera sees them: ", *swatches))
     use = "Every command now uses it." if name == DEFAULT else f'Use it with --profile "{name}".'

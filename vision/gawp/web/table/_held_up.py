@@ -1,7 +1,8 @@
 """Cards held up to the camera. They are told by being nearer than the table's, so those must be known."""
 
 from gawp.capture import Frame
-from gawp.reading import Corners, Profile, ShowDetector, Table
+from gawp.common import Corners
+from gawp.reading import Profile, ShowDetector, Table
 from gawp.referee import View
 
 _LYING_SECONDS = 1.0  # in view, before a card counts as on the table: the referee reads held cards too

@@ -75,7 +75,7 @@ class Teaching:
             calibration = await asyncio.to_thread(learn)
         except GawpError as error:
             raise GawpError(error_for_page(error)) from None
-        save_profile(PROFILE_NAME, calibration.look, calibration.summary())
+        save_profile(PROFILE_NAME, calibration.profile, calibration.summary())
         self._session.use_profile(PROFILE_NAME)
         return {"learnt": calibration.summary()}
 
