@@ -38,7 +38,7 @@ def minute_of_play() -> Path:
 
 
 def whole_games() -> list[Path]:
-    return sorted((_BENCH / "whole").glob("*.mp4"))
+    return sorted((_BENCH / "whole").glob("*.mp4")) or [_ROOT / "fixtures" / "games" / "whole.mp4"]
 
 
 def frames_of(video: Path) -> Iterator[Image]:

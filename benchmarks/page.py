@@ -1,12 +1,13 @@
-"""The table page: what it costs, and how soon it paints a verdict."""
+"""The table page: what it costs, how soon it paints a verdict, and how well it judges."""
 
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks import page_cpu, page_latency
+from benchmarks import page_cpu, page_latency, page_verdicts
 from benchmarks.figures import Figure
+from benchmarks.inputs import whole_games
 
 
 def measure(scratch: Path) -> Iterator[Figure]:
@@ -19,3 +20,7 @@ def measure(scratch: Path) -> Iterator[Figure]:
     yield Figure(
         "frame to verdict, 95th percentile", float(np.percentile(delays, 95)), " ms", 150, detail=detail
     )
+
+    games = page_verdicts.measure(whole_games())
+    detail = f"of {games['takes']}: {games['misjudged']} misjudged, {games['missed']} missed"
+    yield Figure("takes of whole games that it calls unaided", games["seat_right"], "", detail=detail)

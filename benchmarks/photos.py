@@ -50,7 +50,7 @@ def measure(scratch: Path) -> Iterator[Figure]:
     reading, decoding = (1000 * sum(seconds) / len(every) for seconds in zip(*times.values(), strict=True))
     each_set = ", ".join(f"{name} {read / decoded:.1f}×" for name, (read, decoded) in times.items())
     detail = f"{reading:.1f} ms and {decoding:.1f} ms a photo, {len(every)} photos: {each_set}"
-    yield Figure("reading a photo, over `cv2.imread`", reading / decoding, "×", 8, 2.5, detail)
+    yield Figure("reading a photo, over `cv2.imread`", reading / decoding, "×", 4, 2.5, detail)
     for stage, share in stage_shares(partial(scan, every * 2), STAGES, "matches and output").items():
         yield Figure(f"stage: {stage}", share * reading, " ms")
 

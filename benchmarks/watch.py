@@ -32,8 +32,6 @@ def against_decoding(video: Path) -> tuple[float, float]:
 def measure(scratch: Path) -> Iterator[Figure]:
     sets = ("tidy", games(), 3, 1.3), ("lively", lively_games(), 4, 2), ("whole", whole_games(), 4, 2)
     for name, videos, limit, aim in sets:
-        if not videos:
-            continue
         watching, decoding = np.array([against_decoding(video) for video in videos]).T
         ratios = watching / decoding
         detail = f"{len(videos)} games, with start-up: {ratios.min():.1f}× to {ratios.max():.1f}×"

@@ -36,10 +36,14 @@ def run_video_case(video: Path, profile: Profile | None, hands: bool = True) -> 
     """
     try:
         truth = load_sidecar(sidecar_of(video), VideoSidecar)
-        referee = make_referee(_settings(truth), None, profile, _seats(truth), MISSED_AFTER, hands)
+        referee = referee_for(truth, profile, hands)
         return VideoCase(video, score_events(list(events_of(video, referee)), truth))
     except GawpError as error:
         return error
+
+
+def referee_for(truth: VideoSidecar, profile: Profile | None = None, hands: bool = True) -> RefereeCore:
+    return make_referee(_settings(truth), None, profile, _seats(truth), MISSED_AFTER, hands)
 
 
 def events_of(video: Path, referee: RefereeCore) -> Iterator[RefereeEvent]:
