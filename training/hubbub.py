@@ -17,13 +17,12 @@ NO_LABEL = -1
 _ENERGIES = (10 ** ((np.arange(256) - 255) * DB_PER_LEVEL / 10)).astype(np.float32)
 _RIVALS = 0.12  # share of moments in which two players shout
 _TALKING = 0.75  # and in which there is talk behind
-_CLEAR_STEPS = 11  # between the peaks of two words, beyond which neither masks the other
 _RIPPLE_DB = np.array([3.5, 2.2, 1.6, 1.3, 1, 1])  # of a microphone's response, from its tilt to finer waves
 _RIPPLES = np.cos(np.pi * np.arange(1, 7)[:, None] * np.linspace(0, 1, BANDS))
 
 
 class Hubbub:
-    """Deals out examples. An answer is [word, voice, manner, is GAWP, a second shout drowns it].
+    """Deals out examples. An answer is [word, voice, manner, is GAWP, two at once].
 
     A voice is a speaker at one size, and a manner is a voice that is either calm or shouting.
     """
@@ -41,13 +40,12 @@ class Hubbub:
 
     def examples(self, rng: Generator, count: int) -> tuple[Array, Array]:
         first = rng.integers(len(self._word), size=count)
-        energies = self._placed(rng, first, rng.uniform(0.68, 1.2, count), np.zeros(count), np.zeros(count))
+        energies = self._placed(rng, first, rng.uniform(0.8, 1.2, count), np.zeros(count), np.zeros(count))
 
         spoken = ~self._talk[first] & ~self._knock[first]
         two = spoken & (rng.random(count) < _RIVALS)
         rivals = self._rivals(rng, first[two])
-        # A quieter rival who comes later is like any talk: the voice is still the first shouter's.
-        late, louder = rng.uniform(0, 15, len(rivals)), rng.uniform(-3, 14, len(rivals))
+        late, louder = rng.uniform(0, 15, len(rivals)), rng.uniform(-8, 14, len(rivals))
         energies[two] += self._placed(rng, rivals, np.ones(len(rivals)), late, louder)
 
         talking = rng.random(count) < _TALKING
@@ -56,11 +54,6 @@ class Hubbub:
             behind = talking & (rng.random(count) < 0.7)
             talk = rng.choice(np.flatnonzero(source), behind.sum())
             late, louder = rng.uniform(earliest, latest, len(talk)), rng.triangular(-26, -13, -4, len(talk))
-            # A word that is just over, or just to come, may be nearly as loud as the shout.
-            beside = (
-                (np.abs(late) > _CLEAR_STEPS) & (source is not self._talk) & (rng.random(len(talk)) < 0.3)
-            )
-            louder[beside] = rng.uniform(-9, -1.5, beside.sum())
             energies[behind] += self._placed(rng, talk, np.ones(len(talk)), late, louder)
 
         named = spoken & ~two

@@ -188,7 +188,7 @@ def _round(
         for step, batch in enumerate(np.array_split(order, steps)):
             batch = np.resize(batch, course.batch)  # each new shape costs PyTorch a new plan
             inputs, wanted = vary(rng, pictures[batch], answers[batch], repeat)
-            with torch.autocast("cpu", enabled=_FAST_BFLOAT16 and isinstance(network, Segmenter | Embedder)):
+            with torch.autocast("cpu", enabled=_FAST_BFLOAT16 and isinstance(network, Segmenter)):
                 outputs = network(_as_tensor(inputs))
             terms, each = loss(outputs.float().contiguous(), torch.from_numpy(wanted))
             terms.sum().backward()
