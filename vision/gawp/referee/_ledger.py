@@ -168,7 +168,7 @@ class Ledger:
         away = t - max(theirs, default=-math.inf)
         carried_off = min(away, waited) >= AT_ONCE_SECONDS / 2
         for gone in handful.taken:
-            gone.carried_off |= carried_off
+            gone.carried_off |= carried_off or waited >= AT_ONCE_SECONDS  # no tidying takes so long
         over = carried_off or (away >= gone_for and not now.pending) or (match and waited >= patience)
         sweeping = len(handful.taken) > self._size and bool(now.reaching)
         return (settled and over and not sweeping) or waited >= 2 * patience

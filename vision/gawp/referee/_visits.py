@@ -26,7 +26,7 @@ _HOME_ERROR = 1.5  # card sizes by which hands and winnings lie to one side of t
 _DEGREES_A_CARD = 7.0  # the angle that a card's size makes at the distance of the table's edge
 _LINE_WEIGHT = 2.0  # of the arm's own line, against the network's guess at its owner
 _HAND_LENGTH = 1.5  # card sizes from a cuff to the fingertips
-_STAY = 0.8
+_STAY = 0.8  # card sizes within which a hand that goes for no card stays, fidget as it may
 _RESTING = 0.3  # card sizes within which a resting hand stays
 
 
