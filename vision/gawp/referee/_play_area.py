@@ -1,7 +1,10 @@
 """Which cards are in play: the dealt layout, and not the won cards that lie beside it."""
 
 from collections.abc import Callable, Sequence
+from itertools import combinations
 from statistics import median
+
+from scipy.cluster.hierarchy import DisjointSet
 
 from gawp.common import Corners
 from gawp.referee._view import Area
@@ -101,16 +104,12 @@ def _neighbour_gap(places: Sequence[Corners]) -> float:
 
 def _groups(cards: Sequence[Place], limit: float) -> list[list[Place]]:
     """Return cards joined by gaps under the limit, largest group first."""
-    groups: list[list[Place]] = []
-    for card in cards:
-        joined = [group for group in groups if _distance([card], group) < limit]
-        groups = [group for group in groups if group not in joined]
-        groups.append([card, *(member for group in joined for member in group)])
+    components = DisjointSet(cards)
+    for first, second in combinations(cards, 2):
+        if gap(first.corners, second.corners) < limit:
+            components.merge(first, second)
+    groups = ([card for card in cards if card in subset] for subset in components.subsets())
     return sorted(groups, key=len, reverse=True)
-
-
-def _distance(first: Sequence[Place], second: Sequence[Place]) -> float:
-    return min(gap(a.corners, b.corners) for a in first for b in second)
 
 
 def _main_group(cards: list[Place]) -> list[Place]:
