@@ -503,3 +503,27 @@ def test_a_twin_that_had_been_overlooked_is_not_the_card_that_was_taken():
     play.remove(0)
     play.lift([6], "left")
     assert verdicts(play) == [(["RYB", "YBR"], True, "left")]
+
+
+def test_a_wrong_take_is_called_though_a_hand_stays_busy_on_the_cards_until_it_is_put_back():
+    table = Rehearsal(["RYB", "RRR", "BBB", "YYR", "BRR"])
+    for card in (0, 1):
+        table.touch(card, "left")
+        table.remove(card)
+    for card in 3 * [3, 4]:
+        table.touch(card, "left")
+    for card, face in enumerate(["RYB", "RRR"]):
+        table.touch(card, "left")
+        table.put(card, face)
+    table.cover(3, 4, covered=False)
+    table.withdraw("left", seconds=6)
+    assert [sorted(map(str, take.cards)) for take in table.said(TakeEvent)] == [["RRR", "RYB"]]
+
+
+def test_a_hand_that_fidgets_beside_a_card_is_no_rival_for_it():
+    table = Rehearsal(["RYB", "YBR", "BBB", "YYR", "BRR"])
+    table.touch(place(0, -1.1), "top", seconds=2)
+    table.touch(place(0, -0.65), "top", seconds=0)
+    table.lift([0, 1], "left")
+    table.wait(3)
+    assert [(take.valid, take.seat) for take in table.said(TakeEvent)] == [(True, "left")]
