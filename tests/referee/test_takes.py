@@ -522,8 +522,8 @@ def test_a_wrong_take_is_called_though_a_hand_stays_busy_on_the_cards_until_it_i
 
 def test_a_hand_that_fidgets_beside_a_card_is_no_rival_for_it():
     table = Rehearsal(["RYB", "YBR", "BBB", "YYR", "BRR"])
-    table.touch(place(0, -1.1), "top", seconds=2)
-    table.touch(place(0, -0.65), "top", seconds=0)
+    table.touch(place(0, -1), "top", seconds=2)
+    table.touch(place(0, -0.5), "top", seconds=0)
     table.lift([0, 1], "left")
     table.wait(3)
     assert [(take.valid, take.seat) for take in table.said(TakeEvent)] == [(True, "left")]
