@@ -10,10 +10,8 @@ from gawp.common._arrays import Array, Image
 from gawp.rules.cards._cards import FACES
 from gawp.tracking._segmenter import CARD_PIXELS
 from synthetic.photos.decks import any_deck, random_deck
-from synthetic.photos.paint import Bgr
 from synthetic.videos.games import Game, Room
 from synthetic.videos.grid_games import Players
-from synthetic.videos.people import Looks
 from synthetic.videos.pile_games import SuddenDeath
 from synthetic.videos.rooms import random_seats
 from synthetic.videos.stage import Masks
@@ -22,10 +20,9 @@ _SIZES = ((352, 198), (352, 198), (384, 216), (300, 224), (200, 330))
 _EPISODES = (
     "snatch", "snatch", "two_hands", "two_hands", "race", "close_race", "slide", "slap", "show", "scatter",
     "crossed_arms", "palmed", "standing", "past_a_hand", "instant_refill", "split", "split", "feint",
-    "pointing", "lean_in", "hover", "split", "split", "close_race", "instant_refill",
+    "pointing", "lean_in", "hover",
 )  # fmt: skip
 _MOMENTS = 7  # of one game
-_LIKE_THE_TABLE = 0.35  # share of the people whose skin is a shade of the table's colour
 _STORED_CARD_PIXELS = 1.35 * CARD_PIXELS  # a little more than the network sees, to be scaled either way
 
 
@@ -60,8 +57,6 @@ def make(seed: int, index: int) -> Film:
     game = _random_game(rng)
     game.timeline.bumps.clear()
     people = list(game.people.values())
-    for person in people:
-        person.looks = _varied(rng, person.looks, game.table_colour)
     reaches = [reach for person in people for own in person.reaches.values() for reach in own]
     busy = []
     for reach in rng.choice(reaches, _MOMENTS):
@@ -69,22 +64,6 @@ def make(seed: int, index: int) -> Film:
         busy.append(_shoot(rng, game, people, reach.start + share * (reach.end - reach.start)))
     resting = _shoot(rng, game, people, rng.choice([0.5, game.now]))
     return Film(busy, resting, _shoot(rng, game, [], rng.uniform(0, game.now)))
-
-
-def _varied(rng: Generator, looks: Looks, table: Bgr) -> Looks:
-    """Return looks that range further than a rendered game's.
-
-    Skin is often much like wood, and a hand of the table's hue is easily taken for a shadow.
-    """
-    shade = np.multiply(table, rng.uniform(0.45, 1.25) * np.exp(rng.normal(0, 0.09, 3))).clip(8, 245)
-    return replace(
-        looks,
-        skin=tuple(shade.tolist()) if rng.random() < _LIKE_THE_TABLE else looks.skin,
-        fingers=1.3 * rng.random() ** 1.7,
-        hand=rng.uniform(0.9, 1.35),
-        splay=rng.choice([0, rng.uniform(0, 0.9)]),
-        relief=1.2 * rng.random() ** 1.5,
-    )
 
 
 def _random_game(rng: Generator) -> Game:
@@ -96,7 +75,6 @@ def _random_game(rng: Generator) -> Game:
         surface=rng.choice(["wood", None, None]),
         seated=seated,
         stature=rng.choice([1, 1.1, rng.uniform(0.9, 1.45)]),
-        shutter=1 / rng.uniform(22, 80),
         camouflage=rng.random() < 0.05,
     )
     seats = random_seats(rng, int(rng.choice([2, 3, 4, 4, 5, 6, 6, 8])))

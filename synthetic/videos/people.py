@@ -45,9 +45,6 @@ class Looks:
     elbows: float  # from 0, tucked in, to 1, stuck out
     folds: bool  # the sleeves have creases across them
     fingers: float  # how far they curl to grip; 1 is a fist's half
-    hand: float = 1  # its length, against that of a usual hand on such an arm
-    splay: float = 0  # how far the fingers stay spread, whatever they do
-    relief: float = 1  # how much darker a limb is at its edges; 0 is as flat as under a soft light
 
 
 def random_looks(rng: Generator, room: Room, table: Bgr) -> Looks:
@@ -189,8 +186,7 @@ class Person:
         heading = way / hypot(*way)
         axes = size * np.array([(*heading, 0), (-side * heading[1], side * heading[0], 0), (0, 0, 1)])
         curl, spread, pointing = pose[3:]
-        curl, spread = curl * max(self.looks.fingers, pointing), spread + self.looks.splay
-        fingers = self.looks.hand * _fingers(curl, spread, pointing) @ axes
+        fingers = _fingers(curl * max(self.looks.fingers, pointing), spread, pointing) @ axes
         tips = fingers[1:3, 3]
         wrist = pose[:3] - (tips[0] if pointing > 0.5 else tips.mean(axis=0)) + 0.25 * axes[0]
         wrist[2] = max(wrist[2], 0.35)

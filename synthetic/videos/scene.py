@@ -9,7 +9,6 @@ import numpy as np
 from gawp.common._arrays import Array, Image
 from gawp.common._points import SIDES
 from synthetic.photos.decks import Deck
-from synthetic.photos.paint import Bgr
 from synthetic.photos.surfaces import random_surface
 from synthetic.videos.people import LEFT, RIGHT, Person, random_looks
 from synthetic.videos.room import Room, View, outline
@@ -62,10 +61,6 @@ class Scene:
         self._lifted_until = 0.0
 
     @property
-    def table_colour(self) -> Bgr:
-        return cv2.mean(self._texture)[:3]
-
-    @property
     def cards(self) -> dict[Slot, str]:
         """The colours of the top card at each slot in play."""
         return {slot: pile[-1].colours for slot, pile in self._piles.items() if pile and pile[-1].in_play}
@@ -93,7 +88,7 @@ class Scene:
         direction = (SIDES[seat] if isinstance(seat, str) else seat) % 360
         if direction not in self.people:
             rng = np.random.default_rng([self._seed, 2, round(direction)])
-            looks = random_looks(rng, self.room, self.table_colour)
+            looks = random_looks(rng, self.room, cv2.mean(self._texture)[:3])
             self.people[direction] = Person(direction, looks, self.room, self._view, rng)
         return self.people[direction]
 
