@@ -21,7 +21,7 @@ from gawp.tracking._shapes import reach, typical_size
 
 _BUSY_SECONDS = 0.055  # between looks: every frame at 15 fps, every other one at 30
 _IDLE_SECONDS = 0.19  # the same while nothing stirs near the cards; no hand gets to one and grips it so fast
-_APPROACHING = 3.0  # card sizes from a card, within which a hand that nears it is worth every frame
+_APPROACHING = 3.0  # card sizes from a card, within which a moving hand is worth every frame
 _STIRRING = 2.5  # card sizes a second: a hand that fidgets is slower, and one that reaches far quicker
 _RESCALED = 0.2  # logarithm by which the cards' size must change for the thumbnail to be resized
 _DARK_LEVELS = 14  # the brightest part of a picture in which nothing can be read
@@ -68,7 +68,7 @@ class _Scene:
         self.t = self.stirred_at = t
         self.reader = reader
         self._inventory, self._camera, self._hands = Inventory(reader, keys), CameraMotion(), Hands()
-        self._distances: dict[int, float] = {}  # from each hand to the nearest card, in the last frame
+        self._fingertips: dict[int, complex] = {}
         self._shape = image.shape
         reader.survey(t, image)
         self._card_pixels = typical_size([seen.corners for seen in reader.table.cards])
@@ -153,27 +153,28 @@ class _Scene:
 
     def _note_stirring(self, frame: SegmentedFrame, hands: tuple[Hand, ...], seconds: float) -> None:
         """Decide how soon to look again, and at what scale."""
-        inventory, card = self._inventory, typical_size(self._inventory.known)
+        inventory, known = self._inventory, self._inventory.known
+        card = typical_size(known)
+        before, self._fingertips = (
+            self._fingertips,
+            {h.key: complex(*h.position) for h in hands if h.position},
+        )
+        moving = (
+            (tip.real, tip.imag)
+            for key, tip in self._fingertips.items()
+            if card and abs(tip - before.get(key, math.inf)) > _STIRRING * card * seconds
+        )
         # Won cards lie among their owner's hands, which are never still.
         inner = [place.corners for place in inventory.places if place.hidden_for(frame.t) < REST_SECONDS]
-        before, self._distances = (
-            self._distances,
-            {
-                hand.key: min(reach(hand.position, corners) for corners in inner)
-                for hand in hands
-                if hand.position and inner
-            },
-        )
-        approaching = any(
-            distance < _APPROACHING and before.get(key, _APPROACHING / 2) - distance > _STIRRING * seconds
-            for key, distance in self._distances.items()
-        )
-        disturbed = any(
-            place.moved_at == frame.t and place.hidden_for(frame.t) < 2 * REST_SECONDS
-            for place in inventory.places
-            if place.hidden
-        )
-        if approaching or disturbed or inventory.pending(frame.t):
+        if (
+            any(
+                place.moved_at == frame.t and place.hidden_for(frame.t) < 2 * REST_SECONDS
+                for place in inventory.places
+                if place.hidden
+            )
+            or inventory.pending(frame.t)
+            or any(reach(tip, corners) < _APPROACHING for tip in moving for corners in inner)
+        ):
             self.stirred_at = frame.t
         if card:
             card *= math.sqrt(abs(np.linalg.det(frame.pose[:2, :2]))) / abs(frame.pose[2, 2])
