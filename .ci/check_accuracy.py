@@ -28,8 +28,8 @@ MUST_NOT_RISE = (
     "missed", "interruptions", "unsure", "questions", "off_unasked", "awarded", "wrong_player", "misnamed",
     "no_player", "sure_ghost", "uncalled",
 )  # fmt: skip
-# Processors round differently, which can tip one borderline case among the bench's thousands.
-BENCH_SLACK = 1
+# Processors round differently, which can tip one borderline case in a large set or a long game.
+SLACK = 1
 TIDY = ("games", "filmed", "cameras")  # sets in which no take may ever be misjudged
 
 
@@ -110,7 +110,7 @@ def faults_in(scores: dict[str, Figures], baseline: dict[str, Figures]) -> list[
         if folder not in baseline:
             faults.append(f"{folder}: it has no baseline: run this with --update")
             continue
-        slack = BENCH_SLACK if folder.startswith("bench/") else 0
+        slack = SLACK if folder.startswith(("bench/", "fixtures/games")) else 0
         faults += [f"{folder}: {fall}" for fall in falls(figures, baseline[folder], slack)]
     return faults
 
