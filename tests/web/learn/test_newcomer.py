@@ -1,5 +1,7 @@
 """From nothing to a first game, in real Chromium with no camera."""
 
+import re
+
 import pypdfium2
 from playwright.sync_api import expect
 
@@ -23,7 +25,7 @@ class Table:
     """The practice table, read as a player reads it: by the cards' colours."""
 
     def __init__(self, page, size=2):
-        expect(page.get_by_role("status")).to_contain_text("Find the")
+        expect(page.get_by_role("status")).to_contain_text(re.compile(r"Find the \w+!"))
         self.buttons = page.get_by_role("group", name="Cards").get_by_role("button")
         self.cards = [gawp.Card.parse(letters) for letters in self.buttons.all_text_contents()]
         (self.match,) = (gawp.find_threes if size == 3 else gawp.find_pairs)(self.cards)

@@ -10,7 +10,6 @@ from itertools import compress, count
 
 import cv2
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from gawp.common import Array, Point
 from gawp.reading import project
@@ -79,16 +78,25 @@ class Hands:
         return tuple(track.hand for track in self._tracks if track.t == t)
 
     def _associate(self, t: float, found: Sequence[Hand], card: float) -> None:
-        """Give each hand the key of the track that fits it best, or a new one."""
+        """Give each hand the key of the track that fits it best, or a new one.
+
+        The best fits go first: where arms cross, an optimal assignment trades a sure pair for two poor ones.
+        """
         tracks = [track for track in self._tracks if track.t < t]
-        misfits = [[min(1.0, _misfit(t, track, hand, card)) for track in tracks] for hand in found]
-        pairs = zip(*linear_sum_assignment(np.reshape(misfits, (len(found), len(tracks)))), strict=True)
-        chosen = {index: tracks[number] for index, number in pairs if misfits[index][number] < 1}
+        fits = sorted(
+            (_misfit(t, track, hand, card), index, number)
+            for index, hand in enumerate(found)
+            for number, track in enumerate(tracks)
+        )
+        chosen: dict[int, int] = {}
+        for misfit, index, number in fits:
+            if misfit < 1 and index not in chosen and number not in chosen.values():
+                chosen[index] = number
         for index, hand in enumerate(found):
             if index not in chosen:
                 self._tracks.append(_Track(replace(hand, key=next(self._keys)), t, t))
                 continue
-            track = chosen[index]
+            track = tracks[chosen[index]]
             if hand.position and track.hand.position:
                 track.velocity = (complex(*hand.position) - complex(*track.hand.position)) / (t - track.t)
             track.hand, track.t, track.measured_at = replace(hand, key=track.hand.key), t, t
