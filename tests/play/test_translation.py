@@ -30,6 +30,10 @@ class Translator:
     def __init__(self, settings, seats):
         self._scorer = Scorer.begin(settings, seats)
 
+    @property
+    def piles(self):
+        return self._scorer._translator._piles.of
+
     def moves_of(self, event):
         known = self._scorer.sheet.length
         self._scorer.see([event])
@@ -120,6 +124,14 @@ def test_a_pile_belongs_to_the_player_who_sits_behind_it():
     assert lay(seated, 7, 700, 500, 90) + lay(seated, 8, 500, 700) + lay(seated, 9, 300, 500) == [2, 0, 1]
     assert seated.moves_of(TopsSettled(2, table((700, 500)), (7,)))[0].cards == ("", "", "RYY")
     assert lay(seated, 11, 200, 400, 270) == [1]  # started again, somewhere else
+
+
+def test_a_back_that_is_misread_and_fingered_does_not_take_over_its_owners_pile():
+    seated = translator([BOTTOM, LEFT, RIGHT], game="sudden_death")
+    assert lay(seated, 7, 700, 500, 90) == [2]
+    fingered = TopChange(8, square(950, 500), "BBB", "BBB", -60, ((90, 1.0),), ((90, 1.0),), 1)
+    seated.moves_of(TopsSettled(2, table((700, 500), (950, 500)), (7, 8), (fingered,)))
+    assert seated.piles == {7: 2}
 
 
 def test_without_seats_piles_are_numbered_in_the_order_of_play():

@@ -56,6 +56,21 @@ def test_extra_cards_join_and_won_cards_laid_as_close_do_not():
     assert in_play(play) == {*map(slot, range(2, 15)), place(5, 0)}
 
 
+def test_won_cards_laid_as_close_stay_out_though_they_cannot_be_read():
+    play = Rehearsal(GRID)
+    play.lift([0, 1])
+    play.deal(place(-1.1, 1), "?", "left")
+    assert in_play(play) == set(map(slot, range(2, 15)))
+
+
+def test_the_layout_does_not_grow_from_a_place_that_an_extra_card_has_left():
+    play = Rehearsal(GRID)
+    play.deal(place(5, 1), "BBB")
+    play.lift([0, place(5, 1)])
+    play.deal(place(6, 1), "YRY", "right")
+    assert in_play(play) == set(map(slot, range(1, 15)))
+
+
 def test_the_dealers_extra_card_is_in_play_though_its_twin_was_just_won():
     play = Rehearsal(GRID)
     play.lift([0, 1], "left")

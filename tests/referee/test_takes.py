@@ -527,3 +527,16 @@ def test_a_hand_that_fidgets_beside_a_card_is_no_rival_for_it():
     table.lift([0, 1], "left")
     table.wait(3)
     assert [(take.valid, take.seat) for take in table.said(TakeEvent)] == [(True, "left")]
+
+
+def test_a_card_that_the_dealer_moves_is_the_same_card_though_it_is_read_only_later():
+    play = Rehearsal(LAYOUT)
+    play.lift([0, 6])
+    play.wait(2)
+    play.touch(14, "top")
+    play.remove(14)
+    play.deal(0, "?", "top")
+    play.wait(1)
+    play.cards[slot(0)] = replace(play.cards[slot(0)], card=Card(LAYOUT[14]))
+    play.wait(7)
+    assert len(play.said(TakeEvent)) == 1

@@ -7,6 +7,10 @@ import numpy as np
 import pytest
 
 from gawp.common._points import angle_between, bearing
+from gawp.reading import SeenCard
+from gawp.rules import Card
+from gawp.tracking import _reader
+from gawp.tracking._reader import Reader
 from gawp.tracking._shapes import middle, reach, shift
 from gawp.tracking._tracker import Tracker
 from synthetic.videos.games import Game, Room
@@ -166,3 +170,75 @@ def test_a_card_that_the_segmenter_overlooks_is_found_by_reading_its_empty_place
     seen = observed(game)
     assert len(next(each for each in seen if each.t > dealt_at).places) == len(FACES) - 1
     assert "YYY" in keys(seen[-1]).values()
+
+
+def misreading(monkeypatch, alter):
+    """Have `alter(t, corners, seen)` give each reading of a place, and allow only the first survey."""
+    read = Reader.read
+
+    def altered(self, frame, places):
+        return [alter(frame.t, *each) for each in zip(places, read(self, frame, places), strict=True)]
+
+    monkeypatch.setattr(Reader, "read", altered)
+    monkeypatch.setattr("gawp.tracking._inventory.Inventory.survey_due", lambda *_: False)
+
+
+def test_a_bare_place_is_empty_though_the_reader_suspects_a_card_there(monkeypatch):
+    game = table()
+    game.take([9], "right")
+    misreading(monkeypatch, lambda t, corners, seen: seen or SeenCard(1, None, corners, 0.5, 0, Card("RRR")))
+    assert sorted(keys(observed(game)[-1]).values()) == sorted(FACES[:9] + FACES[10:])
+
+
+def test_a_card_laid_squarely_on_a_like_one_is_a_new_card_though_it_cannot_be_read(monkeypatch):
+    game = table()
+    game.untidiness = 0
+    game.lay({9: "RRR"})
+    game.wait(1)
+    game.deal({9: "RRY"}, "right")
+    game.wait(1)
+    misreading(monkeypatch, lambda t, corners, seen: seen and replace(seen, card=None, _guess=seen.guess))
+    seen = observed(game)
+    assert sorted(keys(seen[-1]).values()) == sorted([*FACES[:9], *FACES[10:], "None"])
+
+
+@pytest.mark.parametrize(("seconds", "face"), [(1, "RRY"), (9, "RRR")])
+def test_an_untouched_card_gets_another_face_only_if_that_outlasts_a_spell_of_blur(
+    monkeypatch, seconds, face
+):
+    def blurred(t, corners, seen):
+        return replace(seen, card=Card("RRR")) if 1 < t < 1 + seconds and seen.colours == "RRY" else seen
+
+    game = table()
+    game.wait(3)
+    misreading(monkeypatch, blurred)
+    monkeypatch.setattr("gawp.tracking._inventory.Inventory._needs_reading", lambda *_: True)
+    first, *_, last = seen = observed(game)
+    (key,) = (key for key, colours in keys(first).items() if colours == "RRY")
+    assert {keys(each)[key] for each in seen} == {"RRY", face}
+    assert keys(last)[key] == face
+
+
+@pytest.mark.parametrize(("confidence", "count"), [(0.9, len(FACES)), (0.998, len(FACES) + 1)])
+def test_where_the_segmenter_sees_no_face_only_a_sure_reading_makes_a_card(monkeypatch, confidence, count):
+    game = table(fill=0.45)
+    back, read_table = tuple(map(tuple, game.corners(5) - (100, 0))), _reader.read_table
+
+    def with_a_misread_back(*arguments):
+        read = read_table(*arguments)
+        return replace(read, cards=(*read.cards, SeenCard(99, Card("BBB"), back, confidence)))
+
+    monkeypatch.setattr(_reader, "read_table", with_a_misread_back)
+    monkeypatch.setattr("gawp.tracking._inventory.is_bare", lambda *_: False)
+    assert len(Tracker().observe(game.now, game.frame(game.now)).places) == count
+
+
+def test_what_earlier_cards_showed_of_the_deck_is_remembered_among_few():
+    full, few = table(), Game(3, ROOM)
+    few.lay({6: "RRY", 8: "YRR"})
+    reader = Reader(None)
+    reader.survey(0, full.frame(0))
+    before = reader._learnt
+    reader.survey(1, few.frame(0))
+    assert reader._learnt is not before
+    assert (reader._learnt.middle, reader._learnt.inks[2]) == (before.middle, before.inks[2])

@@ -113,7 +113,7 @@ def _single_deeds(board: Piles, changes: Sequence[Change]) -> Iterator[Deed]:
         owner = 0 if isinstance(board, Solitaire) else change.pile
         due = board.instruction.pile in (change.pile, None) and board.cards_left
         odds = _ANY_FACE * change.layer.get(owner, _RARE)
-        odds *= 1 if seen.layers else _UNSEEN_PART
+        odds *= 1 if (seen.hands if seen.new == seen.old else seen.layers) else _UNSEEN_PART
         yield Deed("turn", odds * (1 if due else _OUT_OF_TURN) * (1 if seen.shifted else _NOT_YET), (change,))
     if seen.new == seen.old:
         yield Deed("nothing", _NUDGED if seen.shifted else _TOUCHED, (change,))

@@ -113,7 +113,9 @@ class Translator:
         """Number a change. Returns None for a pile outside the game, or an old one that was found late."""
         known = not seen.layers and self._recognise(seen.pile, seen.new)
         arm = max(seen.layers, key=lambda layer: layer[1])[0] if seen.layers else None
-        pile = self._number(seen.pile, seen.place, arm, played=bool(seen.new))
+        pile = self._number(
+            seen.pile, seen.place, arm, played=seen.new not in (None, moves.NO_PILE, seen.old)
+        )
         if known or pile is None:
             return None
         seating, playing = self._seated(), self.settings.playing

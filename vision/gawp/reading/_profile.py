@@ -60,5 +60,13 @@ class Profile:
         """Return the profile with which to read by that design, which repaints every card to one pattern."""
         return replace(self, middle=PLAIN_SIZES[0], inner=PLAIN_SIZES[1], design=design, spare_design=None)
 
+    def filled_from(self, earlier: "Profile") -> "Profile":
+        """Return a copy with the inks and ring sizes that this lacks. A few cards seldom show them all."""
+        if (self.recolour, self.design is None) != (earlier.recolour, earlier.design is None):
+            return self
+        sized = self if self.middle else earlier
+        inks = tuple(new or old for new, old in zip(self.inks, earlier.inks, strict=True))
+        return replace(self, inks=inks, middle=sized.middle, inner=sized.inner)
+
     def with_inks(self, inks: Array) -> "Profile":
         return replace(self, inks=tuple(None if np.isnan(r) else (r, g, b) for r, g, b in inks.tolist()))

@@ -13,7 +13,14 @@ from gawp.referee._handfuls import Departure
 from gawp.referee._ledger import Ledger, Unsettled
 from gawp.referee._play_area import PlayArea
 from gawp.referee._view import CardView
-from gawp.referee._visits import AT_ONCE_SECONDS, FIRM, GRIP_SECONDS, MEMORY_SECONDS, Visit
+from gawp.referee._visits import (
+    AT_ONCE_SECONDS,
+    FIRM,
+    GRIP_SECONDS,
+    MEMORY_SECONDS,
+    ONE_BY_ONE_SECONDS,
+    Visit,
+)
 from gawp.tracking import SAME_PLACE, Observation, Place, apart, shift
 
 _RELAID = 0.03  # card sizes: more than the corners of an untouched card ever jitter
@@ -25,6 +32,7 @@ class _InPlay:
     key: int  # as shown to people: a card that is put back gets its old one
     arrived: float
     shown: float  # when it was last in full view
+    layer: Visit | None  # the hand that laid it
 
 
 class GridFollower(LayoutFollower):
@@ -115,14 +123,20 @@ class GridFollower(LayoutFollower):
                 self._ledger.depart(replace(self._departure(t, held), overlaid=overlaid))
                 self._calls.restart(t)
         for place in arrivals:
-            layer = self._layer(t, place)
-            back = self._ledger.arrive(t, place, layer)
-            self._playing[place.key] = _InPlay(place, back.key if back else place.key, -t if back else t, t)
+            self._playing[place.key] = held = _InPlay(place, place.key, t, t, self._layer(t, place))
+            self._enter(held, place)
         for key, held in self._playing.items():
             place = playing[key]
             if held.place.hidden and not place.hidden and self._relaid(held, place):
                 self._ledger.depart(replace(self._departure(t, held), doubtful=True))
+            if place.card != held.place.card and t - held.arrived < ONE_BY_ONE_SECONDS:
+                self._enter(held, place)  # only now is it read rightly
             held.place, held.shown = place, held.shown if place.hidden else t
+
+    def _enter(self, held: _InPlay, place: Place) -> None:
+        """Tell the ledger of a card that was laid. One that has only come back is no new card."""
+        if back := self._ledger.arrive(held.arrived, place, held.layer):
+            held.key, held.arrived = back.key, -math.inf
 
     def _departure(self, t: float, held: _InPlay) -> Departure:
         place, shared = held.place, self._shared

@@ -64,7 +64,7 @@ class PlayArea:
     def _mark_won(self, t: float, arrivals: Sequence[Place]) -> None:
         for card in arrivals:
             winning = next(
-                (w for w in self._winnings if w[1] == card.card and t - w[0] < MEMORY_SECONDS), None
+                (w for w in self._winnings if card.card in (w[1], None) and t - w[0] < MEMORY_SECONDS), None
             )
             if winning:
                 self._winnings.remove(winning)
@@ -81,8 +81,9 @@ class PlayArea:
             self._inside, self.slots = set(), [card.corners for card in main]
         self._inside |= {card.key for card in cards if among(card.corners, self.slots)}
         limit = _neighbour_gap(self.slots)
+        playing = [card.corners for card in cards if card.key in self._inside]
         for group in _groups(loose, limit) + [main] * (intact and len(loose) >= _NEW_LAYOUT):
-            if any(gap(card.corners, slot) < limit for card in group for slot in self.slots):
+            if any(gap(card.corners, other) < limit for card in group for other in playing):
                 self._inside |= {card.key for card in group}
 
 

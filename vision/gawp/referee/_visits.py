@@ -11,7 +11,7 @@ from gawp.referee._players import Arm, Players, mean_direction
 from gawp.tracking import Hand, Observation, middle, reach, size, typical_colour
 
 MEMORY_SECONDS = 10.0  # longer than any take, and than a winner takes to lay the cards down
-ONE_BY_ONE_SECONDS = 5.0  # at most, between the cards of one take
+ONE_BY_ONE_SECONDS = 4.5  # at most, between the cards of one take
 AT_ONCE_SECONDS = 1.5  # the same in one reach; also the longest that a verdict waits for a hand
 GRIP_SECONDS = 0.15  # on a card for so long, a hand could have lifted it; longer proves no more
 FIRM = 0.4  # a grip that may have lifted or laid a card

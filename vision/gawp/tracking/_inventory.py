@@ -29,8 +29,9 @@ _LAYING = 0.7  # the same for fingertips that may lay one there
 _NEAR = 2.5  # card sizes from a known place, within which a stray is worth a survey
 _UNMOVED = 0.06  # card sizes by which two readings of an untouched card's corners may differ
 _UPHEAVAL = 0.6  # share of the cards that change at once when the camera is knocked
-_DEALT_SECONDS = 2.5  # of rest after a card has come or gone: the dealer has finished
+_DEALT_SECONDS = 0.8  # of rest after a card has come: the dealer has finished
 _VACANT_SECONDS = 0.7  # between readings of the empty places
+_BEYOND_DOUBT = 0.985  # confidence at which the reader overrules the network, which sees no face there
 _FEW_CARDS = 5
 _VACANCIES = 32  # places remembered, where the dealer will lay the next cards
 
@@ -45,6 +46,7 @@ class Inventory:
         self._strays: list[Stray] = []
         self._hands: Sequence[Hand] = ()
         self._changed_at = -math.inf  # when a card last came or went
+        self._added_at = -math.inf
         self._sightings: list[tuple[float, SeenCard]] = []  # cards that may have been in a hand, and when
 
     @property
@@ -148,7 +150,7 @@ class Inventory:
         rested = self._rested(t)
         if since > (REST_SECONDS if often else STUCK_SECONDS):
             return rested > CALM_SECONDS or since > STUCK_SECONDS
-        return t - self._changed_at < since and rested > _DEALT_SECONDS
+        return t - self._added_at < since and rested > _DEALT_SECONDS
 
     def audit(self, frame: SegmentedFrame) -> None:
         """Hold the inventory against a survey of this frame."""
@@ -189,8 +191,10 @@ class Inventory:
 
     def _needs_reading(self, t: float, place: PlaceTrack) -> bool:
         since = t - place.read_at
-        if not place.hidden:  # A new card is read a second time, and an unread one again and again.
-            return place.readings < 2 and since > CALM_SECONDS if place.card else since > REST_SECONDS
+        if not place.hidden and place.card:  # A new card is read again, and so is one in dispute.
+            return (place.readings < 2 or place.dissent is not None) and since > CALM_SECONDS
+        if not place.hidden:
+            return _is_due(t - place.confirmed_at, since, CALM_SECONDS)
         if place.outside or place.disturbed_at == t:
             return False
         if self._looks_bare(t, place):
@@ -214,12 +218,18 @@ class Inventory:
             self.places.remove(place)  # it never was a card
         if not place.hidden or (self.upheaval and not surveyed):
             return
-        looks_the_same = place.changed < TRACE / 2 and place.bared > t
+        # Fingers may have left another card just where this one lay, and with the same outer ring.
+        replaced = place.touched and (found.guess != place.guess if found else still < CALM_SECONDS)
+        looks_the_same = place.changed < TRACE / 2 and place.bared > t and not replaced
         left_alone = place.kinds[CARD] > 0.5 and not place.touched
-        if found and shift(found.corners, place.corners) < _UNMOVED and place.cover < TRACE:
-            place.confirm(frame)  # no other card would lie just so
-        elif self._looks_bare(t, place):
+        in_view = found if place.cover < TRACE else None
+        if self._looks_bare(t, place):
+            self._vacate(t, place)  # whatever the reader makes of a gap between the borders of other cards
+        elif in_view and not replaced and shift(in_view.corners, place.corners) < _UNMOVED:
+            place.confirm(frame)
+        elif in_view and replaced and still > CALM_SECONDS:
             self._vacate(t, place)
+            self._add(frame, in_view)
         elif looks_the_same and (place.cover < TRACE or still > REST_SECONDS):
             place.confirm(frame)
         elif left_alone and still > CALM_SECONDS:
@@ -237,7 +247,7 @@ class Inventory:
     def _add(self, frame: SegmentedFrame, seen: SeenCard) -> None:
         self.places.append(PlaceTrack(next(self._keys), None, seen.corners, seen.confidence))
         self.places[-1].confirm(frame, seen)
-        self._changed_at = frame.t
+        self._changed_at = self._added_at = frame.t
 
     def _admit(self, frame: SegmentedFrame, seen: SeenCard, at_rest: bool = False) -> None:
         """Take in one reading: a known card, perhaps moved, or a new one. Pass over a card in a hand."""
@@ -249,7 +259,7 @@ class Inventory:
         under = [p for p in self.places if p.hidden and overlap(p.corners, seen.corners) > TRACE / 2]
         twins = [place for place in under if seen.card and place.card == seen.card]
         same = min(twins, key=lambda twin: apart(seen.corners, twin.corners), default=None)
-        if here and not same and not here.card and shift(here.corners, seen.corners) < _UNMOVED:
+        if here and not same and here.is_unread(seen) and shift(here.corners, seen.corners) < _UNMOVED:
             same = here
         kinds = kinds_on(frame, seen.corners)
         still = frame.t - max((place.moved_at for place in under), default=frame.t)
@@ -264,12 +274,15 @@ class Inventory:
         shows = dealt or (seen.card and seen._covered < PART)
         if not (free or at_rest or (shows and self._has_lain(frame.t, seen))):
             return
+        if is_bare(frame, seen.corners):
+            return  # a gap between cards, in cloth of an ink's colour
         if same:
             same.confirm(frame, seen)
         elif seen.card or (not under and kinds[CARD] > 0.5):
             lying = sum(overlap(seen.corners, place.corners) for place in self.places if not place.hidden)
-            # It may be the edges of other cards, or a gap between them in cloth of an ink's colour.
-            if lying < PART and not is_bare(frame, seen.corners):
+            # It may be the edges of other cards, a card's back, or a pale hand.
+            faceless = kinds[CARD] + kinds[HELD] < PART and seen.confidence < _BEYOND_DOUBT and not under
+            if lying < PART and not faceless:
                 buried = [old for old in under if old is here or overlap(old.corners, seen.corners) > 0.5]
                 self.places = [place for place in self.places if place not in buried]
                 self._add(frame, seen)

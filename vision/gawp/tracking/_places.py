@@ -23,6 +23,7 @@ PART = 0.35  # share of a card that is enough to know what is there
 # Differences of a `Colour` that count as another one. A shadow changes brightness, and little else.
 _OTHER_COLOUR = np.array([0.6, 0.25, 0.25], np.float32)
 _TABLE_COLOUR = np.zeros(3, np.float32)  # from which every `Colour` is measured
+_BLUR_SECONDS = 2.0  # for which a focus hunts, and a small inner rectangle may be lost
 _ADAPTING = 0.2  # share of the difference by which an undisturbed card's colours are updated in a frame
 
 # A place is sampled in a grid on its card, from the outer ring to the inner, and in a circle round about it.
@@ -76,7 +77,10 @@ class PlaceTrack:
     bare_since: float | None = None  # the table has shown, and no card, in every frame from then
     outside: bool = False
     read_at: float = -math.inf
+    confirmed_at: float = -math.inf  # when it was added, or last came back into view
+    guess: Card | None = None  # its likeliest face, also while it is unread
     dissent: Card | None = None  # the face that the last reading gave, if that was another
+    dissent_at: float = -math.inf  # when it first did
     readings: int = 0  # that have agreed on its face
 
     @property
@@ -94,6 +98,10 @@ class PlaceTrack:
         clear = self.cover < TRACE and self.kinds[TABLE] < self.known_kinds[TABLE] + TRACE
         return self.hidden and clear and not (self.changed or self.touched or self.outside)
 
+    def is_unread(self, seen: SeenCard) -> bool:
+        """Return whether it is unread, and may be that card."""
+        return not self.card and (not self.touched or self.guess in (None, seen.guess))
+
     def hidden_for(self, t: float) -> float:
         return 0.0 if self.disturbed_at is None else t - self.disturbed_at
 
@@ -103,10 +111,12 @@ class PlaceTrack:
 
     def confirm(self, frame: SegmentedFrame, seen: SeenCard | None = None) -> None:
         """Take it that the card is there as this frame shows it: where it was `seen`, or else unmoved."""
+        if self.hidden or self.confirmed_at == -math.inf:
+            self.confirmed_at = frame.t
         if seen:
             self.corners, self.samples, self.read_at = seen.corners, samples_of(seen.corners), frame.t
         if seen and (seen.card or not self.card):
-            self._vote(seen)
+            self._vote(frame.t, seen)
         self.colours = self.known_colours = frame.colours_at(self.samples[None, _ON])[0]
         self.kinds = self.known_kinds = kinds_on(frame, self.corners)
         self.changed, self.glimpsed, self.bared = 0.0, frame.t, math.inf
@@ -125,16 +135,23 @@ class PlaceTrack:
             self.outside,
         )
 
-    def _vote(self, seen: SeenCard) -> None:
+    def _vote(self, t: float, seen: SeenCard) -> None:
         """Count a reading of this place's card.
 
         Another face for a card that has not changed is a misreading, until it is read twice running.
+        Against a face that was read twice itself, it must outlast a spell of blur.
         """
-        if self.card in (None, seen.card) or seen.card == self.dissent:
+        outlasts = self.readings < 2 or t - self.dissent_at > _BLUR_SECONDS
+        if self.card in (None, seen.card) or (seen.card == self.dissent and outlasts):
             self.readings = self.readings + 1 if seen.card == self.card else 1
-            self.card, self.confidence, self.dissent = seen.card, seen.confidence, None
-        else:
-            self.dissent, self.readings = seen.card, 0
+            self.card, self.guess, self.confidence, self.dissent = (
+                seen.card,
+                seen.guess,
+                seen.confidence,
+                None,
+            )
+        elif seen.card != self.dissent:
+            self.dissent, self.dissent_at = seen.card, t
 
     def _update(self, t: float, moving: bool) -> None:
         self.moved_at = t if moving else self.moved_at

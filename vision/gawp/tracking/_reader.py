@@ -40,7 +40,7 @@ class Reader:
         learnt = self.table._learnt
         if learnt and len(self.table.cards) < _CARDS_FOR_A_PLANE:
             learnt = replace(learnt, plane=None)
-        self._learnt = learnt or self._learnt
+        self._learnt = learnt.filled_from(self._learnt) if learnt and self._learnt else learnt or self._learnt
 
     def read(self, frame: SegmentedFrame, guesses: Sequence[Corners]) -> list[SeenCard | None]:
         """Return the card that lies at about each of those corners, if any does."""
