@@ -202,7 +202,7 @@ def test_a_card_laid_squarely_on_a_like_one_is_a_new_card_though_it_cannot_be_re
     assert sorted(keys(seen[-1]).values()) == sorted([*FACES[:9], *FACES[10:], "None"])
 
 
-@pytest.mark.parametrize(("seconds", "face"), [(1, "RRY"), (9, "RRR")])
+@pytest.mark.parametrize(("seconds", "face"), [(3, "RRY"), (20, "RRR")])
 def test_an_untouched_card_gets_another_face_only_if_that_outlasts_a_spell_of_blur(
     monkeypatch, seconds, face
 ):
@@ -210,7 +210,7 @@ def test_an_untouched_card_gets_another_face_only_if_that_outlasts_a_spell_of_bl
         return replace(seen, card=Card("RRR")) if 1 < t < 1 + seconds and seen.colours == "RRY" else seen
 
     game = table()
-    game.wait(3)
+    game.wait(9)
     misreading(monkeypatch, blurred)
     monkeypatch.setattr("gawp.tracking._inventory.Inventory._needs_reading", lambda *_: True)
     first, *_, last = seen = observed(game)

@@ -1,6 +1,7 @@
 """The games that are laid out in a grid: which cards are in play, which have left, and what to call."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -117,10 +118,9 @@ class GridFollower(LayoutFollower):
             held = self._playing.pop(key)
             vanished = held.place.hidden and all(place.key != key for place in seen.places)
             if vanished and held.shown - held.arrived >= GRIP_SECONDS:  # else it was passing by in a hand
-                replaced = any(apart(place.corners, held.place.corners) < SAME_PLACE for place in arrivals)
-                grips = self._shared.trails.grips(held.place.corners, held.shown)
-                overlaid = replaced and held.place.bared > t and len(grips) < 2
-                self._ledger.depart(replace(self._departure(t, held), overlaid=overlaid))
+                self._ledger.depart(
+                    replace(self._departure(t, held), overlaid=self._overlaid(held, arrivals))
+                )
                 self._calls.restart(t)
         for place in arrivals:
             self._playing[place.key] = held = _InPlay(place, place.key, t, t, self._layer(t, place))
@@ -144,6 +144,12 @@ class GridFollower(LayoutFollower):
         return Departure(
             t, place, held.key, shared.corrections.get(held.key, place.card), held.shown, unseen=unseen
         )
+
+    def _overlaid(self, held: _InPlay, arrivals: Sequence[Place]) -> bool:
+        """Return whether a card that has just come in its place may be the same one, read otherwise."""
+        corners = held.place.corners
+        unseen = held.place.bared == math.inf and len(self._shared.trails.grips(corners, held.shown)) < 2
+        return any(apart(new.corners, corners) < SAME_PLACE and (unseen or not new.card) for new in arrivals)
 
     def _layer(self, t: float, place: Place) -> Visit | None:
         """Return the hand that laid a card: the last to grip it, or else the one that came nearest."""

@@ -26,7 +26,7 @@ class Departure:
     key: int  # as shown to people
     card: Card | None  # as they corrected it
     shown: float  # when it was last in full view
-    overlaid: bool = False  # its place was never seen bare, and one hand at most was there
+    overlaid: bool = False  # the card that lies there now may be this one, read otherwise
     unseen: bool = False  # it went while the camera could not see
     doubtful: bool = False  # the same face lies there, laid by another hand
     carried_off: bool = False  # the hands have gone home with it, and with enough others for a take

@@ -206,7 +206,7 @@ class Inventory:
 
     def _looks_bare(self, t: float, place: PlaceTrack) -> bool:
         wait = STILL_SECONDS if place.kinds[TABLE] > 1 - TRACE else CALM_SECONDS
-        return place.bare_since is not None and t - place.bare_since >= wait and place.changed > TRACE
+        return place.seems_bare and t - place.bare_since >= wait
 
     def _settle_unread(self, frame: SegmentedFrame, place: PlaceTrack, found: SeenCard | None) -> None:
         """Decide what to make of a place at which the reader names no card. It may have `found` one."""
@@ -219,12 +219,15 @@ class Inventory:
         if not place.hidden or (self.upheaval and not surveyed):
             return
         # Fingers may have left another card just where this one lay, and with the same outer ring.
-        replaced = place.touched and (found.guess != place.guess if found else still < CALM_SECONDS)
+        replaced = place.touched and (
+            found.guess not in (None, place.guess) if found else still < CALM_SECONDS
+        )
         looks_the_same = place.changed < TRACE / 2 and place.bared > t and not replaced
         left_alone = place.kinds[CARD] > 0.5 and not place.touched
-        in_view = found if place.cover < TRACE else None
+        # The reader may make a card of a gap between the borders of others.
+        in_view = found if place.cover < TRACE and not place.seems_bare else None
         if self._looks_bare(t, place):
-            self._vacate(t, place)  # whatever the reader makes of a gap between the borders of other cards
+            self._vacate(t, place)
         elif in_view and not replaced and shift(in_view.corners, place.corners) < _UNMOVED:
             place.confirm(frame)
         elif in_view and replaced and still > CALM_SECONDS:

@@ -23,7 +23,7 @@ PART = 0.35  # share of a card that is enough to know what is there
 # Differences of a `Colour` that count as another one. A shadow changes brightness, and little else.
 _OTHER_COLOUR = np.array([0.6, 0.25, 0.25], np.float32)
 _TABLE_COLOUR = np.zeros(3, np.float32)  # from which every `Colour` is measured
-_BLUR_SECONDS = 2.0  # for which a focus hunts, and a small inner rectangle may be lost
+_BLUR_SECONDS = 8.0  # longer than a focus hunts
 _ADAPTING = 0.2  # share of the difference by which an undisturbed card's colours are updated in a frame
 
 # A place is sampled in a grid on its card, from the outer ring to the inner, and in a circle round about it.
@@ -74,7 +74,7 @@ class PlaceTrack:
     touched: bool = False  # fingers have been at it since then
     glimpsed: float = -math.inf
     bared: float = math.inf
-    bare_since: float | None = None  # the table has shown, and no card, in every frame from then
+    bare_since: float = math.inf  # the table has shown, and no card, in every frame from then
     outside: bool = False
     read_at: float = -math.inf
     confirmed_at: float = -math.inf  # when it was added, or last came back into view
@@ -91,6 +91,11 @@ class PlaceTrack:
     def cover(self) -> float:
         """The share of it that a person hides, or a card in their hand."""
         return self.kinds[PERSON] + self.kinds[HELD]
+
+    @property
+    def seems_bare(self) -> bool:
+        """Whether both witnesses say that the card has gone."""
+        return self.bare_since < math.inf and self.changed > TRACE
 
     @property
     def was_passed_over(self) -> bool:
@@ -120,7 +125,7 @@ class PlaceTrack:
         self.colours = self.known_colours = frame.colours_at(self.samples[None, _ON])[0]
         self.kinds = self.known_kinds = kinds_on(frame, self.corners)
         self.changed, self.glimpsed, self.bared = 0.0, frame.t, math.inf
-        self.disturbed_at, self.bare_since, self.touched = None, None, False
+        self.disturbed_at, self.bare_since, self.touched = None, math.inf, False
 
     def report(self, blind: bool) -> Place:
         hidden = self.hidden or blind
@@ -139,10 +144,11 @@ class PlaceTrack:
         """Count a reading of this place's card.
 
         Another face for a card that has not changed is a misreading, until it is read twice running.
-        Against a face that was read twice itself, it must outlast a spell of blur.
+        One that only lacks the inner rectangle must also outlast a spell of blur.
         """
-        outlasts = self.readings < 2 or t - self.dissent_at > _BLUR_SECONDS
-        if self.card in (None, seen.card) or (seen.card == self.dissent and outlasts):
+        blurred = self.card is not None and seen.colours == self.card.colours[:2] + self.card.colours[1]
+        repeated = seen.card == self.dissent and not (blurred and t - self.dissent_at < _BLUR_SECONDS)
+        if self.card in (None, seen.card) or repeated:
             self.readings = self.readings + 1 if seen.card == self.card else 1
             self.card, self.guess, self.confidence, self.dissent = (
                 seen.card,
@@ -173,7 +179,7 @@ class PlaceTrack:
         elif table > PART and not self.veiled:
             self.bared = min(self.bared, t)
         bare = table > PART and card < TRACE and not self.veiled
-        self.bare_since = (self.bare_since or t) if bare else None
+        self.bare_since = min(self.bare_since, t) if bare else math.inf
 
 
 def observe_places(frame: SegmentedFrame, places: Sequence[PlaceTrack]) -> None:

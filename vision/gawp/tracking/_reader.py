@@ -48,5 +48,5 @@ class Reader:
             return []
         readings = reread(frame.image, list(map(frame.in_picture, guesses)), self._learnt)
         if self.refused or np.ptp(frame.thumbnail[::2, ::2], axis=2).max() < _GREY_LEVELS:
-            readings = [seen and replace(seen, card=None) for seen in readings]
+            readings = [seen and replace(seen, card=None, _guess=None) for seen in readings]
         return [seen and frame.on_table(seen) for seen in readings]
