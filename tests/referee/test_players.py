@@ -7,7 +7,8 @@ import pytest
 from gawp.referee._events import TakeEvent
 from gawp.referee._players import STRANGERS, Arm, Players
 from gawp.referee._seating import Seating
-from synthetic.videos.rehearsal import Rehearsal
+from gawp.tracking import Hand
+from synthetic.videos.rehearsal import Rehearsal, seat_point
 
 # The hand, the forearm and the upper arm of two people who share a side of the table.
 ANN = ((0.3, 0.2, -0.2), (0.3, 0.2, -0.2), (-0.5, 0.6, -0.4))
@@ -40,6 +41,31 @@ def test_an_arm_from_between_two_seats_is_nobodys_until_their_looks_are_known():
     assert evening.likeliest(90, ANN) is None
     evening.learn(*[(72, ANN), (108, BEN)] * 3)
     assert [evening.likeliest(90, looks) for looks in (ANN, BEN)] == [0, 1]
+
+
+def test_an_arm_is_not_that_of_a_player_whose_two_hands_are_resting():
+    players = Evening(SIDE_BY_SIDE).players
+    odds = [players.chances(Arm(1, 0, 90, 8, ANN, at_home=resting))[0] for resting in ((118,), (93, 118))]
+    assert odds[0] == pytest.approx(0.5, abs=0.02)
+    assert odds[1] > 0.8
+
+
+def test_hands_that_rest_at_home_show_how_their_players_look_before_any_take():
+    def taker(resting):
+        play = Rehearsal(PAIRS)
+        play.referee.seat(Seating.of(list(SIDE_BY_SIDE.values())))
+        for key, (direction, colours) in enumerate(resting, 100):
+            home = seat_point(direction)
+            play.hands[key] = Hand(key, home, home, colours=colours)
+        play.wait(30)
+        for index in (0, 1):
+            play.touch(index, 90, colours=BEN)
+            play.remove(index)
+        play.withdraw(90, 2)
+        return play.said(TakeEvent)[0].direction
+
+    assert taker([]) is None
+    assert taker([(68, ANN), (112, BEN)]) == 105
 
 
 def test_a_misleading_first_arm_is_not_built_upon():

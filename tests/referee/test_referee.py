@@ -314,3 +314,20 @@ def test_a_recording_replays_to_the_same_events_whether_or_not_frames_are_skippe
     assert len(events) > 2
     again = [event for t, image in frames for event in every.update(t, image)]
     assert list(map(event_to_json, again)) == list(map(event_to_json, events))
+
+
+def test_a_game_is_seen_alike_wherever_in_a_video_it_lies():
+    game, players = start(fps=15)
+    players.race()
+    game.wait(2)
+    frames = [(t, game.frame(t)) for t in game.times()]
+
+    def seen_from(origin):
+        referee, seen = RefereeCore(), []
+        for t, image in frames:
+            events = referee.update(origin + t, image)
+            assert all(event.t == origin + t for event in events)
+            seen.append((len(events), referee.seen.hands, [place.corners for place in referee.seen.places]))
+        return seen
+
+    assert seen_from(275.8) == seen_from(0)

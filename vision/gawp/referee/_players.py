@@ -1,7 +1,7 @@
 """Whose arm is it? One posterior over the players, from where the arm came from and how it looks.
 
-The arms that have lifted or laid cards are remembered, and shared out among the players afresh whenever one
-is added. So an early mistake is not built upon, and an answer from people corrects every arm like it.
+Arms that have been at the cards, or resting at home, are remembered, and shared out among the players afresh
+whenever one is added. So an early mistake is not built upon, and an answer corrects every arm like it.
 """
 
 import math
@@ -34,6 +34,8 @@ _NEVER_TOGETHER = 20.0  # odds for one player, if two hands from one side were n
 _ONE_OUTING_SECONDS = 3.0  # within which two visits of one hand are not separate evidence
 _SEAT_DEGREES = 9.0  # by which a seat that people give may be out
 _SHOULDERS_DEGREES = 8.0  # by which a player's two arms and their leaning spread the directions
+_HANDS_DEGREES = 13.0  # by which each resting hand lies to one side of its player
+_TRUE_HANDS = 0.9  # chance that two resting hands are not a knee, or one hand seen twice
 _BIAS_DEGREES = 11.0  # by which all the arms of one player may err together
 _ANSWER_WEIGHT = 4.0  # arms that one answer from people is worth
 _STRANGER_ODDS = 0.3  # of a new player, against each known one
@@ -53,6 +55,7 @@ class Arm:
     error: float  # degrees by which that may be out
     colours: tuple[ArmColour | None, ...]
     in_sight: tuple[float, float] = (-math.inf, math.inf)  # from when to when the tracker had this hand
+    at_home: tuple[float, ...] = ()  # the directions of the other hands that were resting meanwhile
 
 
 class Players:
@@ -82,11 +85,12 @@ class Players:
         self._answers = dict(answers)
         self._fit()
 
-    def learn(self, arm: Arm) -> None:
-        """Remember an arm that has lifted or laid a card."""
-        if sum(self.chances(arm).get(stranger, 0) for stranger in STRANGERS) > 0.5:
-            self._found[max(self._found, default=-1) + 1] = arm.direction
-        self._arms.append(arm)
+    def learn(self, *arms: Arm) -> None:
+        """Remember arms that have been at the cards, or were resting at home."""
+        for arm in arms:
+            if sum(self.chances(arm).get(stranger, 0) for stranger in STRANGERS) > 0.5:
+                self._found[max(self._found, default=-1) + 1] = arm.direction
+        self._arms.extend(arms)
         self._fit()
         if not self._given:
             self._tidy_found()
@@ -113,7 +117,7 @@ class Players:
         """Return the chance that the arm is each player's."""
         if arm not in self._chances:
             likeness = self._likeness_to_known([arm])
-            odds = np.exp(self._log_odds([arm], likeness)[0])
+            odds = np.exp(self._log_odds([arm], likeness)[0]) * self._hand_to_spare(arm)
             chances = dict(zip(self._players, (odds @ self._swaps).tolist(), strict=True))
             if not self._given:
                 looks = 1 + _LOOK_ALIKE * np.exp(self._looks(likeness)).sum()
@@ -150,6 +154,16 @@ class Players:
         return (
             sum(chance for (one, other), chance in self.joint_chances([first, second]) if one == other) > 0.5
         )
+
+    def _hand_to_spare(self, arm: Arm) -> Array | float:
+        """Return the chance for each seated player that they did not have both hands resting meanwhile."""
+        if len(arm.at_home) < 2 or not self._given:
+            return 1.0
+        offsets = _turn(np.array(arm.at_home)[:, None] - list(self._given.values()))
+        spread = np.array(_SHOULDERS_DEGREES)
+        odds = _density(offsets - _HANDS_DEGREES, spread) + _density(offsets + _HANDS_DEGREES, spread)
+        theirs = np.sort(odds / (odds.sum(axis=1, keepdims=True) + _STRANGER_ODDS / 360), axis=0)
+        return np.asarray(1 - _TRUE_HANDS * theirs[-1] * theirs[-2])
 
     def _together(self, first: Arm, second: Arm) -> tuple[float, float]:
         """Return the factors for both arms being one known player's, and for both being one stranger's."""

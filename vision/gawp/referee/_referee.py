@@ -16,6 +16,7 @@ from gawp.rules import Card, ShoutTiming
 from gawp.tracking import Observation, Tracker, typical_size
 
 _FEWEST_FOR_A_MIDDLE = 8  # cards: fewer may be a corner of the layout that is being dealt
+_TICKS = 2**20  # to a second: a power of two, so that a float holds any span of them exactly
 
 
 class RefereeCore:
@@ -45,6 +46,7 @@ class RefereeCore:
         self._shared = shared = RefereeContext(self._shared.area, self._shared.missed_after)
         self.game = self._piles(shared) if self._piles else GridFollower(shared, self._size)
         self.seen: Observation | None = None  # the newest
+        self._first_at = self._latest_at = 0.0  # the times of frames, as they were given
         self._sight, self._shouts = SightMonitor(), ShoutTiming[ShoutEvent]()
         self._order: tuple[object, Sequence[int]] = [], ()
         self._before: Image | None = None
@@ -64,7 +66,7 @@ class RefereeCore:
 
     def wants(self, t: float) -> bool:
         """Return whether `update` would look at a frame of that time. If not, it need not be converted."""
-        return self._tracker.wants(t)
+        return self._tracker.wants(self._in_ticks(t))
 
     @property
     def next_look(self) -> float:
@@ -73,12 +75,13 @@ class RefereeCore:
 
     def update(self, t: float, image: Image) -> list[RefereeEvent]:
         """Take in a BGR frame, which is kept for a while and must not be written to afterwards."""
-        if self.seen and t < self.seen.t:
+        if self.seen and t < self._latest_at:
             self.reset()  # another recording has begun
         if not self.wants(t):
             return []
-        self._latest = image
-        events = self.decide(self._tracker.observe(t, image))
+        self._first_at = self._first_at if self.seen else t
+        self._latest, self._latest_at = image, t
+        events = self._as_given(self.decide(self._tracker.observe(self._in_ticks(t), image)))
         undisturbed = not self.game.busy and not self.game.departed
         if undisturbed or self._before is None or any(isinstance(event, TakeEvent) for event in events):
             self._before = image
@@ -94,7 +97,7 @@ class RefereeCore:
 
     def finish(self) -> list[RefereeEvent]:
         """Return what was being held back, now that the source has ended."""
-        return self._events(self.seen, final=True) if self.seen else []
+        return self._as_given(self._events(self.seen, final=True)) if self.seen else []
 
     def hear(self, shout: ShoutEvent, sure: bool = True) -> None:
         """Take in a shout, timed by the frames' clock.
@@ -138,6 +141,18 @@ class RefereeCore:
             raise GawpError("that card is no longer showing on the table")
         kept = {other: face for other, face in self._shared.corrections.items() if other in keys - {key}}
         self._shared.corrections = kept | ({key: card} if card else {})
+
+    def _in_ticks(self, t: float) -> float:
+        """Return that time in whole ticks, so that a game gives the same events wherever in a video it lies.
+
+        Otherwise rounding would decide whether a frame comes just within eight seconds of another.
+        """
+        return (round(self._first_at * _TICKS) + round((t - self._first_at) * _TICKS)) / _TICKS
+
+    def _as_given(self, events: Sequence[RefereeEvent]) -> list[RefereeEvent]:
+        """Give the events of the newest frame that frame's own time."""
+        now = self._in_ticks(self._latest_at)
+        return [replace(event, t=self._latest_at) if event.t == now else event for event in events]
 
     def _find_middle(self, seen: Observation) -> None:
         """Measure from the middle of a grid. Piles may lie to one side: there, use the picture's."""

@@ -4,7 +4,7 @@ import math
 from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from gawp.common import Corners, Point, angle_between, bearing
 from gawp.referee._players import Arm, Players, mean_direction
@@ -16,6 +16,8 @@ AT_ONCE_SECONDS = 1.5  # the same in one reach; also the longest that a verdict 
 GRIP_SECONDS = 0.15  # on a card for so long, a hand could have lifted it; longer proves no more
 FIRM = 0.4  # a grip that may have lifted or laid a card
 
+_SAME_FRAME_SECONDS = 0.001
+_LOOK_ROUND_SECONDS = 25.0  # between lessons from the hands at home; more would only repeat one another
 _AT_CARD = 0.72  # card sizes from its centre to the fingertips that hold it
 _PASSING = 0.15  # share of a grip that a hand has which only passed
 _OUTING_SECONDS = 0.7  # from a card to the player's own place
@@ -50,6 +52,8 @@ class Trails:
         self._outings: dict[int, list[float]] = {}  # when each hand has been seen at the cards
         self._deals: deque[tuple[float, int]] = deque(maxlen=8)  # when a hand laid a new card, and its key
         self._takers: dict[float, list[Arm]] = {}  # by the time of each take
+        self._at_home: deque[tuple[float, dict[int, float]]] = deque()  # resting hands' directions, by key
+        self._looked_round_at = -math.inf
         self._trails: dict[int, deque[tuple[float, Hand]]] = {}
 
     def record(self, seen: Observation) -> None:
@@ -64,7 +68,8 @@ class Trails:
                 del self._outings[key]
                 if len(times) > 2:
                     self.players.learn(self._arm(self._trails[key], times[0], times[-1]))
-        for trail in self._trails.values():
+        self._note_hands_at_home(seen)
+        for trail in (self._at_home, *self._trails.values()):
             while trail and trail[0][0] < seen.t - MEMORY_SECONDS:
                 trail.popleft()
         self._trails = {key: trail for key, trail in self._trails.items() if trail}
@@ -95,7 +100,15 @@ class Trails:
 
     def answer(self, takers: Mapping[float, int]) -> None:
         """Take people's word for who made the takes that were called at those times."""
-        self.players.answer({arm: player for t, player in takers.items() for arm in self._takers.get(t, ())})
+        self.players.answer(
+            {
+                arm: player
+                for t, player in takers.items()
+                for called, arms in self._takers.items()
+                if math.isclose(t, called, abs_tol=_SAME_FRAME_SECONDS)
+                for arm in arms
+            }
+        )
 
     def arm(self, hand: Hand) -> Arm:
         """Return the arm of a hand that is in sight now."""
@@ -106,10 +119,25 @@ class Trails:
         """Return whether it has lain in one place for a while."""
         trail = self._trails[hand.key]
         since = trail[-1][0] - _OUTING_SECONDS
-        lately = (earlier.position for t, earlier in trail if t >= since)
+        lately = (earlier.position for _, earlier in takewhile(lambda at: at[0] >= since, reversed(trail)))
         return trail[0][0] <= since and all(
             hand.position and at and math.dist(at, hand.position) < _RESTING * self.card for at in lately
         )
+
+    def _note_hands_at_home(self, seen: Observation) -> None:
+        """A hand that rests in front of a seat shows how that player looks, and is not one that reaches."""
+        if not self.players.seated:
+            return
+        at_home = {
+            hand: bearing(hand.palm or hand.position, self.middle)
+            for hand in seen.hands
+            if hand.position and hand.colours[0]
+            if math.dist(hand.position, self.middle) > _NEAR_HOME * self.card and self.is_resting(hand)
+        }
+        self._at_home.append((seen.t, {hand.key: direction for hand, direction in at_home.items()}))
+        if at_home and seen.t >= self._looked_round_at + _LOOK_ROUND_SECONDS:
+            self._looked_round_at = seen.t
+            self.players.learn(*map(self.arm, at_home))
 
     def _is_out(self, hand: Hand, hidden: Sequence[Corners]) -> bool:
         """Return whether it is at a `hidden` card in the middle of the table, with its forearm in sight."""
@@ -179,7 +207,9 @@ class Trails:
             direction = mean_direction([(direction, error**-2), (bearing(home, self.middle), home_error**-2)])
         parts = zip(*(hand.colours for hand in hands), strict=True)
         colours = tuple(typical_colour([colour for colour in part if colour]) for part in parts)
-        return Arm(hands[0].key, arrived, direction, error, colours, (trail[0][0], trail[-1][0]))
+        at_home = next((resting for t, resting in reversed(self._at_home) if t <= arrived), {})
+        others = tuple(at for key, at in at_home.items() if key != hands[0].key)
+        return Arm(hands[0].key, arrived, direction, error, colours, (trail[0][0], trail[-1][0]), others)
 
 
 def _closeness(hand: Hand, corners: Corners) -> float:

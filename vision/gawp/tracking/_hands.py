@@ -7,6 +7,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import compress, count
+from statistics import median
 
 import cv2
 import numpy as np
@@ -30,6 +31,7 @@ _REMEASURE_SECONDS = 0.6  # after which its arm is traced again all the same
 _OTHER_ARM = 0.35  # difference of `ArmColour` between two views that no one arm shows
 _STRIDE = 4.5  # card sizes by which a hand may miss where its movement would have taken it
 _OWNER_STRIDE = 9.0  # card sizes by which the estimate of its owner's place may jump
+_VIEWS = 9  # of a hand, from which its usual look is taken
 _HIDES_CARDS = 3  # cards that a person must cover to count as a hand, with no fingertips in sight
 
 
@@ -39,6 +41,18 @@ class _Track:
     t: float
     measured_at: float
     velocity: complex = 0j  # on the table, a second
+    views: tuple[Hand, ...] = ()  # the last few that were measured
+
+    def usual(self) -> Hand:
+        """Return the hand with the owner and colours that it has mostly had.
+
+        Where another arm crosses it, those of one frame may be either's.
+        """
+        views = self.views or (self.hand,)
+        x, y = map(median, zip(*(view.owner for view in views), strict=True))
+        parts = zip(*(view.colours for view in views), strict=True)
+        colours = tuple(typical_colour([colour for colour in part if colour]) for part in parts)
+        return replace(self.hand, owner=(x, y), colours=colours)
 
     def is_lost(self, t: float) -> bool:
         """Return whether a hand has been unseen for too long.
@@ -83,8 +97,9 @@ class Hands:
         The best fits go first: where arms cross, an optimal assignment trades a sure pair for two poor ones.
         """
         tracks = [track for track in self._tracks if track.t < t]
+        usual = [track.usual() for track in tracks] if found else []
         fits = sorted(
-            (_misfit(t, track, hand, card), index, number)
+            (_misfit(t, track, usual[number], hand, card), index, number)
             for index, hand in enumerate(found)
             for number, track in enumerate(tracks)
         )
@@ -99,6 +114,7 @@ class Hands:
             track = tracks[chosen[index]]
             if hand.position and track.hand.position:
                 track.velocity = (complex(*hand.position) - complex(*track.hand.position)) / (t - track.t)
+            track.views = (*(track.views or [track.hand]), hand)[-_VIEWS:]
             track.hand, track.t, track.measured_at = replace(hand, key=track.hand.key), t, t
 
 
@@ -107,21 +123,21 @@ def _rests(t: float, track: _Track, position: Point, card: float) -> bool:
     return bool(lying) and track.t < t < track.measured_at + _REMEASURE_SECONDS
 
 
-def _misfit(t: float, track: _Track, hand: Hand, card: float) -> float:
-    """Return how unlike its track a hand is. From 1 up, it is another hand."""
-    last, stride = track.hand, 0.0
-    if hand.position and last.position:
+def _misfit(t: float, track: _Track, usual: Hand, hand: Hand, card: float) -> float:
+    """Return how unlike its track, and the track's usual hand, a hand is. From 1 up, it is another hand."""
+    stride = 0.0
+    if hand.position and usual.position:
         # A hand stops as suddenly as it starts, so only half of its speed is counted on.
         stride = abs(
-            complex(*hand.position) - complex(*last.position) - track.velocity * min(t - track.t, 0.1) / 2
+            complex(*hand.position) - complex(*usual.position) - track.velocity * min(t - track.t, 0.1) / 2
         )
-    elif hand.position or last.position:
+    elif hand.position or usual.position:
         return math.inf
     if stride > (_STRIDE if t - track.t < _LOST_SECONDS else _STEP) * card:
         return math.inf
-    colours = [math.dist(a, b) for a, b in zip(hand.colours, last.colours, strict=True) if a and b]
+    colours = [math.dist(a, b) for a, b in zip(hand.colours, usual.colours, strict=True) if a and b]
     unlike = min(colours, default=_OTHER_ARM / 2)
-    jump = math.dist(hand.owner, last.owner) / card
+    jump = math.dist(hand.owner, usual.owner) / card
     return math.hypot(stride / card / _STRIDE, jump / _OWNER_STRIDE, min(unlike / _OTHER_ARM, 0.9))
 
 
