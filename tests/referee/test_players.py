@@ -44,8 +44,8 @@ def test_an_arm_from_between_two_seats_is_nobodys_until_their_looks_are_known():
 
 
 def test_an_arm_is_not_that_of_a_player_whose_two_hands_are_resting():
-    players = Evening(SIDE_BY_SIDE).players
-    odds = [players.chances(Arm(1, 0, 90, 8, ANN, at_home=resting))[0] for resting in ((118,), (93, 118))]
+    players = Evening({0: 65.0, 1: 115.0}).players
+    odds = [players.chances(Arm(1, 0, 90, 8, ANN, at_home=resting))[0] for resting in ((128,), (102, 128))]
     assert odds[0] == pytest.approx(0.5, abs=0.02)
     assert odds[1] > 0.8
 
