@@ -74,8 +74,22 @@ def test_the_layout_does_not_grow_from_a_place_that_an_extra_card_has_left():
 def test_the_dealers_extra_card_is_in_play_though_its_twin_was_just_won():
     play = Rehearsal(GRID)
     play.lift([0, 1], "left")
-    play.deal(place(5, 0), GRID[0], "top")
+    for where, face in ((0, "BBB"), (1, "BBB"), (place(5, 0), GRID[0])):
+        play.deal(where, face, "top")
     assert place(5, 0) in in_play(play)
+
+
+def test_cards_that_are_shown_beside_the_layout_before_the_verdict_are_won():
+    play = Rehearsal(GRID)
+    for index in (0, 1):
+        play.touch(index, "top")
+        play.remove(index)
+    play.touch(2, "top", 0.2)
+    play.put(place(2, -1), GRID[0])
+    play.cover(2, covered=False)
+    play.withdraw("top", 7)
+    assert in_play(play) == set(map(slot, range(2, 15)))
+    assert [take.valid for take in play.said(TakeEvent)] == [True]
 
 
 def test_a_new_deal_may_begin_with_the_twin_of_a_card_just_won():

@@ -242,3 +242,22 @@ def test_what_earlier_cards_showed_of_the_deck_is_remembered_among_few():
     reader.survey(1, few.frame(0))
     assert reader._learnt is not before
     assert (reader._learnt.middle, reader._learnt.inks[2]) == (before.middle, before.inks[2])
+
+
+def test_a_card_that_is_misread_as_an_arm_leaves_it_is_the_same_card(monkeypatch):
+    game = table()
+    game.feint(9, "left", seconds=0.6)
+    crossed, misread = tuple(map(tuple, game.corners(5))), []
+
+    def once(t, corners, seen):
+        if t < 1 or misread or not (seen and seen.card) or shift(corners, crossed) > 0.2:
+            return seen
+        misread.append(t)
+        return replace(seen, card=Card("BRR"))
+
+    misreading(monkeypatch, once)
+    monkeypatch.setattr("gawp.tracking._places.PlaceTrack.was_passed_over", False)
+    monkeypatch.setattr("gawp.tracking._inventory._TOUCHING", 0)
+    seen = observed(game)
+    assert misread
+    assert all(keys(each) == keys(seen[0]) for each in seen)

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
 from gawp.common import Corners
 from gawp.reading import TableWarning
@@ -97,6 +96,8 @@ class GridFollower(LayoutFollower):
                 self._calls.in_game = False
             self._calls.restart(seen.t)
             events.append(event)
+        if self._ledger.assignment:  # they may be shown to the others before the verdict
+            self._area.expect_winnings(seen.t, [gone.place.card for gone in self._ledger.gone])
         left = self._ledger.last_departure
         hold = bool(self._ledger.assignment) or (left is not None and seen.t - left < AT_ONCE_SECONDS)
         faces = {
@@ -112,7 +113,7 @@ class GridFollower(LayoutFollower):
     def _follow(self, seen: Observation) -> None:
         """Tell the ledger of each card that has left or arrived."""
         t = seen.t
-        playing = {place.key: place for place in self._area.select(seen, partial(self._dealt, t))}
+        playing = {place.key: place for place in self._area.select(seen)}
         arrivals = [place for key, place in playing.items() if key not in self._playing]
         for key in sorted(self._playing.keys() - playing.keys()):
             held = self._playing.pop(key)
@@ -155,10 +156,6 @@ class GridFollower(LayoutFollower):
         """Return the hand that laid a card: the last to grip it, or else the one that came nearest."""
         visits = self._shared.trails.visits(place.corners, t - AT_ONCE_SECONDS)
         return max(visits, key=lambda visit: (min(visit.grip, FIRM), visit.arrived), default=None)
-
-    def _dealt(self, t: float, place: Place) -> bool:
-        """Return whether a card was plainly laid by another player than the last taker."""
-        return not self._shared.trails.same_player(self._layer(t, place), self._ledger.last_taker)
 
     def _relaid(self, held: _InPlay, place: Place) -> bool:
         """Return whether two players had it and it has moved, so that this may be its twin."""

@@ -40,7 +40,6 @@ class Ledger:
         self._size, self._trails = match_size, trails
         self.gone: list[Departure] = []  # and not yet accounted for
         self.assignment: Assignment | None = None  # of those, once they are enough for a take
-        self.last_taker: Visit | None = None
         self._swept_at = -math.inf
         self._put_back = False  # a card has come back that was carried off, and is yet to be called
         self._laid: deque[tuple[float, Place, Visit | None]] = deque(maxlen=4)  # new cards, lately
@@ -194,7 +193,6 @@ class Ledger:
         self.gone = [gone for gone in self.gone if gone not in taken]
         three = self._size == 2 and is_match(taken, 3)
         take = handful.as_take(t, self._size, settled, three and remaining + len(taken) >= _ADVANCED_LAYOUT)
-        self.last_taker = None if take.direction is None else handful.witnessed[0]
         self._trails.note_take(t, handful.witnessed, handful.shared)
         notice = NoticeEvent(
             t, "threes", "That was a three. If you are playing Advanced, choose it as the game."

@@ -1,6 +1,6 @@
 """Which cards are in play: the dealt layout, and not the won cards that lie beside it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import combinations
 from statistics import median
 
@@ -32,8 +32,11 @@ class PlayArea:
         self._won: set[int] = set()
         self._winnings: list[tuple[float, Card | None]] = []
 
-    def select(self, seen: Observation, dealt: Callable[[Place], bool]) -> list[Place]:
-        """Return the cards in play. `dealt` tells whether a new card came from anybody but the last taker."""
+    def select(
+        self,
+        seen: Observation,
+    ) -> list[Place]:
+        """Return the cards in play."""
         cards, keys = seen.places, {card.key for card in seen.places}
         if self.area:
             self._inside = {card.key for card in cards if within(seen, card, self.area)}
@@ -41,7 +44,8 @@ class PlayArea:
             self._inside &= keys
             self._won &= keys
             arrivals = [card for card in cards if card.key not in self._inside | self._outside]
-            self._mark_won(seen.t, [card for card in arrivals if not dealt(card)])
+            if len(self._inside) < len(self.slots):  # a dealer fills the gaps before adding to the layout
+                self._mark_won(seen.t, arrivals)
             self._regroup(cards)
         self._outside = keys - self._inside
         chosen = [card for card in cards if card.key in self._inside]
@@ -52,7 +56,7 @@ class PlayArea:
         return chosen
 
     def expect_winnings(self, t: float, cards: Sequence[Card | None]) -> None:
-        """Note the faces that were just taken. If they turn up outside the slots, they are no extra cards."""
+        """Note the faces that are being taken. If they turn up outside the slots, they are no extra cards."""
         self._winnings = [(t, card) for card in cards]
 
     def clear(self) -> None:

@@ -262,7 +262,7 @@ class Inventory:
         under = [p for p in self.places if p.hidden and overlap(p.corners, seen.corners) > TRACE / 2]
         twins = [place for place in under if seen.card and place.card == seen.card]
         same = min(twins, key=lambda twin: apart(seen.corners, twin.corners), default=None)
-        if here and not same and here.is_unread(seen) and shift(here.corners, seen.corners) < _UNMOVED:
+        if here and not same and here.may_be(seen) and shift(here.corners, seen.corners) < _UNMOVED:
             same = here
         kinds = kinds_on(frame, seen.corners)
         still = frame.t - max((place.moved_at for place in under), default=frame.t)

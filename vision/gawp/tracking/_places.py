@@ -103,9 +103,10 @@ class PlaceTrack:
         clear = self.cover < TRACE and self.kinds[TABLE] < self.known_kinds[TABLE] + TRACE
         return self.hidden and clear and not (self.changed or self.touched or self.outside)
 
-    def is_unread(self, seen: SeenCard) -> bool:
-        """Return whether it is unread, and may be that card."""
-        return not self.card and (not self.touched or self.guess in (None, seen.guess))
+    def may_be(self, seen: SeenCard) -> bool:
+        """Return whether a reading that gives no face, or another, may yet be of this card."""
+        alike = self.changed < PART
+        return (alike and not self.touched) if self.card else (alike or self.guess in (None, seen.guess))
 
     def hidden_for(self, t: float) -> float:
         return 0.0 if self.disturbed_at is None else t - self.disturbed_at
