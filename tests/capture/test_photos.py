@@ -129,6 +129,10 @@ REFUSED = {
     "one long row": (png_header(200_000_000, 1), "limit of 65,500 pixels a side"),
     "far too short for its size": (claiming(FILES["progressive"], 15000, 15000), "cut short"),
     "cut progressive": (saved(NOISE, "JPEG", progressive=True)[:-999], "cut short"),
+    "cut between two passes": (
+        saved(NOISE, "JPEG", progressive=True).rpartition(b"\xff\xc4")[0],
+        "cut short",
+    ),
     "cut after its thumbnail's end": (saved(NOISE, "JPEG", exif=THUMBNAIL)[:-2000], "cut short"),
     "padded with zeros": (saved(NOISE, "JPEG")[:3000] + bytes(50_000), "cut short"),
     **{
