@@ -10,6 +10,7 @@ from gawp.common._points import angle_between, bearing
 from gawp.reading import SeenCard
 from gawp.rules import Card
 from gawp.tracking import _reader
+from gawp.tracking._places import PlaceTrack
 from gawp.tracking._reader import Reader
 from gawp.tracking._shapes import middle, reach, shift
 from gawp.tracking._tracker import Tracker
@@ -261,3 +262,20 @@ def test_a_card_that_is_misread_as_an_arm_leaves_it_is_the_same_card(monkeypatch
     seen = observed(game)
     assert misread
     assert all(keys(each) == keys(seen[0]) for each in seen)
+
+
+def test_a_card_whose_going_neither_witness_notices_is_hidden_before_its_key_goes(monkeypatch):
+    game = table()
+    game.take([9], "right")
+    game.wait(18)
+    update = PlaceTrack._update
+
+    def oblivious(place, t, moving):
+        if not place.hidden:
+            place.known_kinds, place.changed = place.kinds, 0.0
+        update(place, t, moving)
+
+    monkeypatch.setattr(PlaceTrack, "_update", oblivious)
+    seen = observed(game)
+    (gone,) = keys(seen[0]).keys() - keys(seen[-1]).keys()
+    assert [place for each in seen for place in each.places if place.key == gone][-1].hidden
