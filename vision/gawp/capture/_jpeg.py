@@ -1,18 +1,14 @@
 """Encodes and decodes JPEGs: photos, a camera's frames and replays."""
 
-from io import BytesIO
-
 import cv2
 import numpy as np
 import simplejpeg
-from PIL.JpegImagePlugin import JpegImageFile
 
 from gawp.common import Image
 
 SCALES = (1, 2, 4, 8)  # by which a JPEG can shrink as it is decoded, for a fraction of the time and memory
 
 _DATA_LOST = ("premature end of data", "bad Huffman code", "instead of RST")  # in libjpeg's words
-_NO_END = "Premature end of JPEG file"
 
 
 def encode_jpeg(image: Image, quality: int = 92) -> bytes:
@@ -27,9 +23,7 @@ def decode_whole_jpeg(jpeg: bytes, width: int, height: int) -> Image:
     try:
         return _decode(jpeg, min_width=width, min_height=height)
     except ValueError as complaint:
-        # A progressive picture that is cut between two passes lacks its detail, with no other sign of it.
-        unfinished = _NO_END in str(complaint) and "progressive" in JpegImageFile(BytesIO(jpeg)).info
-        if unfinished or any(sign in str(complaint) for sign in _DATA_LOST):
+        if any(sign in str(complaint) for sign in _DATA_LOST):
             raise
         return _decode(jpeg, min_width=width, min_height=height, strict=False)
 

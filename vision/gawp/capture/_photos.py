@@ -207,6 +207,8 @@ def _decode_jpeg(file: BinaryIO, header: PIL.Image.Image) -> Image:
         raise EOFError  # found out before libjpeg makes room for them all
     # Some programs leave off only the end marker, and a broken download may be padded with zeros.
     if data.find(_JPEG_END, pixels_start) < 0:
+        if "progressive" in header.info:
+            raise EOFError  # it may be cut between two passes, and lack its detail with no other sign
         data = data[: len(data.rstrip(b"\0")) + _JPEG_LAST_ZEROS] + _JPEG_END
     scale = max(scale for scale in SCALES if scale <= _reduction(*header.size))
     return decode_whole_jpeg(data, math.ceil(header.width / scale), math.ceil(header.height / scale))
