@@ -11,13 +11,14 @@ import numpy as np
 from numpy.random import Generator, default_rng
 
 from gawp.common._arrays import Array, Image
-from gawp.tracking._segmenter import CARD_PIXELS, CELL, OWNER_UNIT, network_input
+from gawp.tracking._segmenter import CARD, CARD_PIXELS, CELL, OWNER_UNIT, PERSON, network_input
 from synthetic.photos.paint import clouds, random_colour, write
 from synthetic.photos.surfaces import random_surface, sample_photo
 from synthetic.videos.stage import Masks
 from training.moments import Film, Moment
 
-ANSWERS = 10  # planes: four kinds, fingertips, two along the arm, two to the owner, and which cells are arms
+# Planes: four kinds, fingertips, two along the arm, two to the owner, which cells are arms, and importance.
+ANSWERS = 11
 SIZES = ((160, 96), (160, 96), (176, 96), (144, 96), (128, 80), (96, 64), (80, 48), (64, 64))
 _SWATCH = 256  # pixels across each stored texture
 _PEAK_CELLS = 0.9  # the spread of a fingertip's peak
@@ -244,6 +245,11 @@ def _answer(masks: Masks) -> Array:
     joints = masks.arms[people[arms], limbs[arms] - 1]
     answer[5:7, rows[arms], columns[arms]] = _along_arm(points[arms], joints).T
     answer[9, rows, columns] = 1 + arms
+    # Whatever happens at the cards decides a game, and the far corners are mostly easy.
+    near_cards, near_people = (
+        cv2.dilate(answer[kind], np.ones((side, side))) for kind, side in ((CARD, 7), (PERSON, 3))
+    )
+    answer[10] = 1 + (np.hypot(*answer[7:9]) - 0.5).clip(0, 2) + 2 * near_cards * near_people
     return answer
 
 

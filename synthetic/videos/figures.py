@@ -51,7 +51,7 @@ class Figures:
         scales = scales * looks.size
         faces = [(sprite, self.see(corners)[0]) for sprite, corners in cards]
         reach = np.r_[np.full(21, 0.6), 0.9, 1] * scales + np.abs(smear).max() / 2
-        sheet = self._sheet(joints, reach, *(corners for _, corners in faces))
+        sheet = self._sheet(looks, joints, reach, *(corners for _, corners in faces))
         if sheet is None:
             return None
         wrist, elbow, shoulder = (
@@ -77,9 +77,9 @@ class Figures:
         corners, scales = self.see(
             np.vstack([body.hips, body.arms[RIGHT].shoulder, body.arms[LEFT].shoulder])
         )
-        sheet = self._sheet(corners, 1.2 * scales)
+        sheet = self._sheet(looks, corners, 1.2 * looks.girth * scales)
         if sheet:
-            sheet.slab(corners, 1.15 * looks.size * scales.mean(), looks.shirt)
+            sheet.slab(corners, 1.15 * looks.girth * looks.size * scales.mean(), looks.shirt)
             sheet.mottle(corners[2])
         return sheet and sheet.layer()
 
@@ -87,7 +87,7 @@ class Figures:
         """The face looks down at the table, so from above there is mostly hair."""
         offsets = np.array([(*(0.7 * out), -1.9), (*(-0.4 * out), -0.75), (0, 0, 0), (*(0.3 * out), 0.15)])
         centres, scales = self.see(body.head + looks.size * offsets)
-        sheet = self._sheet(centres, 1.1 * HEAD_RADIUS * scales)
+        sheet = self._sheet(looks, centres, 1.1 * HEAD_RADIUS * scales)
         if sheet:
             neck, chin, brow, crown = np.column_stack([centres, scales * looks.size])
             sheet.limb(neck, brow, 0.75, 0.75, looks.skin)
@@ -96,12 +96,12 @@ class Figures:
             sheet.mottle(centres[2])
         return sheet and sheet.layer()
 
-    def _sheet(self, points: Array, radii: Array, *more: Array) -> "_Sheet | None":
+    def _sheet(self, looks: Looks, points: Array, radii: Array, *more: Array) -> "_Sheet | None":
         """Enough of the picture to hold these discs and points, or None if they are all outside it."""
         extremes = np.vstack([points - radii[:, None], points + radii[:, None], *more])
         low = np.maximum(extremes.min(axis=0) - 2, 0).astype(int)
         high = np.minimum(extremes.max(axis=0) + 3, self._size).astype(int)
-        return _Sheet(low, high) if (high - low).min() > 2 else None
+        return _Sheet(low, high, looks.relief) if (high - low).min() > 2 else None
 
 
 def _draw_hand(sheet: "_Sheet", joints: Array, scales: Array, wrist: Array, skin: Bgr) -> None:
@@ -142,10 +142,13 @@ def _mottle(tiles: int) -> Image:
 class _Sheet:
     """A clear BGRA window of the picture. A joint is x, y and the pixels in a card width there."""
 
-    def __init__(self, low: Array, high: Array) -> None:
-        self._origin = low
+    def __init__(self, low: Array, high: Array, relief: float) -> None:
+        self._origin, self._relief = low, relief
         self._window = slice(low[1], high[1]), slice(low[0], high[0])
         self._pixels = np.zeros((high[1] - low[1], high[0] - low[0], 4), np.uint8)
+
+    def _shaded(self, colour: Bgr, gain: float, sheen: float) -> Bgr:
+        return _shade(colour, gain**self._relief, sheen * self._relief)
 
     def _fixed(self, points: Array) -> Array:
         return ((points - self._origin) * (1 << _SHIFT)).astype(np.int32)
@@ -162,7 +165,9 @@ class _Sheet:
         line = [self._fixed(points)]
         for share, gain, sheen in _SHADES[::2]:
             width = max(1, round(2 * radius * share))
-            cv2.polylines(self._pixels, line, False, (*_shade(colour, gain, sheen), 255), width, 8, _SHIFT)
+            cv2.polylines(
+                self._pixels, line, False, (*self._shaded(colour, gain, sheen), 255), width, 8, _SHIFT
+            )
 
     def limb(self, start: Array, end: Array, wide: float, narrow: float, colour: Bgr) -> None:
         """A rounded cone between two joints. Its radii are in card widths."""
@@ -171,7 +176,7 @@ class _Sheet:
         half = np.column_stack([np.cos(angle), np.sin(angle)])
         rim, centres = np.vstack([half * wide * start[2], -half * narrow * end[2]]), ends.repeat(9, axis=0)
         for share, gain, sheen in _SHADES:
-            self._fill(centres + share * rim, _shade(colour, gain, sheen))
+            self._fill(centres + share * rim, self._shaded(colour, gain, sheen))
 
     def slab(self, points: Array, radius: float, colour: Bgr, rim: bool = True) -> None:
         """The points' hull, grown by `radius` pixels. With no `rim` it runs into what it is drawn over."""
@@ -180,7 +185,7 @@ class _Sheet:
         hull = cv2.convexHull(grown.reshape(-1, 2).astype(np.float32))[:, 0]
         middle = hull.mean(axis=0)
         for share, gain, sheen in _SHADES if rim else ((1, 0.82, 0), (0.9, 0.92, 1), (0.65, 1, 3)):
-            self._fill(middle + share * (hull - middle), _shade(colour, gain, sheen))
+            self._fill(middle + share * (hull - middle), self._shaded(colour, gain, sheen))
 
     def band(self, start: Array, end: Array, part: float, radius: float, width: float, colour: Bgr) -> None:
         """A stripe or a fold across a limb."""

@@ -1,6 +1,6 @@
 """The people round the table: how they look, and where their joints are at any time."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import hypot, sqrt
 
 import numpy as np
@@ -18,6 +18,7 @@ _SKIN_TONES = np.array(
     [(196, 212, 242), (150, 182, 226), (104, 146, 198), (66, 100, 150), (42, 62, 98), (30, 38, 56)]
 )
 _HAIR = ((22, 20, 22), (28, 38, 58), (40, 70, 115), (95, 160, 200), (35, 75, 165), (170, 170, 172))
+_LIKE_THE_TABLE = 0.3  # share of the people of any build whose skin is a shade of its colour
 
 # An adult's measures, in card widths.
 _UPPER_ARM, _FOREARM, _HALF_SHOULDERS = 4.9, 4.3, 2.4
@@ -45,6 +46,14 @@ class Looks:
     elbows: float  # from 0, tucked in, to 1, stuck out
     folds: bool  # the sleeves have creases across them
     fingers: float  # how far they curl to grip; 1 is a fist's half
+    height: float = 1  # of the shoulders above the table, against the usual
+    breadth: float = 1  # of the shoulders, likewise
+    girth: float = 1  # and of the trunk
+    lean: float = 0.8  # share of a long reach that is made up by leaning forward
+    twist: float = 1  # how far a shoulder comes round for it
+    hand: float = 1  # its length, against that of a usual hand on such an arm
+    splay: float = 0  # how far the fingers stay spread, whatever they do
+    relief: float = 1  # how much darker a limb is at its edges; 0 is as flat as under a soft light
 
 
 def random_looks(rng: Generator, room: Room, table: Bgr) -> Looks:
@@ -52,7 +61,7 @@ def random_looks(rng: Generator, room: Room, table: Bgr) -> Looks:
     skin = [np.interp(tone, range(len(_SKIN_TONES)), channel) for channel in _SKIN_TONES.T]
     shirt = random_inks(rng)[rng.integers(3)] if rng.random() < 0.45 else random_colour(rng)
     plain = room.camouflage or room.sleeves or rng.random() < 0.7
-    return Looks(
+    looks = Looks(
         size=rng.uniform(0.72, 1.02) * room.stature,
         skin=table if room.camouflage else tuple((skin * rng.uniform(0.95, 1.05, 3)).tolist()),
         hair=_HAIR[rng.integers(len(_HAIR))],
@@ -64,6 +73,25 @@ def random_looks(rng: Generator, room: Room, table: Bgr) -> Looks:
         elbows=rng.random() ** 1.5,
         folds=rng.random() < 0.4,
         fingers=rng.uniform(0.2, 1.3),
+    )
+    return _of_any_build(rng, looks, table) if room.any_build else looks
+
+
+def _of_any_build(rng: Generator, looks: Looks, table: Bgr) -> Looks:
+    """Skin is often much like wood, and a hand of the table's hue is easily taken for a shadow."""
+    shade = np.multiply(table, rng.uniform(0.45, 1.25) * np.exp(rng.normal(0, 0.09, 3))).clip(8, 245)
+    return replace(
+        looks,
+        skin=tuple(shade.tolist()) if rng.random() < _LIKE_THE_TABLE else looks.skin,
+        fingers=1.3 * rng.random() ** 1.7,
+        height=rng.uniform(0.5, 1.2),
+        breadth=rng.uniform(0.8, 1.2),
+        girth=rng.uniform(0.9, 1.6),
+        lean=rng.uniform(0.25, 0.9),
+        twist=rng.uniform(0, 1.1),
+        hand=rng.uniform(0.9, 1.35),
+        splay=rng.choice([0, rng.uniform(0, 0.9)]),
+        relief=1.2 * rng.random() ** 1.5,
     )
 
 
@@ -103,8 +131,10 @@ class Person:
 
     def __init__(self, direction: float, looks: Looks, room: Room, view: View, rng: Generator) -> None:
         self.direction, self.looks, self._room, self._view = direction, looks, room, view
-        self.out, self.right = outwards(direction), outwards(direction - 90)
-        self.edge = view.table_edge(direction) if room.seated else view.out_of_sight(direction) + 4.6
+        self._back = direction + room.square_on * view.edge_turn(direction)  # the way that their back faces
+        self.out, self.right = outwards(self._back), outwards(self._back - 90)
+        edge = view.table_edge(direction) if room.seated else view.out_of_sight(direction) + 4.6
+        self._place = edge * outwards(direction)
         self.reaches: dict[int, list[Reach]] = {LEFT: [], RIGHT: []}
         self.standing: list[tuple[float, float]] = []
         self.peering: list[tuple[float, float]] = []
@@ -115,13 +145,15 @@ class Person:
             side: _Fidget(rng, restless * np.array([0.7, 0.7, 0, 0.3, 0.3, 0])) for side in self.reaches
         }
         self._sway = _Fidget(rng, restless * np.array([0.8, 0.8]))
+        forward, apart = rng.uniform((0.8, 1.2), (2.6, 3.2)) if room.any_build else (2.2, 1.9)
         self._rests = {
-            side: np.array([*self.spot(2.2, 1.9 * side * looks.size), 0.1, *RELAXED]) for side in self.reaches
+            side: np.array([*self.spot(forward, apart * side * looks.size), 0.1, *RELAXED])
+            for side in self.reaches
         }
 
     def spot(self, forward: float, right: float) -> Array:
         """A point on the table, from the edge in front of them."""
-        return (self.edge - forward) * self.out + right * self.right
+        return self._place - forward * self.out + right * self.right
 
     def rest(self, side: int, t: float) -> Array:
         return self._rests[side] + self._hand_fidgets[side](t)
@@ -155,8 +187,9 @@ class Person:
         chest = seat + sway - (1.5 * standing + 5 * peering) * self.out
         for pose in hands.values():
             way = pose[:2] - seat
-            chest = chest + way * 0.8 * max(0, 1 - size * (_UPPER_ARM + _FOREARM) / hypot(*way))
-        height = size * (_SHOULDER_HEIGHT + _STANDING * standing) if self._room.seated else 2.0
+            chest = chest + way * self.looks.lean * max(0, 1 - size * (_UPPER_ARM + _FOREARM) / hypot(*way))
+        height = size * (_SHOULDER_HEIGHT * self.looks.height + _STANDING * standing)
+        height = height if self._room.seated else 2.0
         head_height = height + size * _NECK
         head = chest - 0.9 * self.out
         # People keep their heads out of the camera's way, unless they forget themselves and peer.
@@ -165,9 +198,10 @@ class Person:
         arms = {}
         for side, pose in hands.items():
             way = pose[:2] - chest
-            twist = min(max(hypot(*way) / size / 4 - 1.4, 0), 0.8)  # radians that the shoulder comes round
+            # The radians by which the shoulder comes round.
+            twist = self.looks.twist * min(max(hypot(*way) / size / 4 - 1.4, 0), 0.8)
             swing = np.cos(twist) * side * self.right - np.sin(twist) * self.out
-            shoulder = np.array([*(chest + size * _HALF_SHOULDERS * swing), height])
+            shoulder = np.array([*(chest + size * _HALF_SHOULDERS * self.looks.breadth * swing), height])
             arms[side] = self._arm(side, shoulder, pose)
         hips = [(*(seat + back * self.out / 2 + side * size * 1.4 * self.right), 0.6) for side in hands]
         return Body(np.array(hips), np.array([*(head + back * self.out), head_height]), arms)
@@ -177,7 +211,7 @@ class Person:
         camera = self._view.position
         enlargement = camera[2] / max(camera[2] - height, 2)
         under = camera[:2] @ self.out
-        clear = self._view.layout_edge(self.direction) + 0.6 - 2 * peering
+        clear = self._view.layout_edge(self._back) + 0.6 - 2 * peering
         return under + (clear - under) / enlargement + HEAD_RADIUS * self.looks.size - spot @ self.out
 
     def _arm(self, side: int, shoulder: Array, pose: Array) -> Arm:
@@ -186,7 +220,8 @@ class Person:
         heading = way / hypot(*way)
         axes = size * np.array([(*heading, 0), (-side * heading[1], side * heading[0], 0), (0, 0, 1)])
         curl, spread, pointing = pose[3:]
-        fingers = _fingers(curl * max(self.looks.fingers, pointing), spread, pointing) @ axes
+        curl, spread = curl * max(self.looks.fingers, pointing), spread + self.looks.splay
+        fingers = self.looks.hand * _fingers(curl, spread, pointing) @ axes
         tips = fingers[1:3, 3]
         wrist = pose[:3] - (tips[0] if pointing > 0.5 else tips.mean(axis=0)) + 0.25 * axes[0]
         wrist[2] = max(wrist[2], 0.35)

@@ -12,8 +12,6 @@ from gawp.common._arrays import Array
 from synthetic.photos.paint import Bgr
 
 SQUARE = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
-_ELBOW_ROOM = (5.4, 4.8)  # from the layout to the table's edge, sideways and lengthways
-_SQUARENESS = 5  # of the table's outline: 2 is an ellipse
 _NEAREST = 2.0  # depth at which a thing is beside the camera and no longer in front of it
 
 
@@ -24,11 +22,19 @@ class Room:
     size: tuple[int, int] = (1280, 720)
     fps: float = 15
     tilt: float = 15  # degrees from overhead
+    distance: float = 3  # of the camera from the layout, in lengths of the layout
     fill: float = 0.72  # share of the picture that the layout spans, in its tighter direction
+    elbow_room: tuple[float, float] = (
+        5.4,
+        4.8,
+    )  # from the layout to the table's edge, sideways and lengthways
+    squareness: float = 5  # of the table's outline: 2 is an ellipse
+    square_on: float = 0  # 1: people face straight across from their edge; 0: they face the layout
     surface: str | None = "wood"
     table_colour: Bgr | None = None  # the surface's mean colour, if it is not left to chance
     exposure: float = 1
     noise: float = 1.5  # grey levels
+    shutter: float = 1 / 60  # seconds for which it is open, and a moving hand smears
     flicker: float = 0  # depth of the bands that mains light leaves in a rolling shutter
     drift: float = 0  # how far the exposure wanders
     cast: float = 0  # how far the white balance wanders
@@ -39,6 +45,7 @@ class Room:
     hand_held: float = 0  # share of the picture's width by which the camera sways
     bars: tuple[int, int] = (0, 0)  # black pixels added at each side, and above and below
     seated: bool = False  # people sit in the picture and fidget; otherwise only a reaching arm is seen
+    any_build: bool = False  # their proportions, posture and hands vary, and some skin is like the table
     stature: float = 1  # the size of the people, against cards and adults of the usual size
     tremble: float = 0.02  # card widths by which a reaching hand trembles
     skin: float | None = None  # everybody's tone, from 0, the palest, to 1; otherwise each has their own
@@ -51,8 +58,9 @@ class View:
 
     def __init__(self, room: Room, extent: Array, turn: float) -> None:
         self.size, self.extent = room.size, extent
+        self._half_table, self._squareness = extent / 2 + room.elbow_room, room.squareness
         rotation = cv2.Rodrigues(np.radians([-room.tilt, 0, turn]))[0] * (1, 1, -1)
-        shift = np.array([0, 0, 3 * extent.max()])
+        shift = np.array([0, 0, room.distance * extent.max()])
         self.position = -rotation.T @ shift
         self._matrix, self._zoom = np.column_stack([rotation, shift]), 1.0
         seen = self.of_table(SQUARE * extent)
@@ -83,8 +91,13 @@ class View:
 
     def table_edge(self, direction: float) -> float:
         """How far from the middle the table ends."""
-        half = self.extent / 2 + _ELBOW_ROOM
-        return float(1 / np.linalg.norm(outwards(direction) / half, _SQUARENESS))
+        return float(1 / np.linalg.norm(outwards(direction) / self._half_table, self._squareness))
+
+    def edge_turn(self, direction: float) -> float:
+        """By how many degrees the way straight out over the table's edge differs from that direction."""
+        way = outwards(direction) / self._half_table
+        x, y = np.sign(way) * np.abs(way / np.abs(way).max()) ** (self._squareness - 1) / self._half_table
+        return float((np.degrees(np.arctan2(x, -y)) - direction + 180) % 360 - 180)
 
     def layout_edge(self, direction: float) -> float:
         """How far out something that comes from that direction first meets the layout."""
