@@ -27,7 +27,7 @@ class Recipe:
     calibration: int = 60  # pictures of each kind of trial, to which confidence is fitted
     trials: int = 120  # and others, on which the reader is measured
     films: int = 110  # to a shard, each with nine moments of a game
-    segmenter: Course = Course(rounds=320, shards=1, passes=4, batch=24, rate=5e-3)
+    segmenter: Course = Course(rounds=300, shards=1, passes=4, batch=24, rate=5e-3)
     synthesised_words: int = 42  # by each made-up speaker, beside those that people say
     embedder: Course = Course(rounds=170, shards=8, passes=1, batch=128, rate=4e-3)
     families: int = 30  # of held-out speakers, for each kind of trial of the listener

@@ -27,7 +27,8 @@ _LOOK_AHEAD = 1.5 * CARD_PIXELS  # an arm's direction is that to the point so mu
 
 def example(rng: Generator, film: Film, size: tuple[int, int]) -> tuple[Array, Array]:
     """Return the network's input and the answer, for a thumbnail of that width and height."""
-    moment = film.busy[rng.integers(len(film.busy))] if rng.random() < 0.95 else film.resting
+    busy, stale = (film.busy[index] for index in rng.integers(len(film.busy), size=2))
+    moment = [busy, film.resting, film.deserted][rng.choice(3, p=[0.92, 0.055, 0.025])]
     stored = moment.picture()
     warp = _framing(rng, stored.shape[1::-1], size, moment.arms[:, :, 0].reshape(-1, 2))
     table_seed, people_seed = rng.integers(1 << 40, size=2)
@@ -43,8 +44,12 @@ def example(rng: Generator, film: Film, size: tuple[int, int]) -> tuple[Array, A
 
     masks = _framed(moment.masks(), warp, size)
     picture = painted(stored, masks)
-    stale = film.busy[rng.integers(len(film.busy))]
-    background = other([film.resting, film.deserted, stale][rng.choice(3, p=[0.55, 0.3, 0.15])])
+    odds = [0.55, 0.3, 0.15] if moment is busy else [0.2, 0.2, 0.6]
+    background = other([film.resting, film.deserted, stale][rng.choice(3, p=odds)])
+    if rng.random() < (0.08 if moment is busy else 0.4):
+        _add_gathered_cards(
+            rng, background, _warped(busy.picture(), warp, size), _framed(busy.masks(), warp, size)
+        )
     background = _caught_up(rng, background, picture, masks)
     if rng.random() < 0.025:
         masks = _add_sleeve_at_lens(rng, picture, masks)
@@ -167,6 +172,15 @@ def _repaint_people(rng: Generator, picture: Array, masks: Masks) -> None:
         paint = cv2.cvtColor(cv2.cvtColor(paint, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
     paint *= (1 + np.float32(rng.uniform(0, 0.45) ** 2) * _swatch(rng, noises, picture))[..., None]
     _mix(picture, paint, person)
+
+
+def _add_gathered_cards(rng: Generator, background: Array, picture: Image, masks: Masks) -> None:
+    """Copy that picture's cards to other places, where the table that they leave bare is no person."""
+    step = rng.integers(-3 * CARD_PIXELS, 3 * CARD_PIXELS, 2)
+    cards, shown = (
+        np.roll(layer, step, (0, 1)).astype(np.float32) for layer in (picture, masks.kinds[..., 0])
+    )
+    _mix(background, cards, shown / 255)
 
 
 def _caught_up(rng: Generator, background: Array, picture: Array, masks: Masks) -> Array:
