@@ -25,6 +25,8 @@ HARDSHIPS: dict[str, dict[str, Any]] = {
     "pale hands on pale wood": {"surface": "wood", "table_colour": (150, 185, 220), "skin": 0.15},
     "dim and flickering": {"exposure": 0.55, "noise": 5, "flicker": 0.05},
     "letterbox": {"size": (848, 480), "bars": (0, 78)},
+    "oblong table": {"squareness": 14, "square_on": 1, "elbow_room": (5, 4), "any_build": True},
+    "near camera": {"distance": 2.3, "stature": 1.15, "any_build": True},
 }
 
 
