@@ -34,7 +34,7 @@ _NEVER_TOGETHER = 20.0  # odds for one player, if two hands from one side were n
 _ONE_OUTING_SECONDS = 3.0  # within which two visits of one hand are not separate evidence
 _SEAT_DEGREES = 9.0  # by which a seat that people give may be out
 _SHOULDERS_DEGREES = 8.0  # by which a player's two arms and their leaning spread the directions
-_HANDS_DEGREES = 13.0  # by which each resting hand lies to one side of its player
+_HANDS_DEGREES = 10.0  # by which a resting hand seems to lie to one side of its player
 _TRUE_HANDS = 0.9  # chance that two resting hands are not a knee, or one hand seen twice
 _BIAS_DEGREES = 11.0  # by which all the arms of one player may err together
 _ANSWER_WEIGHT = 4.0  # arms that one answer from people is worth
@@ -160,8 +160,7 @@ class Players:
         if len(arm.at_home) < 2 or not self._given:
             return 1.0
         offsets = _turn(np.array(arm.at_home)[:, None] - list(self._given.values()))
-        spread = np.array(_SHOULDERS_DEGREES)
-        odds = _density(offsets - _HANDS_DEGREES, spread) + _density(offsets + _HANDS_DEGREES, spread)
+        odds = _density(offsets, np.array(_HANDS_DEGREES))
         theirs = np.sort(odds / (odds.sum(axis=1, keepdims=True) + _STRANGER_ODDS / 360), axis=0)
         return np.asarray(1 - _TRUE_HANDS * theirs[-1] * theirs[-2])
 

@@ -3,10 +3,10 @@
 import math
 from collections import deque
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
 
-from gawp.common import Corners, Point, angle_between, bearing
+from gawp.common import Corners, Point, angle_between, bearing, centre
 from gawp.referee._players import Arm, Players, mean_direction
 from gawp.tracking import Hand, Observation, middle, reach, size, typical_colour
 
@@ -18,6 +18,7 @@ FIRM = 0.4  # a grip that may have lifted or laid a card
 
 _SAME_FRAME_SECONDS = 0.001
 _LOOK_ROUND_SECONDS = 25.0  # between lessons from the hands at home; more would only repeat one another
+_STRAYED_DEGREES = 20.0  # by which a resting hand may lie towards a neighbour
 _AT_CARD = 0.72  # card sizes from its centre to the fingertips that hold it
 _PASSING = 0.15  # share of a grip that a hand has which only passed
 _OUTING_SECONDS = 0.7  # from a card to the player's own place
@@ -129,7 +130,7 @@ class Trails:
         if not self.players.seated:
             return
         at_home = {
-            hand: bearing(hand.palm or hand.position, self.middle)
+            hand: bearing(centre([hand.palm or hand.position, hand.owner]), self.middle)
             for hand in seen.hands
             if hand.position and hand.colours[0]
             if math.dist(hand.position, self.middle) > _NEAR_HOME * self.card and self.is_resting(hand)
@@ -137,7 +138,8 @@ class Trails:
         self._at_home.append((seen.t, {hand.key: direction for hand, direction in at_home.items()}))
         if at_home and seen.t >= self._looked_round_at + _LOOK_ROUND_SECONDS:
             self._looked_round_at = seen.t
-            self.players.learn(*map(self.arm, at_home))
+            arms = map(self.arm, at_home)
+            self.players.learn(*(replace(arm, error=math.hypot(arm.error, _STRAYED_DEGREES)) for arm in arms))
 
     def _is_out(self, hand: Hand, hidden: Sequence[Corners]) -> bool:
         """Return whether it is at a `hidden` card in the middle of the table, with its forearm in sight."""
