@@ -57,34 +57,31 @@ def inspector_loss(output: Tensor, answer: Tensor) -> tuple[Tensor, Tensor]:
 
 
 def segmenter_loss(output: Tensor, answer: Tensor) -> tuple[Tensor, Tensor]:
-    kinds, peaks, along, to_owner, part, weight = answer.split([4, 1, 2, 2, 1, 1], dim=1)
+    kinds, peaks, along, to_owner, part = answer.split([4, 1, 2, 2, 1], dim=1)
     people, arms = (part[:, 0] > 0).float(), (part[:, 0] > 1).float()
-    reach, importance = _length(to_owner), weight[:, 0]
+    # Whatever happens in the middle of the table decides a game, and the far corners are mostly easy.
+    reach = to_owner.norm(dim=1)
+    importance = 1 + people * (reach - 0.5).clamp(0, 2)
     surprise = functional.kl_div(output[:, segmenter.KINDS].log_softmax(dim=1), kinds, reduction="none")
     logits = output[:, segmenter.FINGERTIPS]
     missed = functional.binary_cross_entropy_with_logits(logits, peaks[:, 0], reduction="none")
     missed = missed * ((logits.sigmoid() - peaks[:, 0]).abs() + 0.02)
-    astray = _length(output[:, segmenter.ALONG_ARM] - along)
+    astray = (output[:, segmenter.ALONG_ARM] - along).norm(dim=1)
     # How far off a person sits is often out of the picture, and matters less than which way.
     guess, way = output[:, segmenter.TO_OWNER], to_owner / (reach[:, None] + 1e-3)
-    length = _length(guess) + 0.02
-    sideways = _length(guess / length[:, None] - way) * reach
+    length = guess.norm(dim=1) + 0.02
+    sideways = (guess / length[:, None] - way).norm(dim=1) * reach
     cards = (sideways + 0.2 * (length - reach).abs()) * segmenter.OWNER_UNIT / segmenter.CARD_PIXELS
     error = output[:, segmenter.OWNER_ERROR]
     misjudged = cards.detach() * (-error).exp() + error
     terms = torch.stack([
         8 * surprise.sum(dim=1) * importance,
-        40 * missed * importance,
+        25 * missed * importance,
         2 * astray * arms * importance,
         2.5 * cards * people * (0.3 + arms * importance) / (1 + cards.detach() / 6),
         misjudged * people,
     ]).mean(dim=(2, 3))  # fmt: skip
     return terms.mean(dim=1), terms[:4].sum(dim=0)
-
-
-def _length(vectors: Tensor) -> Tensor:
-    """Return the lengths of a map of vectors. `Tensor.norm` is several times slower across planes."""
-    return (vectors[:, 0] ** 2 + vectors[:, 1] ** 2 + 1e-8).sqrt()
 
 
 def embedder_loss(network: Embedder, outputs: Tensor, answers: Tensor) -> tuple[Tensor, Tensor]:

@@ -20,9 +20,8 @@ _SIZES = ((352, 198), (352, 198), (384, 216), (300, 224), (200, 330))
 _EPISODES = (
     "snatch", "snatch", "two_hands", "two_hands", "race", "close_race", "slide", "slap", "show", "scatter",
     "crossed_arms", "palmed", "standing", "past_a_hand", "instant_refill", "split", "split", "feint",
-    "pointing", "lean_in", "hover", "split", "close_race", "instant_refill",
+    "pointing", "lean_in", "hover",
 )  # fmt: skip
-_CLOSEST_DEGREES = 33  # between two neighbours
 _MOMENTS = 7  # of one game
 _STORED_CARD_PIXELS = 1.35 * CARD_PIXELS  # a little more than the network sees, to be scaled either way
 
@@ -71,23 +70,16 @@ def _random_game(rng: Generator) -> Game:
     seed, seated = int(rng.integers(1 << 40)), rng.random() < 0.78
     room = Room(
         size=_SIZES[rng.integers(len(_SIZES))],
-        tilt=rng.uniform(0, 50),
-        distance=rng.uniform(1.9, 3.6),
-        elbow_room=tuple(rng.uniform((3.2, 2.6), (6.5, 5.6))),
-        squareness=rng.choice([2.5, 5, 14, 14]),
-        square_on=min(1, rng.uniform(0, 2.5)),
+        tilt=rng.uniform(0, 48),
         fill=rng.uniform(0.4, 0.68) if seated else rng.uniform(0.55, 0.9),
         surface=rng.choice(["wood", None, None]),
         seated=seated,
-        any_build=rng.random() < 0.8,
-        shutter=1 / rng.uniform(22, 80),
         stature=rng.choice([1, 1.1, rng.uniform(0.9, 1.45)]),
         camouflage=rng.random() < 0.05,
     )
     seats = random_seats(rng, int(rng.choice([2, 3, 4, 4, 5, 6, 6, 8])))
-    if rng.random() < 0.55:  # anywhere round the table, and some side by side
-        gaps = _CLOSEST_DEGREES + (360 - _CLOSEST_DEGREES * len(seats)) * rng.dirichlet(np.ones(len(seats)))
-        seats = ((seed + gaps.cumsum()) % 360).tolist()
+    if rng.random() < 0.3:  # anywhere round the table
+        seats = [(seat + seed) % 360 for seat in seats]
     deck = any_deck(rng) if rng.random() < 0.22 else random_deck(rng, unusual=rng.random() < 0.15)
     if rng.random() < 0.14:
         return SuddenDeath(seed, room, deck, seats[:6], [face.colours for face in rng.choice(FACES, 12)])

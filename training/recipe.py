@@ -26,8 +26,8 @@ class Recipe:
     correction: Course = Course(rounds=6, shards=4, passes=4, batch=192, rate=1e-3)
     calibration: int = 60  # pictures of each kind of trial, to which confidence is fitted
     trials: int = 120  # and others, on which the reader is measured
-    films: int = 110  # to a shard, each with nine moments of a game
-    segmenter: Course = Course(rounds=300, shards=1, passes=4, batch=24, rate=5e-3)
+    films: int = 90  # to a shard, each with nine moments of a game
+    segmenter: Course = Course(rounds=200, shards=1, passes=4, batch=24, rate=6e-3, warm_up=0.0195)
     synthesised_words: int = 42  # by each made-up speaker, beside those that people say
     embedder: Course = Course(rounds=170, shards=8, passes=1, batch=128, rate=4e-3)
     families: int = 30  # of held-out speakers, for each kind of trial of the listener

@@ -31,8 +31,6 @@ Vary = Callable[[Generator, Array, Array, int], tuple[Array, Array]]  # a batch,
 _COOL_DOWN = 0.8  # share of the run over which the rate falls to nothing
 _SHARDS_OF_FILMS = 4  # from which each round of the segmenter is cut
 _MOST_MISTAKES = 12  # from one scene
-# It halves the time that the segmenter takes to learn. Where it is only emulated, it is far slower.
-_FAST_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 _EASY, _HARDEST = 0.4, 3  # bounds on how often an example is repeated, against one of mean loss
 
 
@@ -94,7 +92,7 @@ def train_segmenter(folder: Path, recipe: Recipe) -> Figures:
         shards = rng.permutation(recipe.shards)[:_SHARDS_OF_FILMS]
         films = [film for shard in shards for film in load_shard(folder, "films", shard)]
         made = (thumbnails.example(rng, film, size) for film in 3 * films)
-        return [(picture[None], answer[None]) for picture, answer in made]
+        return [(picture[None].astype(np.float16), answer[None]) for picture, answer in made]
 
     torch.manual_seed(recipe.seed)
     return train(folder, "segmenter", Segmenter(), recipe, cut, segmenter_loss, thumbnails.varied)
@@ -188,9 +186,7 @@ def _round(
         for step, batch in enumerate(np.array_split(order, steps)):
             batch = np.resize(batch, course.batch)  # each new shape costs PyTorch a new plan
             inputs, wanted = vary(rng, pictures[batch], answers[batch], repeat)
-            with torch.autocast("cpu", enabled=_FAST_BFLOAT16 and isinstance(network, Segmenter)):
-                outputs = network(_as_tensor(inputs))
-            terms, each = loss(outputs.float().contiguous(), torch.from_numpy(wanted))
+            terms, each = loss(network(_as_tensor(inputs)), torch.from_numpy(wanted))
             terms.sum().backward()
             progress = (turn + (repeat + (step + 0.5) / steps) / course.passes) / course.rounds
             optimiser.step(course.rate * min(progress / course.warm_up, 1, (1 - progress) / _COOL_DOWN))

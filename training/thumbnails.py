@@ -11,14 +11,13 @@ import numpy as np
 from numpy.random import Generator, default_rng
 
 from gawp.common._arrays import Array, Image
-from gawp.tracking._segmenter import CARD, CARD_PIXELS, CELL, OWNER_UNIT, PERSON, network_input
+from gawp.tracking._segmenter import CARD_PIXELS, CELL, OWNER_UNIT, network_input
 from synthetic.photos.paint import clouds, random_colour, write
 from synthetic.photos.surfaces import random_surface, sample_photo
 from synthetic.videos.stage import Masks
 from training.moments import Film, Moment
 
-# Planes: four kinds, fingertips, two along the arm, two to the owner, which cells are arms, and importance.
-ANSWERS = 11
+ANSWERS = 10  # planes: four kinds, fingertips, two along the arm, two to the owner, and which cells are arms
 SIZES = ((160, 96), (160, 96), (176, 96), (144, 96), (128, 80), (96, 64), (80, 48), (64, 64))
 _SWATCH = 256  # pixels across each stored texture
 _PEAK_CELLS = 0.9  # the spread of a fingertip's peak
@@ -27,8 +26,7 @@ _LOOK_AHEAD = 1.5 * CARD_PIXELS  # an arm's direction is that to the point so mu
 
 def example(rng: Generator, film: Film, size: tuple[int, int]) -> tuple[Array, Array]:
     """Return the network's input and the answer, for a thumbnail of that width and height."""
-    busy, stale = (film.busy[index] for index in rng.integers(len(film.busy), size=2))
-    moment = [busy, film.resting, film.deserted][rng.choice(3, p=[0.92, 0.055, 0.025])]
+    moment = film.busy[rng.integers(len(film.busy))] if rng.random() < 0.95 else film.resting
     stored = moment.picture()
     warp = _framing(rng, stored.shape[1::-1], size, moment.arms[:, :, 0].reshape(-1, 2))
     table_seed, people_seed = rng.integers(1 << 40, size=2)
@@ -44,12 +42,8 @@ def example(rng: Generator, film: Film, size: tuple[int, int]) -> tuple[Array, A
 
     masks = _framed(moment.masks(), warp, size)
     picture = painted(stored, masks)
-    odds = [0.55, 0.3, 0.15] if moment is busy else [0.2, 0.2, 0.6]
-    background = other([film.resting, film.deserted, stale][rng.choice(3, p=odds)])
-    if rng.random() < (0.08 if moment is busy else 0.4):
-        _add_gathered_cards(
-            rng, background, _warped(busy.picture(), warp, size), _framed(busy.masks(), warp, size)
-        )
+    stale = film.busy[rng.integers(len(film.busy))]
+    background = other([film.resting, film.deserted, stale][rng.choice(3, p=[0.55, 0.3, 0.15])])
     background = _caught_up(rng, background, picture, masks)
     if rng.random() < 0.025:
         masks = _add_sleeve_at_lens(rng, picture, masks)
@@ -174,15 +168,6 @@ def _repaint_people(rng: Generator, picture: Array, masks: Masks) -> None:
     _mix(picture, paint, person)
 
 
-def _add_gathered_cards(rng: Generator, background: Array, picture: Image, masks: Masks) -> None:
-    """Copy that picture's cards to other places, where the table that they leave bare is no person."""
-    step = rng.integers(-3 * CARD_PIXELS, 3 * CARD_PIXELS, 2)
-    cards, shown = (
-        np.roll(layer, step, (0, 1)).astype(np.float32) for layer in (picture, masks.kinds[..., 0])
-    )
-    _mix(background, cards, shown / 255)
-
-
 def _caught_up(rng: Generator, background: Array, picture: Array, masks: Masks) -> Array:
     """The tracker's background follows the picture, except where it sees people. At first it is the same."""
     people = cv2.dilate(masks.kinds[..., 1], np.ones((9, 9), np.uint8)).astype(np.float32) / 255
@@ -259,11 +244,6 @@ def _answer(masks: Masks) -> Array:
     joints = masks.arms[people[arms], limbs[arms] - 1]
     answer[5:7, rows[arms], columns[arms]] = _along_arm(points[arms], joints).T
     answer[9, rows, columns] = 1 + arms
-    # Whatever happens at the cards decides a game, and the far corners are mostly easy.
-    near_cards, near_people = (
-        cv2.dilate(answer[kind], np.ones((side, side))) for kind, side in ((CARD, 7), (PERSON, 3))
-    )
-    answer[10] = 1 + (np.hypot(*answer[7:9]) - 0.5).clip(0, 2) + 2 * near_cards * near_people
     return answer
 
 

@@ -34,7 +34,6 @@ class Room:
     table_colour: Bgr | None = None  # the surface's mean colour, if it is not left to chance
     exposure: float = 1
     noise: float = 1.5  # grey levels
-    shutter: float = 1 / 60  # seconds for which it is open, and a moving hand smears
     flicker: float = 0  # depth of the bands that mains light leaves in a rolling shutter
     drift: float = 0  # how far the exposure wanders
     cast: float = 0  # how far the white balance wanders
