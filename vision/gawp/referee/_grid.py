@@ -119,9 +119,8 @@ class GridFollower(LayoutFollower):
             held = self._playing.pop(key)
             vanished = held.place.hidden and all(place.key != key for place in seen.places)
             if vanished and held.shown - held.arrived >= GRIP_SECONDS:  # else it was passing by in a hand
-                self._ledger.depart(
-                    replace(self._departure(t, held), overlaid=self._overlaid(held, arrivals))
-                )
+                overlaid = self._overlaid(held, arrivals)
+                self._ledger.depart(replace(self._departure(t, held), overlaid=overlaid))
                 self._calls.restart(t)
         for place in arrivals:
             self._playing[place.key] = held = _InPlay(place, place.key, t, t, self._layer(t, place))

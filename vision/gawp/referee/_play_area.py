@@ -32,10 +32,7 @@ class PlayArea:
         self._won: set[int] = set()
         self._winnings: list[tuple[float, Card | None]] = []
 
-    def select(
-        self,
-        seen: Observation,
-    ) -> list[Place]:
+    def select(self, seen: Observation) -> list[Place]:
         """Return the cards in play."""
         cards, keys = seen.places, {card.key for card in seen.places}
         if self.area:

@@ -40,7 +40,7 @@ _BIAS_DEGREES = 11.0  # by which all the arms of one player may err together
 _ANSWER_WEIGHT = 4.0  # arms that one answer from people is worth
 _STRANGER_ODDS = 0.3  # of a new player, against each known one
 _NO_ROOM = 0.01  # what is left of those odds in a direction where somebody sits already
-_FROM_ONE_SIDE = 0.3  # what is left for two strangers whose arms seem to come from one place, as in a race
+_FROM_ONE_SIDE = 0.2  # what is left for two strangers whose arms seem to come from one place, as in a race
 _LOOK_ALIKE = 0.6  # odds of a new player who looks like a known one, as relatives do
 _ONE_SEAT_DEGREES = 40.0  # within which two found players who look alike are one
 
@@ -172,7 +172,7 @@ class Players:
             alike *= _NEVER_TOGETHER
         spread = math.hypot(first.error, second.error, 2 * _SHOULDERS_DEGREES)
         near = 360 * float(_density(np.array(first.direction - second.direction), np.array(spread)))
-        apart = angle_between(first.direction, second.direction) / SAME_SEAT_DEGREES
+        apart = angle_between(first.direction, second.direction) / (2 * SAME_SEAT_DEGREES)
         room = min(1, _FROM_ONE_SIDE + apart**2)
         # A known player's chances have counted half of the likeness already.
         return alike**0.5, alike * near / room

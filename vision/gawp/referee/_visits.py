@@ -70,7 +70,7 @@ class Trails:
                 if len(times) > 2:
                     self.players.learn(self._arm(self._trails[key], times[0], times[-1]))
         self._note_hands_at_home(seen)
-        for trail in (self._at_home, *self._trails.values()):
+        for trail in self._trails.values():
             while trail and trail[0][0] < seen.t - MEMORY_SECONDS:
                 trail.popleft()
         self._trails = {key: trail for key, trail in self._trails.items() if trail}
@@ -135,6 +135,8 @@ class Trails:
             if hand.position and hand.colours[0]
             if math.dist(hand.position, self.middle) > _NEAR_HOME * self.card and self.is_resting(hand)
         }
+        while self._at_home and self._at_home[0][0] < seen.t - MEMORY_SECONDS:
+            self._at_home.popleft()
         self._at_home.append((seen.t, {hand.key: direction for hand, direction in at_home.items()}))
         if at_home and seen.t >= self._looked_round_at + _LOOK_ROUND_SECONDS:
             self._looked_round_at = seen.t
@@ -163,6 +165,7 @@ class Trails:
         arrived, left = there[0], there[-1]
         earlier = [_closeness(hand, corners) for t, hand in trail if since - _LYING_SECONDS <= t < since]
         lying = trail[0][0] < since - _LYING_SECONDS and min(earlier, default=0) > closest / 3
+        lying &= left >= min(until, trail[-1][0]) - GRIP_SECONDS  # one that slaps a card leaves with it
         lying |= self._stayed(trail, arrived - _LYING_SECONDS, left + _OUTING_SECONDS)
         dealing = any(key == trail[0][1].key and abs(t - arrived) < _OUTING_SECONDS for t, key in self._deals)
         came = min(hand.holding for t, hand in trail if arrived - GRIP_SECONDS <= t <= arrived)

@@ -31,7 +31,7 @@ _REMEASURE_SECONDS = 0.6  # after which its arm is traced again all the same
 _OTHER_ARM = 0.35  # difference of `ArmColour` between two views that no one arm shows
 _STRIDE = 4.5  # card sizes by which a hand may miss where its movement would have taken it
 _OWNER_STRIDE = 9.0  # card sizes by which the estimate of its owner's place may jump
-_VIEWS = 9  # of a hand, from which its usual look is taken
+_VIEWS = 4  # of a hand, from which its usual look is taken
 _HIDES_CARDS = 3  # cards that a person must cover to count as a hand, with no fingertips in sight
 
 

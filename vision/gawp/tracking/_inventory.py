@@ -215,11 +215,8 @@ class Inventory:
         # What the reader says of one place may be only that the card lies askew.
         surveyed = self._reader.surveyed_at >= t - still
         if not place.hidden and place.kinds[TABLE] > 1 - PART and self._reader.surveyed_at == t:
-            if place.card and place.readings >= 2:
-                place.disturbed_at, place.touched = (
-                    t,
-                    True,
-                )  # it has gone unnoticed, and must be accounted for
+            if place.card and place.readings >= 2:  # it has gone unnoticed, and must be accounted for
+                place.disturbed_at, place.touched = t, True
                 return
             self.places.remove(place)  # it never was a card
         if not place.hidden or (self.upheaval and not surveyed):

@@ -151,12 +151,8 @@ class PlaceTrack:
         repeated = seen.card == self.dissent and not (blurred and t - self.dissent_at < _BLUR_SECONDS)
         if self.card in (None, seen.card) or repeated:
             self.readings = self.readings + 1 if seen.card == self.card else 1
-            self.card, self.guess, self.confidence, self.dissent = (
-                seen.card,
-                seen.guess,
-                seen.confidence,
-                None,
-            )
+            self.card, self.guess, self.confidence = seen.card, seen.guess, seen.confidence
+            self.dissent = None
         elif seen.card != self.dissent:
             self.dissent, self.dissent_at = seen.card, t
 
