@@ -153,6 +153,25 @@ def test_an_awkward_scene_is_read(scene):
     assert_perfect(read_table(picture.image), picture)
 
 
+def _two_cards_and_a_solid_one(deck, nearness):
+    picture = np.full((720, 1280, 3), (70, 90, 110), np.uint8)
+    outline = np.array([[-1, -1.5], [1, -1.5], [1, 1.5], [-1, 1.5]]) * 70
+    for colours, x, size in (("RYB", 220, 1), ("YBR", 480, 1), ("BBB", 880, nearness)):
+        lay(picture, face(deck, colours), size * outline + (x, 360))
+    return picture
+
+
+@pytest.mark.parametrize("nearness", [0.6, 1.5, 2])
+def test_a_solid_card_is_read_though_held_at_another_distance(nearness):
+    table = read_table(_two_cards_and_a_solid_one(Deck(keyline=(20, 20, 20)), nearness))
+    assert [seen.colours for seen in table.cards] == ["RYB", "YBR", "BBB"]
+
+
+def test_a_nearer_solid_card_with_no_print_is_not_lost_in_silence():
+    table = read_table(_two_cards_and_a_solid_one(Deck(border=0), 1.5))
+    assert len(table.cards) == 3 or [warning.code for warning in table.warnings] == ["possible_card"]
+
+
 def test_rereading_finds_no_card_on_a_hand_or_a_sleeve():
     for seed in range(4):
         table = read_table(render(SMALL, seed).image)

@@ -41,7 +41,7 @@ _IN_GRID_ODDS = 2.0  # and when it completes a grid, or a dispute of solid cards
 _ALONE_ODDS = -3.0  # and when nothing else in the picture is one
 _ANY_DISTANCE = 0.6  # log of the size; nothing so much smaller or larger is held up with the others
 _SUSPECT = 0.3  # chance of being a card at which a rejected place is worth a warning
-_MISSHAPEN = 0.4  # the chance left to a patterned card of the wrong shape
+_MISSHAPEN = 0.4  # the chance left to a likely card of the wrong size or shape
 _FAINT_SCORE, _MOST_FAINT = 0.02, 6  # the finder's score for a place worth trying, and how many are
 _CONVINCING = 0.99  # presence that some patterned card reaches in any true picture
 _PRINTED = 0.995  # presence that a solid card reaches only by its border or keylines
@@ -131,8 +131,11 @@ def held_to_size(pyramid: Pyramid, plane: Plane, seen: Candidates) -> Candidates
     misfit = plane.misfit(seen.quads)
     near = misfit < _WORTH_RESIZING
     if not plane.firm:  # held up, cards are each at their own distance and lean
-        alike = plane.size_misfit(seen.quads) < np.where(patterned(seen), _ANY_DISTANCE, _ROUGH_FIT)
-        seen = _rejecting(seen, ~(alike & (patterned(seen) | near)), near)
+        printed = patterned(seen) | (seen.presence > _PRINTED)
+        size_misfit = plane.size_misfit(seen.quads)
+        alike = np.where(printed, size_misfit < _ANY_DISTANCE, near & (size_misfit < _ROUGH_FIT))
+        likely = (seen.presence > PRESENT) & (size_misfit < _ANY_DISTANCE)
+        seen = _rejecting(seen, ~alike, suspected=printed | likely)
         return seen.weighed(_TWIN_ODDS * (misfit < _CLOSE_FIT) * (seen.presence > PRESENT))
     if (odd := near & (misfit > _CLOSE_FIT)).any():
         again = inspect(pyramid, plane.card_at(seen.quads[odd]))
@@ -143,7 +146,8 @@ def held_to_size(pyramid: Pyramid, plane: Plane, seen: Candidates) -> Candidates
     if (odd := near & (misfit > _TOLERANCE) & patterned(seen) & seen.plain).any():
         # Cards in rows cannot show their true shape, so one that is knocked askew may seem the wrong shape.
         excused |= odd & (plane.size_misfit(seen.quads) < _CLOSE_FIT)
-    seen, misfit = _rejecting(seen, ~excused & (misfit > _TOLERANCE), near), misfit * ~(excused & seen.plain)
+    seen = _rejecting(seen, ~excused & (misfit > _TOLERANCE), suspected=near & patterned(seen))
+    misfit *= ~(excused & seen.plain)
     if (odd := (misfit > _CLOSE_FIT) & (seen.presence > PRESENT) & (seen.covered < UNCOVERED)).any():
         framed = inspect_once(pyramid, plane.card_at(seen.quads[odd]), margin=False)
         seen = seen.replacing(odd, replace(framed, presence=np.minimum(framed.presence, seen.presence[odd])))
@@ -151,13 +155,9 @@ def held_to_size(pyramid: Pyramid, plane: Plane, seen: Candidates) -> Candidates
     return seen.weighed(evidence * (~excused & (misfit <= _TOLERANCE)))
 
 
-def _rejecting(seen: Candidates, misfits: Array, near: Array) -> Candidates:
-    """Return the places with these rejected.
-
-    A patterned card of nearly the right size is worth a warning all the same.
-    """
-    remaining = np.where(near & patterned(seen), _MISSHAPEN, 0)
-    return replace(seen, presence=np.where(misfits, remaining, seen.presence))
+def _rejecting(seen: Candidates, misfits: Array, suspected: Array) -> Candidates:
+    """Return the places with the misfits rejected. Those that are `suspected` still earn a warning."""
+    return replace(seen, presence=np.where(misfits, _MISSHAPEN * suspected, seen.presence))
 
 
 def resized(before: Array, after: Array) -> Array:
