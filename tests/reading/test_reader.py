@@ -7,7 +7,9 @@ import numpy as np
 import pytest
 
 from gawp.drawing._stages import stage_pictures
+from gawp.reading._pyramid import Pyramid
 from gawp.reading._reader import read_in_full, read_table, reread
+from gawp.reading._vetting import vet_all
 from gawp.rules.cards._cards import FACES
 from synthetic.photos.camera import Light
 from synthetic.photos.decks import Deck, face, random_deck
@@ -167,9 +169,11 @@ def test_a_solid_card_is_read_though_held_at_another_distance(nearness):
     assert [seen.colours for seen in table.cards] == ["RYB", "YBR", "BBB"]
 
 
-def test_a_nearer_solid_card_with_no_print_is_not_lost_in_silence():
-    table = read_table(_two_cards_and_a_solid_one(Deck(border=0), 1.5))
-    assert len(table.cards) == 3 or [warning.code for warning in table.warnings] == ["possible_card"]
+def test_a_doubtful_solid_card_of_another_size_is_suspected_rather_than_lost():
+    picture = _two_cards_and_a_solid_one(Deck(keyline=(20, 20, 20)), 1.5)
+    cards = read_in_full(picture).vetted.cards
+    vetted = vet_all(Pyramid(picture), replace(cards, presence=np.array([1, 1, 0.8])), None, None)
+    assert (len(vetted.cards), len(vetted.suspects)) == (2, 1)
 
 
 def test_rereading_finds_no_card_on_a_hand_or_a_sleeve():
