@@ -540,3 +540,31 @@ def test_a_card_that_the_dealer_moves_is_the_same_card_though_it_is_read_only_la
     play.cards[slot(0)] = replace(play.cards[slot(0)], card=Card(LAYOUT[14]))
     play.wait(7)
     assert len(play.said(TakeEvent)) == 1
+
+
+def test_two_cards_that_match_are_no_take_while_their_mover_has_laid_unread_ones():
+    play = Rehearsal(LAYOUT)
+    play.lift([0, 6])
+    play.wait(2)
+    moves = ((4, 0), (14, 6))
+    for source, target in moves:
+        play.touch(source, "top")
+        play.remove(source)
+        play.touch(target, "top")
+        play.put(target, "?")
+    play.withdraw("top", 2)
+    for source, target in moves:
+        play.cards[slot(target)] = replace(play.cards[slot(target)], card=Card(LAYOUT[source]))
+    play.wait(7)
+    assert verdicts(play) == [(["RYB", "YBR"], True, "left")]
+
+
+def test_a_hand_that_is_swung_aside_is_not_given_to_the_player_who_sits_there():
+    play = Rehearsal(LAYOUT)
+    for card in (0, 6):
+        play.touch(card, "top", owner_error=3.0)
+        play.remove(card)
+    play.hands["top"] = replace(play.hands["top"], position=(20, 380))
+    play.wait(0.3)
+    play.withdraw("top", 2)
+    assert verdicts(play) == [(["RYB", "YBR"], True, "top")]

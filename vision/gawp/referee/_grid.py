@@ -85,7 +85,8 @@ class GridFollower(LayoutFollower):
         ]
         self.cropped = any(held.place.outside for held in self._playing.values())
         reaching = self._shared.reaching(seen, self.places, bool(hidden))
-        self._now = Unsettled(reaching, hidden, seen.pending, len(self._playing))
+        unread = [(held.arrived, held.layer) for held in self._playing.values() if not held.place.card]
+        self._now = Unsettled(reaching, hidden, seen.pending, len(self._playing), unread)
         events: list[RefereeEvent] = []
         for event in self._ledger.decide(seen.t, self._now, final):
             if isinstance(event, TakeEvent):

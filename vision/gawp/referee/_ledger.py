@@ -33,6 +33,7 @@ class Unsettled:
     hidden: Sequence[tuple[Place, float]]  # cards in play, and when each was last in full view
     pending: bool  # something has appeared that may be one of the cards, only moved
     remaining: int  # cards in play
+    unread: Sequence[tuple[float, Visit | None]] = ()  # when each unread card was laid, and by whom
 
 
 class Ledger:
@@ -120,8 +121,9 @@ class Ledger:
             odd = (in_turn or any(gone.overlaid for gone in handful.taken)) and not is_match(
                 handful.taken, self._size
             )
-            settled = self._settled(t, handful, now)
-            if final or overdue or (not odd and self._ready(t, handful, settled, now)):
+            only_moved = self._may_be_laid(handful, now)
+            settled = not only_moved and self._settled(t, handful, now)
+            if final or overdue or (not odd and not only_moved and self._ready(t, handful, settled, now)):
                 return self._call(t, handful, settled, now.remaining) + self.decide(t, now, final)
         return []
 
@@ -140,6 +142,14 @@ class Ledger:
             return sure[-self._size :]
         spare = combinations([gone for gone in self.gone if gone.doubtful], max(0, self._size - len(sure)))
         return max(([*sure, *extra] for extra in spare), key=partial(likelihood, self._size), default=sure)
+
+    def _may_be_laid(self, handful: Handful, now: Unsettled) -> bool:
+        """Return whether the hand that lifted one of these cards has since laid one that is not yet read."""
+        return any(
+            laid > gone.shown and self._trails.same_player(layer, lifter)
+            for laid, layer in now.unread
+            for gone, lifter in zip(handful.taken, handful.visits, strict=True)
+        )
 
     def _settled(self, t: float, handful: Handful, now: Unsettled) -> bool:
         """Return whether every other card that these hands may have had is back in sight."""

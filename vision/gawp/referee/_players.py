@@ -22,12 +22,12 @@ _NO_SEAT_DEGREES = 70.0  # an arm that comes from so far beside every seat is no
 _REMEMBERED = 150  # arms
 # The difference of `ArmColour` at which a hand or a sleeve is as likely another's as the same one.
 _COLOUR_SPREAD = np.array([0.25, 0.08, 0.08])
+_VIVID = 1 / 3  # difference of hue from the skin, beyond which a colour varies in proportion to it
 # The most log odds that the hand, forearm and sleeve give for one player or against.
-_TELLING = np.array([2.0, 1.5, 3.0])
-_FORGIVING = (
-    0.3  # power of the odds that are averaged, so that a few stray arms do not spoil a player's looks
-)
-_UNSEEN_ARMS = 0.5  # of no particular look, that each player is given to begin with
+_TELLING = np.array([2.5, 1.5, 2.5])
+# The power of the odds that are averaged, so that a few stray arms do not spoil a player's looks.
+_FORGIVING = 0.3
+_UNSEEN_ARMS = 1.0  # of no particular look, that each player is given to begin with
 _MOST_WAYS = 12  # of naming some arms that are kept
 _SLIPPED = 0.02  # chance that the tracker goes from one hand to another between two cards
 _NEVER_TOGETHER = 20.0  # odds for one player, if two hands from one side were never in sight at once
@@ -174,8 +174,8 @@ class Players:
         near = 360 * float(_density(np.array(first.direction - second.direction), np.array(spread)))
         apart = angle_between(first.direction, second.direction) / (2 * SAME_SEAT_DEGREES)
         room = min(1, _FROM_ONE_SIDE + apart**2)
-        # A known player's chances have counted half of the likeness already.
-        return alike**0.5, alike * near / room
+        # A known player's chances have counted most of the likeness already.
+        return alike ** (1 / 3), alike * near / room
 
     def _fit(self) -> None:
         """Share the remembered arms among the players: by direction first, and then by looks as well."""
@@ -281,12 +281,18 @@ def _density(degrees: Array, spread: Array) -> Array:
     return np.asarray(0.375 / spread * (1 + (_turn(degrees) / spread) ** 2 / 4) ** -2.5)
 
 
+def _appearance(arms: Sequence[Arm]) -> Array:
+    """Return arm × part × colour, in units of the usual spread.
+
+    The forearm and the sleeve are measured against the hand, on which the same light falls.
+    """
+    colours = np.reshape([[part or (math.nan,) * 3 for part in arm.colours] for arm in arms], (-1, 3, 3))
+    colours[:, 1:] -= colours[:, :1]
+    colours[:, 1:, 1:] = _VIVID * np.arcsinh(colours[:, 1:, 1:] / _VIVID)
+    return np.asarray(colours / _COLOUR_SPREAD)
+
+
 def _likeness(these: Sequence[Arm], those: Sequence[Arm]) -> Array:
     """Return parts × these × those: the log odds that two arms are one player's; NaN if unseen."""
-    first, second = (
-        np.array([[part or (math.nan,) * 3 for part in arm.colours] for arm in arms]).reshape(-1, 3, 3)
-        / _COLOUR_SPREAD
-        for arms in (these, those)
-    )
-    squares = ((first[:, None] - second) ** 2).sum(axis=3)
+    squares = ((_appearance(these)[:, None] - _appearance(those)) ** 2).sum(axis=3)
     return np.asarray((np.clip(-np.log(squares + 1e-9) / 2, -1, 1) * _TELLING).transpose(2, 0, 1))

@@ -26,6 +26,7 @@ _LYING_SECONDS = 0.5  # at a card that stays in sight: a hand that means to take
 _SAME_SKIN = 0.08  # difference of hue between two views of one hand
 _NEAR_HOME = 3.5  # card sizes from the middle, beyond which a hand is on its way to its owner's place
 _HOME_ERROR = 1.5  # card sizes by which hands and winnings lie to one side of their owner
+_ASIDE_DEGREES = 75.0  # from where its arm comes, beyond which a hand has only been swung aside
 _DEGREES_A_CARD = 7.0  # the angle that a card's size makes at the distance of the table's edge
 _LINE_WEIGHT = 2.0  # of the arm's own line, against the network's guess at its owner
 _HAND_LENGTH = 1.5  # card sizes from a cuff to the fingertips
@@ -207,7 +208,7 @@ class Trails:
             if hand.position
         ]
         distance, home = max(away, default=(0.0, self.middle))
-        if distance > _NEAR_HOME:
+        if distance > _NEAR_HOME and angle_between(direction, bearing(home, self.middle)) < _ASIDE_DEGREES:
             home_error = math.degrees(_HOME_ERROR / distance)
             direction = mean_direction([(direction, error**-2), (bearing(home, self.middle), home_error**-2)])
         parts = zip(*(hand.colours for hand in hands), strict=True)

@@ -68,6 +68,11 @@ class SegmentedFrame:
         table = cv2.mean(colours[1::CELL, 1::CELL], (self.cells.kinds[..., TABLE] > 0.5).view(np.uint8))
         return cv2.transform(colours, np.column_stack([np.eye(3), np.negative(table[:3])]))
 
+    @cached_property
+    def cell_colours(self) -> Array:
+        """The mean of `colours` in each of the network's cells."""
+        return cv2.resize(self.colours, None, fx=1 / CELL, fy=1 / CELL, interpolation=cv2.INTER_AREA)
+
     def colours_at(self, points: Array) -> Array:
         """Sample `colours` at rows × columns of points on the table."""
         return _sample(self.colours, project(self.to_thumbnail, points))

@@ -16,7 +16,7 @@ from gawp.common import Array, Point
 from gawp.reading import project
 from gawp.tracking._frame import CARD_CELLS, SegmentedFrame
 from gawp.tracking._observation import ArmColour, Hand, typical_colour
-from gawp.tracking._segmenter import CELL, HELD, PERSON, Segmentation
+from gawp.tracking._segmenter import HELD, PERSON, Segmentation
 
 _CLEAR_PEAK, _FAINT_PEAK = 0.25, 0.1  # of the network's map of fingertips
 _MOST_HANDS = 32
@@ -31,6 +31,7 @@ _REMEASURE_SECONDS = 0.6  # after which its arm is traced again all the same
 _OTHER_ARM = 0.35  # difference of `ArmColour` between two views that no one arm shows
 _STRIDE = 4.5  # card sizes by which a hand may miss where its movement would have taken it
 _OWNER_STRIDE = 9.0  # card sizes by which the estimate of its owner's place may jump
+_NO_CARD_IN_HAND = 0.8  # chance of a person, below which a cell of the hand may show what it holds
 _VIEWS = 4  # of a hand, from which its usual look is taken
 _HIDES_CARDS = 3  # cards that a person must cover to count as a hand, with no fingertips in sight
 
@@ -244,17 +245,17 @@ def _owner(cells: Segmentation, points: Sequence[complex]) -> tuple[complex, flo
 
 def _colours(frame: SegmentedFrame, arm: dict[int, complex]) -> tuple[ArmColour | None, ...]:
     """Return the colours of the hand, the forearm, and the sleeve, which is wherever the skin ends."""
-    cells = {step: _cell(frame.cells, point) for step, point in arm.items() if step > 0}
-    plain = {
-        step: frame.colours[CELL * row + CELL // 2, CELL * column + CELL // 2].tolist()
-        for step, (row, column) in cells.items()
-        if frame.cells.kinds.item(row, column, PERSON) > 0.8
-    }
-    hand, forearm = ([plain[step] for step in part if step in plain] for part in (_HAND, _FOREARM))
-    skin = typical_colour(hand)
-    beyond = (colour for step, colour in plain.items() if step >= _FOREARM.start)
+    cells = {step: _cell(frame.cells, point) for step, point in arm.items()}
+
+    def colours(steps: range, least_chance: float = 0) -> list[list[float]]:
+        shown = (cells[step] for step in steps if step in cells)
+        plain = (cell for cell in shown if frame.cells.kinds.item(*cell, PERSON) > least_chance)
+        return [frame.cell_colours[cell].tolist() for cell in plain]
+
+    skin = typical_colour(colours(_HAND, _NO_CARD_IN_HAND))
+    beyond = colours(range(_FOREARM.start, _MOST_STEPS))
     sleeve = [colour for colour in beyond if skin and math.dist(colour[1:], skin[1:]) > _OTHER_ARM / 2]
-    return skin, typical_colour(forearm), typical_colour(sleeve[:4]) if len(sleeve) > 1 else None
+    return skin, typical_colour(colours(_FOREARM)), typical_colour(sleeve)
 
 
 def _on_table(frame: SegmentedFrame, points: Sequence[complex]) -> list[Point]:
