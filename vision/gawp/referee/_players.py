@@ -22,7 +22,7 @@ _NO_SEAT_DEGREES = 70.0  # an arm that comes from so far beside every seat is no
 _REMEMBERED = 150  # arms
 # The difference of `ArmColour` at which a hand or a sleeve is as likely another's as the same one.
 _COLOUR_SPREAD = np.array([0.25, 0.08, 0.08])
-_VIVID = 1 / 3  # difference of hue from the skin, beyond which a colour varies in proportion to it
+_VIVID = 0.3  # difference of hue from the skin, beyond which only its direction counts
 # The most log odds that the hand, forearm and sleeve give for one player or against.
 _TELLING = np.array([2.5, 1.5, 2.5])
 # The power of the odds that are averaged, so that a few stray arms do not spoil a player's looks.
@@ -284,11 +284,13 @@ def _density(degrees: Array, spread: Array) -> Array:
 def _appearance(arms: Sequence[Arm]) -> Array:
     """Return arm × part × colour, in units of the usual spread.
 
-    The forearm and the sleeve are measured against the hand, on which the same light falls.
+    The forearm and the sleeve are measured against the hand, on which the same light falls. Often only a
+    sleeve's edge is in the picture, blurred with the skin, so how vivid it is says little.
     """
     colours = np.reshape([[part or (math.nan,) * 3 for part in arm.colours] for arm in arms], (-1, 3, 3))
     colours[:, 1:] -= colours[:, :1]
-    colours[:, 1:, 1:] = _VIVID * np.arcsinh(colours[:, 1:, 1:] / _VIVID)
+    hues = colours[:, 1:, 1:]
+    hues /= np.hypot(1, np.linalg.norm(hues, axis=2, keepdims=True) / _VIVID)
     return np.asarray(colours / _COLOUR_SPREAD)
 
 
