@@ -164,6 +164,15 @@ def test_a_dealt_card_may_have_the_face_of_one_beneath_it():
     assert piles.said() == ["RRR", "RRY"]
 
 
+def test_a_take_is_called_soon_although_an_earlier_change_stays_in_doubt():
+    piles = Piles(ROW).deal("RRR", "RRY", "BBB", "RRB", "YBB", "RYY")
+    piles.wait(0.4, covered=2, arms=(Hand(99, ROW[2], SEATS[0]),))  # its double, or only a touch
+    piles.wait(0.3)
+    piles.visit(0, (0, "RRR"), (1, "RRY"), rest=1.0)
+    piles.visit(0, (3, "BYB"), rest=1.2)
+    assert piles.scorer.game.state.board.scores == (2,)
+
+
 def test_a_nudge_out_of_turn_is_no_card():
     piles = Piles(ROW).deal("RRR", "RRY", "RRB", "RYR", "RBR")
     piles.visit(0, (3, "RYR"))

@@ -97,6 +97,18 @@ def test_putting_the_cards_back_answers_the_question():
     assert (evening.view["questions"], evening.game.state.questions) == ([], ())
 
 
+def test_an_unread_card_on_the_pile_is_no_proof_that_it_was_put_back():
+    evening = turned("RYY", None)
+    assert grab(evening, 0, 1).asks == "verdict"
+    evening.play(Turn, pile=1, card=None)
+    assert len(evening.game.questions) == 1
+
+
+def test_one_pile_taken_by_nobody_known_may_pair_with_an_unread_top():
+    assert grab(turned("RYY", None), None, 0).asks == "verdict"
+    assert grab(turned("RYY", "RRR"), None, 0).kind == "wrong"
+
+
 def test_one_pile_taken_by_a_player_who_seems_to_have_none_is_asked_about():
     assert grab(turned("RYY"), 1, 0).asks == "verdict"
 

@@ -9,6 +9,7 @@ from gawp.rules import NO_PILE, CardsTaken, Gather, Move, Piles, Turn
 
 _PATIENCE_SECONDS = 2.0  # after the last change, for a hand to come back for the rest of a take
 _LONGEST_SECONDS = 5.0  # for which a change is held, however busy the table
+_VERDICT_SECONDS = 2.5  # the same for a take, from when its last pile was reached
 _MOST_HELD = 6  # changes: the time taken to explain them grows fast
 _CLEAR_ODDS = 6.0  # over any other deed, at which one is believed
 _MISTAKEN = 0.02  # the chance that a hand is somebody's whom the referee ruled out
@@ -33,6 +34,7 @@ class PileDeeds:
             quiet = tops.t - self._changed_at > _PATIENCE_SECONDS and not (tops.busy or hidden)
             if deeds[0].kind == "gather" and not tops.piles:
                 break  # the referee says when the table has stayed bare
+            overdue = overdue or self._take_is_waiting(tops.t, board, hidden)
             if not (overdue or quiet or self._is_final(board, deeds[0], tops.busy, hidden)):
                 break
             board = self._settle(tops.t, board, deeds, moves)
@@ -45,6 +47,17 @@ class PileDeeds:
             board = self._settle(t, board, deeds, moves)
         self.held = []
         return [*moves, Gather(t=t)] if any(board.piles) else moves
+
+    def _take_is_waiting(self, t: float, board: Piles, hidden: frozenset[int]) -> bool:
+        """Return whether the likeliest account has a take that is long over, and people await its verdict."""
+        left = self.held
+        while left:
+            deed = explain(board, left, False, hidden)[0]
+            over = t - deed.used[-1].seen.reached > _VERDICT_SECONDS
+            if deed.kind == "take" and over and not hidden & set(deed.piles):
+                return True
+            board, left = board_after(board, deed), [change for change in left if change not in deed.used]
+        return False
 
     def _is_final(self, board: Piles, best: Deed, busy: bool, hidden: frozenset[int]) -> bool:
         """Return whether that deed would still be the likeliest, whatever the hands go on to do."""

@@ -52,7 +52,8 @@ class Piles(Board):
         showing = with_item(self.showing, move.pile, move.card)
         expected = self.expected - {(move.pile, move.card)}
         prize = self.prize and replace(self.prize, lying=True)
-        return replace(self, showing=showing, expected=expected, returned=not expected, prize=prize)
+        returned = not expected and move.card is not None  # an unread card may be a new one
+        return replace(self, showing=showing, expected=expected, returned=returned, prize=prize)
 
     def _awarded(self, take: CardsTaken, player: int) -> Self:
         """Return the board once the player has the cards.

@@ -325,6 +325,8 @@ class SuddenDeath(Piles):
                 faces.setdefault(player, tops[player])
         if player is not None and len(faces) == 1:  # their first card may have gone unseen
             return Judgement(None, "I saw no card on the taker's own pile", (*faces.values(), None))
+        if len(faces) == 1 and None in tops:  # it may pair with the unread one
+            return rule_on((*faces.values(), None), 2, sure)
         judgement = rule_on(tuple(face or None for face in faces.values()), 2, sure)
         if judgement.valid is False and self.settings.pairs_per_shout == "all" and player is not None:
             rivals = [*faces.values(), tops[player]]
