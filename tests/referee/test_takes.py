@@ -568,3 +568,30 @@ def test_a_hand_that_is_swung_aside_is_not_given_to_the_player_who_sits_there():
     play.wait(0.3)
     play.withdraw("top", 2)
     assert verdicts(play) == [(["RYB", "YBR"], True, "top")]
+
+
+def test_a_card_that_is_read_again_under_a_resting_hand_is_not_its_twin_that_was_just_taken():
+    play = Rehearsal(["RYB", "RYB", *LAYOUT[2:]])
+    play.cover(1)
+    play.wait(0.3)
+    play.put(1, "?")
+    play.wait(0.3)
+    for card in (6, 0):
+        play.touch(card, "bottom")
+        play.remove(card)
+    play.cover(1)
+    play.wait(0.1)
+    play.put(1, "RYB")
+    play.withdraw("bottom", 7)
+    assert verdicts(play) == [(["RYB", "YBR"], True, "bottom")]
+
+
+def test_an_unread_card_that_is_straightened_and_then_read_is_no_question():
+    play = Rehearsal(LAYOUT[:14])
+    play.deal(14, "?")
+    play.touch(14, "top")
+    play.cards[slot(14)] = replace(play.cards[slot(14)], bared=play.t)
+    play.wait(0.1)
+    play.put(14, "YYY")
+    play.withdraw("top", 7)
+    assert verdicts(play) == []

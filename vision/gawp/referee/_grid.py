@@ -150,7 +150,8 @@ class GridFollower(LayoutFollower):
         """Return whether a card that has just come in its place may be the same one, read otherwise."""
         corners = held.place.corners
         unseen = held.place.bared == math.inf and len(self._shared.trails.grips(corners, held.shown)) < 2
-        return any(apart(new.corners, corners) < SAME_PLACE and (unseen or not new.card) for new in arrivals)
+        in_its_place = [new for new in arrivals if apart(new.corners, corners) < SAME_PLACE]
+        return any(unseen or not new.card or not held.place.card for new in in_its_place)
 
     def _layer(self, t: float, place: Place) -> Visit | None:
         """Return the hand that laid a card: the last to grip it, or else the one that came nearest."""

@@ -69,7 +69,7 @@ class Ledger:
     def arrive(self, t: float, place: Place, layer: Visit | None) -> Departure | None:
         """Enter a card that was laid. Return its departure, if it has only been moved or put back."""
         self._swept_at = -math.inf if layer or not self._reached else self._swept_at
-        for gone in reversed(self.gone):
+        for gone in sorted(self.gone, key=lambda gone: apart(gone.place.corners, place.corners)):
             if gone.place.card == place.card and not gone.doubtful:
                 if gone.carried_off and self._has_moved(gone, place, layer):
                     self._put_back = True  # too late to be no take, so its verdict can wait no longer
