@@ -4,9 +4,11 @@ import random
 
 import pytest
 
+from gawp.referee._assignment import assign
 from gawp.referee._events import TakeEvent
 from gawp.referee._players import STRANGERS, Arm, Players
 from gawp.referee._seating import Seating
+from gawp.referee._visits import Visit
 from gawp.tracking import Hand
 from synthetic.videos.rehearsal import Rehearsal, seat_point
 
@@ -144,3 +146,28 @@ def test_an_arm_from_where_nobody_sits_is_given_to_nobody_until_people_name_one(
     assert (asked.valid, asked.direction) == (True, None)
     play.referee.seat(seating, {asked.t: 1})
     assert take(play, 2, 200, BEN).direction == 45
+
+
+def test_one_earlier_arm_does_not_decide_where_a_found_player_sits():
+    def expected_after(arms):
+        evening = Evening({})
+        evening.learn(*[(290, ANN)] * arms)
+        return evening.players.direction(0, [evening.arm(320, ANN)])
+
+    assert expected_after(1) > 304
+    assert expected_after(20) < 298
+
+
+def test_a_slight_doubt_about_a_split_is_raised_only_when_a_name_must_be_asked_for_anyway():
+    evening = Evening(SIDE_BY_SIDE)
+
+    def is_sure(rivals_odds):
+        taker, rival = evening.arm(90, ANN), evening.arm(270, (None,) * 3)
+        first = [(Visit(taker, 1, 0, 0.2), 1)]
+        second = [(Visit(taker, 1, 0.5, 0.7), 1), (Visit(rival, 1, 0.5, 0.7), rivals_odds)]
+        return assign(evening.players, [first, second], lambda sharing: 1).sure
+
+    assert is_sure(1 / 1000)
+    assert not is_sure(1 / 20)
+    evening.learn(*[(72, ANN), (108, BEN)] * 3)
+    assert is_sure(1 / 20)

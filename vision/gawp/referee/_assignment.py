@@ -12,7 +12,7 @@ from gawp.referee._players import SAME_SEAT_DEGREES, Players
 from gawp.referee._visits import FIRM, GRIP_SECONDS, Trails, Visit
 from gawp.tracking import Place
 
-SURE = math.log(10)  # the margin below which people are asked: the logarithm of the odds over the next best
+_SURE = math.log(10)  # the margin below which people are asked: the logarithm of the odds over the next best
 
 _FIRST_TAKES = 0.92  # chance that the first hand to grip a card is the one that lifts it
 _IDLE = 0.15  # odds of a hand that was lying there already, or dealing
@@ -48,6 +48,7 @@ class Share:
 class Assignment:
     shares: tuple[Share, ...]
     margin: float
+    sure: bool = True  # the rivals are ruled out
     rivals: tuple[Share, ...] = ()  # the next best way to share the cards
 
 
@@ -96,7 +97,10 @@ def assign(players: Players, cards: Sequence[Odds], likelihood: Callable[[Sharin
 
     if not others:
         return Assignment(shares(best), math.inf)
-    return Assignment(shares(best), math.log(totals[best] / totals[others[0]]), shares(others[0]))
+    likeliest, margin = shares(best), math.log(totals[best] / totals[others[0]])
+    # If people must be asked for a name anyway, a slighter doubt is worth putting to them too.
+    asked = players.seated and any(len(share.directions) > 1 for share in likeliest)
+    return Assignment(likeliest, margin, margin >= (1.5 if asked else 1) * _SURE, shares(others[0]))
 
 
 def _at_once(first: Visit, second: Visit) -> bool:
@@ -139,6 +143,6 @@ def _share(players: Players, cards: list[int], ways: list[_Way]) -> Share:
             )
             direction = next(known, direction)
         odds[direction] += way.odds
-    likely = [direction for direction, total in odds.items() if total * math.exp(SURE) > max(odds.values())]
+    likely = [direction for direction, total in odds.items() if total * math.exp(_SURE) > max(odds.values())]
     visits = tuple(ways[0].visits[card] for card in cards)
     return Share(tuple(cards), visits, () if None in likely else tuple(each or 0.0 for each in likely))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import combinations
 
-from gawp.referee._assignment import SURE, Assignment, Odds, assign, lifting_odds
+from gawp.referee._assignment import Assignment, Odds, assign, lifting_odds
 from gawp.referee._events import NoticeEvent, TakeEvent
 from gawp.referee._handfuls import (
     Departure,
@@ -112,7 +112,7 @@ class Ledger:
             return self._sweep(t) if over else []
         odds, sharing = list(map(self._odds, pool)), partial(likelihood_of_sharing, self._size, pool)
         self.assignment = assignment = assign(self._trails.players, odds, sharing)
-        sure = assignment.margin >= SURE
+        sure = assignment.sure
         handfuls = [Handful(pool, [s], ()) for s in assignment.shares if sure and len(s.cards) >= self._size]
         for handful in handfuls or [Handful(pool, assignment.shares, () if sure else assignment.rivals)]:
             # Odd cards that different people lifted at different times may well be put back.

@@ -99,12 +99,14 @@ class Players:
         """Return where that player sits or, with no seats given, where the owner of `arms` is expected."""
         if player in self._given:
             return self._given[player]
-        found = dict(zip(self._players, self._directions.tolist(), strict=True))
-        return mean_direction(
-            (found.get(owner, arm.direction), chance * arm.error**-2)
-            for arm in arms
-            for owner, chance in self.chances(arm).items()
-        )
+        votes = []
+        counts = self._shares.sum(axis=0)
+        for arm in arms:
+            # A player who was found from few arms may sit elsewhere, so this one has its say too.
+            says = np.array([self.chances(arm)[owner] for owner in self._players]) * counts / (counts + 1)
+            votes += [*zip(self._directions, says / arm.error**2, strict=True)]
+            votes.append((arm.direction, (1 - says.sum()) / arm.error**2))
+        return mean_direction(votes)
 
     def has_no_seat(self, arm: Arm) -> bool:
         """Return whether it came from where nobody is said to sit, and from where
