@@ -595,3 +595,17 @@ def test_an_unread_card_that_is_straightened_and_then_read_is_no_question():
     play.put(14, "YYY")
     play.withdraw("top", 7)
     assert verdicts(play) == []
+
+
+def test_a_split_is_seen_though_the_cloth_passes_for_one_card_until_its_taker_has_gone():
+    play = Rehearsal(LAYOUT)
+    play.touch(0, "left", seconds=0)
+    play.touch(6, "right")
+    play.remove(0)
+    play.withdraw("left", 0)
+    play.withdraw("right", 0.7)
+    play.cards[slot(6)] = replace(play.cards[slot(6)], glimpsed=play.t)
+    play.wait(0.1)
+    play.remove(6)
+    play.wait(3)
+    assert [take.doubt for take in play.said(TakeEvent)] == ["contested"]

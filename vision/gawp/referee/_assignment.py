@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 
 from gawp.common import angle_between
 from gawp.referee._players import SAME_SEAT_DEGREES, Players
-from gawp.referee._visits import FIRM, GRIP_SECONDS, Trails, Visit
+from gawp.referee._visits import AT_ONCE_SECONDS, FIRM, GRIP_SECONDS, Trails, Visit
 from gawp.tracking import Place
 
 _SURE = math.log(10)  # the margin below which people are asked: the logarithm of the odds over the next best
@@ -57,8 +57,10 @@ def lifting_odds(trails: Trails, place: Place, since: float, until: float) -> Od
 
     The loser of a race comes later, and leaves empty, however long it stays.
     """
-    since = max(since - GRIP_SECONDS, place.glimpsed - 2 * GRIP_SECONDS)
-    visits = trails.visits(place.corners, since, until)
+    visits = trails.visits(place.corners, max(since - GRIP_SECONDS, place.glimpsed - 2 * GRIP_SECONDS), until)
+    if all(visit.grip <= FIRM / 2 for visit in visits):
+        # Cloth of the card's colours may have passed for it until its taker had gone.
+        visits = trails.visits(place.corners, since - AT_ONCE_SECONDS / 2, until)
     odds: Odds = [(None, _UNSEEN)]
     for visit in visits:
         weight = visit.grip * (1 + _clipped(visit.gained / _CARRIED))
