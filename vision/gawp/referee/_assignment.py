@@ -58,7 +58,7 @@ def lifting_odds(trails: Trails, place: Place, since: float, until: float) -> Od
     The loser of a race comes later, and leaves empty, however long it stays.
     """
     visits = trails.visits(place.corners, max(since - GRIP_SECONDS, place.glimpsed - 2 * GRIP_SECONDS), until)
-    if all(visit.grip <= FIRM / 2 for visit in visits):
+    if not visits:
         # Cloth of the card's colours may have passed for it until its taker had gone.
         visits = trails.visits(place.corners, since - AT_ONCE_SECONDS / 2, until)
     odds: Odds = [(None, _UNSEEN)]
