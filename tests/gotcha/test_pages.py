@@ -197,6 +197,8 @@ def test_typing_outlasts_anothers_save_and_a_double_click_removes_one_player(lau
         expect(host.get_by_role("textbox", name=slot)).to_have_value(text)
     host.keyboard.press("Escape")
 
+    # The last tap's timer is a real one, which the stopped clock could not cancel.
+    expect(host.locator("html.just-tapped")).to_have_count(0)
     host.clock.install(time=0)
     host.clock.pause_at(1000)
     spot = button(host, "Remove Ana").bounding_box()
