@@ -24,6 +24,7 @@ import torch
 from gawp.common._networks import WEIGHTS_VARIABLE
 from gawp.store._files import write_whole
 from training import calibration, listening, stages
+from training.courses import DEVICE, Figures
 from training.recipe import QUICK, Recipe
 
 READER = {
@@ -36,14 +37,14 @@ READER = {
     "confidence": calibration.fit_confidence,
     "figures": calibration.measure,
 }
-SEGMENTER = {"films": stages.render_films, "segmenter": stages.train_segmenter}
+SEGMENTER = {"segmenter": stages.train_segmenter}
 PARTS = ("reader", "segmenter", "listener")
 _HERE = Path(__file__).parent
 
 
 def _stages(
     only: str | None, words: Path | None, piper: Path | None
-) -> dict[str, Callable[[Path, Recipe], stages.Figures]]:
+) -> dict[str, Callable[[Path, Recipe], Figures]]:
     parts = {"reader": READER, "segmenter": SEGMENTER}
     if words:
         parts["listener"] = {
@@ -79,9 +80,9 @@ def run(
     _save(path, record)
     for name, stage in _stages(only, words, piper).items():
         if name not in done:
-            started = time.process_time()
+            started = time.monotonic()
             figures = stage(folder, recipe)
-            done[name] = origin | {"cpu_seconds": round(time.process_time() - started)} | figures
+            done[name] = origin | {"seconds": round(time.monotonic() - started)} | figures
             record["sha256"] = {
                 file.name: hashlib.sha256(file.read_bytes()).hexdigest()
                 for file in sorted(weights.iterdir())
@@ -112,7 +113,9 @@ def _origin() -> dict[str, str]:
         ).stdout.strip()
     except (OSError, subprocess.CalledProcessError):
         commit = "unknown"
-    processor = f"{platform.machine()} {torch.backends.cpu.get_cpu_capability()}"
+    processor = f"{platform.machine()} {torch.backends.cpu.get_cpu_capability()}, {os.cpu_count()} cores"
+    if DEVICE.type == "cuda":
+        processor += f", {torch.cuda.get_device_name()}"
     return {"commit": commit, "versions": ", ".join(versions), "processor": processor}
 
 

@@ -20,12 +20,13 @@ from gawp.store._files import write_whole
 from synthetic.audio.speech import STOCK_VOICES, Speaker
 from training import utterances
 from training.calibration import fit_logistic
+from training.courses import Figures, train
 from training.families import KINDS, Family, families
 from training.hubbub import Hubbub
 from training.losses import embedder_loss
 from training.networks import Embedder
 from training.recipe import Recipe
-from training.stages import Figures, load_shard, shard_path, train
+from training.stages import load_shard, shard_path
 from training.words import read_corpus
 
 _EXAMPLES = 1024  # to a shard of the course
@@ -58,7 +59,7 @@ def train_embedder(folder: Path, recipe: Recipe) -> Figures:
     network = Embedder(hubbub.words, hubbub.voices)
     return train(
         folder, "embedder", network, recipe, lambda rng, _: [hubbub.examples(rng, _EXAMPLES)],
-        partial(embedder_loss, network), lambda _, spectra, answers, __: (spectra, answers),
+        partial(embedder_loss, network), lambda _, batch, __: batch,
     )  # fmt: skip
 
 

@@ -20,9 +20,9 @@ def finder_loss(output: Tensor, answer: Tensor) -> tuple[Tensor, Tensor]:
     logits, scores = (each[:, [GAWP_CARD, ANY_CARD]] for each in (output, answer))
     surprise = functional.binary_cross_entropy_with_logits(logits, scores, reduction="none")
     focus = (logits.sigmoid() - scores).abs() + 0.05  # most cells are easy, empty table
-    focus = focus * torch.tensor([1, 0.3]).view(1, 2, 1, 1)
+    focus = focus * output.new_tensor([1, 0.3]).view(1, 2, 1, 1)
     error = functional.smooth_l1_loss(output[:, OUTLINE], answer[:, OUTLINE], beta=0.05, reduction="none")
-    importance = torch.tensor([1.5, 1.5, 2, 1, 1, 1, 1]).view(1, 7, 1, 1)
+    importance = output.new_tensor([1.5, 1.5, 2, 1, 1, 1, 1]).view(1, 7, 1, 1)
     terms = torch.stack([
         4 * (surprise * focus * counted).sum(dim=(1, 2, 3)), (error * importance * weight).sum(dim=(1, 2, 3))
     ])  # fmt: skip
@@ -41,7 +41,9 @@ def inspector_loss(output: Tensor, answer: Tensor) -> tuple[Tensor, Tensor]:
     def surprise(logits: Tensor, truth: Tensor) -> Tensor:
         return functional.binary_cross_entropy_with_logits(logits, truth, reduction="none").mean(dim=1)
 
-    wanted = (true_inks[..., None] == torch.arange(3)) + (true_inks[..., None] == UNKNOWN_INK) / 3
+    wanted = (true_inks[..., None] == output.new_tensor([0, 1, 2])) + (
+        true_inks[..., None] == UNKNOWN_INK
+    ) / 3
     of_cards = is_card[:, 0] * torch.stack([
         -3 * (inks.reshape(-1, 3, 3).log_softmax(dim=2) * wanted).sum(dim=2).mean(dim=1),
         error(boxes, true_boxes - 0.5),
@@ -57,27 +59,29 @@ def inspector_loss(output: Tensor, answer: Tensor) -> tuple[Tensor, Tensor]:
 
 
 def segmenter_loss(output: Tensor, answer: Tensor) -> tuple[Tensor, Tensor]:
-    kinds, peaks, along, to_owner, part = answer.split([4, 1, 2, 2, 1], dim=1)
-    people, arms = (part[:, 0] > 0).float(), (part[:, 0] > 1).float()
-    # Whatever happens in the middle of the table decides a game, and the far corners are mostly easy.
+    kinds, peaks, along, to_owner, part, to_fingertips, importance = answer.split([4, 1, 2, 2, 1, 2, 1], 1)
+    people, arms, importance = (part[:, 0] > 0).float(), (part[:, 0] > 1).float(), importance[:, 0]
     reach = to_owner.norm(dim=1)
-    importance = 1 + people * (reach - 0.5).clamp(0, 2)
     surprise = functional.kl_div(output[:, segmenter.KINDS].log_softmax(dim=1), kinds, reduction="none")
     logits = output[:, segmenter.FINGERTIPS]
     missed = functional.binary_cross_entropy_with_logits(logits, peaks[:, 0], reduction="none")
     missed = missed * ((logits.sigmoid() - peaks[:, 0]).abs() + 0.02)
     astray = (output[:, segmenter.ALONG_ARM] - along).norm(dim=1)
+    # From far up an arm, the way to its fingertips need only tell them from those of other arms.
+    off_tip = (output[:, segmenter.TO_FINGERTIPS] - to_fingertips).norm(dim=1) / (
+        0.6 + to_fingertips.norm(dim=1)
+    )
     # How far off a person sits is often out of the picture, and matters less than which way.
     guess, way = output[:, segmenter.TO_OWNER], to_owner / (reach[:, None] + 1e-3)
     length = guess.norm(dim=1) + 0.02
     sideways = (guess / length[:, None] - way).norm(dim=1) * reach
-    cards = (sideways + 0.2 * (length - reach).abs()) * segmenter.OWNER_UNIT / segmenter.CARD_PIXELS
+    cards = (sideways + 0.2 * (length - reach).abs()) * segmenter.OFFSET_UNIT / segmenter.CARD_PIXELS
     error = output[:, segmenter.OWNER_ERROR]
     misjudged = cards.detach() * (-error).exp() + error
     terms = torch.stack([
         8 * surprise.sum(dim=1) * importance,
-        25 * missed * importance,
-        2 * astray * arms * importance,
+        35 * missed * importance,
+        (1.5 * astray + 5 * off_tip) * arms * importance,
         2.5 * cards * people * (0.3 + arms * importance) / (1 + cards.detach() / 6),
         misjudged * people,
     ]).mean(dim=(2, 3))  # fmt: skip
@@ -105,5 +109,7 @@ def embedder_loss(network: Embedder, outputs: Tensor, answers: Tensor) -> tuple[
 def _margin_loss(embeddings: Tensor, centres: Tensor, labels: Tensor, scale: float) -> Tensor:
     """Return the additive-margin softmax loss of each embedding, or 0 for one with no label."""
     cosines = functional.normalize(embeddings) @ functional.normalize(centres.view(-1, embeddings.shape[1])).T
-    cosines = cosines.scatter_add(1, labels.clamp(0)[:, None], torch.full((len(labels), 1), -_COSINE_MARGIN))
+    cosines = cosines.scatter_add(
+        1, labels.clamp(0)[:, None], torch.full_like(cosines[:, :1], -_COSINE_MARGIN)
+    )
     return functional.cross_entropy(scale * cosines, labels, ignore_index=NO_LABEL, reduction="none")

@@ -15,7 +15,7 @@ INSPECTOR_OUTPUTS = sum(OUTPUT_SIZES)
 def _layer(inputs: int, outputs: int, stride: int = 1, kernel: int = 3, dilation: int = 1) -> nn.Sequential:
     return nn.Sequential(
         nn.Conv2d(inputs, outputs, kernel, stride, (kernel - 1) // 2 * dilation, dilation, bias=False),
-        nn.BatchNorm2d(outputs),
+        nn.BatchNorm2d(outputs, momentum=0.02),  # slow, since batches of different sizes differ
         nn.ReLU(inplace=True),
     )
 
@@ -69,15 +69,19 @@ class Segmenter(nn.Module):
         self.middle = nn.Sequential(_layer(32, 48, 2), _layer(48, 48))
         self.coarse = nn.Sequential(_layer(48, 64, 2), _layer(64, 64))
         self.context = nn.Sequential(_layer(64, 64, dilation=2), _layer(64, 64, dilation=3), _layer(64, 64))
+        self.more_context = nn.Sequential(_layer(64, 64, dilation=2), _layer(64, 64))
         self.from_coarse = _layer(64, 48, kernel=1)
         self.from_middle = nn.Sequential(_layer(48, 48), _layer(48, 32, kernel=1))
-        self.head = nn.Sequential(_layer(32, 32), nn.Conv2d(32, SEGMENTER_OUTPUTS, 1))
+        self.head = nn.Sequential(
+            _layer(32, 32), _layer(32, 48, kernel=1), nn.Conv2d(48, SEGMENTER_OUTPUTS, 1)
+        )
 
     def forward(self, pictures: Tensor) -> Tensor:
         fine = self.fine(pictures)
         middle = self.middle(fine)
         coarse = self.coarse(middle)
-        coarse = self.from_coarse(coarse + self.context(coarse))
+        coarse = coarse + self.context(coarse)
+        coarse = self.from_coarse(coarse + self.more_context(coarse))
         middle = self.from_middle(middle + nn.functional.interpolate(coarse, scale_factor=2.0))
         return self.head(fine + nn.functional.interpolate(middle, scale_factor=2.0))
 

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 _MOMENTUM = 0.93
 _DECAY = 0.06
 _LIKE_ADAM = 0.2  # the root mean square of an AdamW step, so that one rate serves both
-_DAMPING = 1e-3  # of the mean eigenvalue; directions weaker than this are noise
+_NEWTON_SCHULZ = 3.4445, -4.775, 2.0315  # the coefficients that Muon was published with
 
 
 class Optimiser:
@@ -20,7 +20,7 @@ class Optimiser:
             weights for weights in self._parameters if all(weights is not other for other in self._hidden)
         ]
         self._adam = torch.optim.AdamW(rest, weight_decay=0.01, fused=True)
-        self._momenta = [torch.zeros(weights.shape) for weights in self._hidden]
+        self._momenta = [weights.new_zeros(weights.shape) for weights in self._hidden]
 
     @torch.no_grad()
     def step(self, rate: float) -> None:
@@ -44,10 +44,12 @@ class Optimiser:
 
 
 def _orthogonal(matrix: Tensor) -> Tensor:
-    """The matrix with its singular values brought to 1."""
+    """Return the matrix with its singular values brought near 1."""
     if matrix.shape[0] > matrix.shape[1]:
         return _orthogonal(matrix.T).T.contiguous()
-    matrix = matrix / (matrix.norm() + 1e-12)
-    # In single precision, the rows of dead units can keep the solver from converging.
-    values, vectors = (part.float() for part in torch.linalg.eigh((matrix @ matrix.T).double()))
-    return (vectors * (values.clamp(0) + _DAMPING / len(values)).rsqrt()) @ vectors.T @ matrix
+    linear, cubic, quintic = _NEWTON_SCHULZ
+    matrix = nn.functional.normalize(matrix, dim=(0, 1))
+    for _ in range(5):
+        gram = matrix @ matrix.T
+        matrix = matrix.addmm(gram.addmm(gram, gram, beta=cubic, alpha=quintic), matrix, beta=linear)
+    return matrix

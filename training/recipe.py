@@ -13,6 +13,7 @@ class Course:
     batch: int
     rate: float
     warm_up: float = 0.015  # share of the course over which the rate rises
+    settling: float = 0  # share at its end in which batch normalisation keeps its statistics, as in use
 
 
 @dataclass(frozen=True)
@@ -26,8 +27,8 @@ class Recipe:
     correction: Course = Course(rounds=6, shards=4, passes=4, batch=192, rate=1e-3)
     calibration: int = 60  # pictures of each kind of trial, to which confidence is fitted
     trials: int = 120  # and others, on which the reader is measured
-    films: int = 90  # to a shard, each with nine moments of a game
-    segmenter: Course = Course(rounds=200, shards=1, passes=4, batch=24, rate=6e-3, warm_up=0.0195)
+    films: int = 12  # games to a shard of the segmenter's course
+    segmenter: Course = Course(rounds=64, shards=64, passes=12, batch=256, rate=4e-3, settling=0.06)
     synthesised_words: int = 42  # by each made-up speaker, beside those that people say
     embedder: Course = Course(rounds=170, shards=8, passes=1, batch=128, rate=4e-3)
     families: int = 30  # of held-out speakers, for each kind of trial of the listener
@@ -36,7 +37,7 @@ class Recipe:
 # A few steps of each stage, to see that they run.
 _STEPS = Course(rounds=2, shards=2, passes=2, batch=8, rate=5e-3)
 QUICK = Recipe(
-    0, 2, 2, _STEPS, _STEPS, hard_shards=1, correction=_STEPS, calibration=0, trials=0, films=2,
-    segmenter=replace(_STEPS, shards=1), synthesised_words=0, embedder=replace(_STEPS, shards=1, batch=128),
-    families=2,
+    0, 2, 2, _STEPS, _STEPS, hard_shards=1, correction=_STEPS, calibration=0, trials=0, films=1,
+    segmenter=replace(_STEPS, settling=0.3), synthesised_words=0,
+    embedder=replace(_STEPS, shards=1, batch=128), families=2,
 )  # fmt: skip

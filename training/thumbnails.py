@@ -11,14 +11,29 @@ import numpy as np
 from numpy.random import Generator, default_rng
 
 from gawp.common._arrays import Array, Image
-from gawp.tracking._segmenter import CARD_PIXELS, CELL, OWNER_UNIT, network_input
+from gawp.tracking._segmenter import (
+    ALONG_ARM,
+    CARD,
+    CARD_PIXELS,
+    CELL,
+    FINGERTIPS,
+    OFFSET_UNIT,
+    OUTPUTS,
+    OWNER_ERROR,
+    PERSON,
+    TO_FINGERTIPS,
+    TO_OWNER,
+    network_input,
+)
 from synthetic.photos.paint import clouds, random_colour, write
 from synthetic.photos.surfaces import random_surface, sample_photo
 from synthetic.videos.stage import Masks
 from training.moments import Film, Moment
 
-ANSWERS = 10  # planes: four kinds, fingertips, two along the arm, two to the owner, and which cells are arms
-SIZES = ((160, 96), (160, 96), (176, 96), (144, 96), (128, 80), (96, 64), (80, 48), (64, 64))
+# The answer has the planes of the network's output, but no error of its own. In its place, and after it, are:
+PART, IMPORTANCE = OWNER_ERROR, OUTPUTS  # 1 on a body and 2 on an arm; how much a mistake there matters
+SIDEWAYS = [plane.start for plane in (ALONG_ARM, TO_OWNER, TO_FINGERTIPS)]  # planes that a mirror negates
+SIZES = ((208, 112), (160, 96), (176, 96), (144, 96), (128, 80), (96, 64), (80, 48), (64, 64))
 _SWATCH = 256  # pixels across each stored texture
 _PEAK_CELLS = 0.9  # the spread of a fingertip's peak
 _LOOK_AHEAD = 1.5 * CARD_PIXELS  # an arm's direction is that to the point so much nearer the shoulder
@@ -26,42 +41,28 @@ _LOOK_AHEAD = 1.5 * CARD_PIXELS  # an arm's direction is that to the point so mu
 
 def example(rng: Generator, film: Film, size: tuple[int, int]) -> tuple[Array, Array]:
     """Return the network's input and the answer, for a thumbnail of that width and height."""
-    moment = film.busy[rng.integers(len(film.busy))] if rng.random() < 0.95 else film.resting
-    stored = moment.picture()
-    warp = _framing(rng, stored.shape[1::-1], size, moment.arms[:, :, 0].reshape(-1, 2))
+    busy, stale = (film.busy[index] for index in rng.integers(len(film.busy), size=2))
+    moment = [busy, film.resting, film.deserted][rng.choice(3, p=[0.93, 0.05, 0.02])]
+    warp = _framing(rng, moment.picture.shape[1::-1], size, moment.masks.arms[:, :, 0].reshape(-1, 2))
     table_seed, people_seed = rng.integers(1 << 40, size=2)
 
-    def painted(picture: Image, masks: Masks) -> Array:
-        picture = _warped(picture, warp, size).astype(np.float32)
+    def painted(moment: Moment) -> tuple[Array, Masks]:
+        picture = _warped(moment.picture, warp, size).astype(np.float32)
+        masks = _framed(moment.masks, warp, size)
         _repaint_table(default_rng(table_seed), picture, masks)
         _repaint_people(default_rng(people_seed), picture, masks)
-        return picture
+        return picture, masks
 
-    def other(moment: Moment) -> Array:
-        return painted(moment.picture(), _framed(moment.masks(), warp, size))
-
-    masks = _framed(moment.masks(), warp, size)
-    picture = painted(stored, masks)
-    stale = film.busy[rng.integers(len(film.busy))]
-    background = other([film.resting, film.deserted, stale][rng.choice(3, p=[0.55, 0.3, 0.15])])
+    picture, masks = painted(moment)
+    odds = [0.55, 0.3, 0.15] if moment is busy else [0.2, 0.2, 0.6]
+    background, _ = painted([film.resting, film.deserted, stale][rng.choice(3, p=odds)])
+    if rng.random() < (0.08 if moment is busy else 0.4):
+        _add_gathered_cards(rng, background, *painted(busy))
     background = _caught_up(rng, background, picture, masks)
     if rng.random() < 0.025:
         masks = _add_sleeve_at_lens(rng, picture, masks)
     picture, background = _filmed(rng, picture, background)
     return network_input(picture, background), _answer(masks)
-
-
-def varied(rng: Generator, pictures: Array, answers: Array, repeat: int) -> tuple[Array, Array]:
-    """Mirror a batch on every other pass, and vary its contrast and cast.
-
-    It is never turned upside down: a raised arm shows above its place on the table, and that tells its owner.
-    """
-    if repeat & 1:
-        pictures, answers = np.flip(pictures, 3), np.flip(answers, 3).copy()
-        answers[:, [5, 7]] *= -1
-    pictures = pictures * np.exp(rng.normal(0, 0.12, (len(pictures), 1, 1, 1))).astype(np.float32)
-    pictures[:, :3] += rng.normal(0, 0.06, (len(pictures), 3, 1, 1)).astype(np.float32)
-    return pictures, answers
 
 
 def _framing(rng: Generator, stored: tuple[int, int], size: tuple[int, int], hands: Array) -> Array:
@@ -177,6 +178,13 @@ def _caught_up(rng: Generator, background: Array, picture: Array, masks: Masks) 
     return background
 
 
+def _add_gathered_cards(rng: Generator, background: Array, picture: Array, masks: Masks) -> None:
+    """Copy that picture's cards to other places, where the table that they leave bare is no person."""
+    step = rng.integers(-3 * CARD_PIXELS, 3 * CARD_PIXELS, 2)
+    cards, shown = (np.roll(layer, step, (0, 1)) for layer in (picture, masks.kinds[..., 0]))
+    _mix(background, cards, shown.astype(np.float32) / 255)
+
+
 def _add_sleeve_at_lens(rng: Generator, picture: Array, masks: Masks) -> Masks:
     """An arm so near the camera that it crosses the picture. Its owner sits below."""
     height, width = picture.shape[:2]
@@ -226,7 +234,7 @@ def _filmed(rng: Generator, picture: Array, background: Array) -> tuple[Image, I
 
 def _answer(masks: Masks) -> Array:
     height, width = (side // CELL for side in masks.parts.shape)
-    answer = np.zeros((ANSWERS, height, width), np.float32)
+    answer = np.zeros((OUTPUTS + 1, height, width), np.float32)
     answer[1:4] = cv2.resize(masks.kinds, (width, height), interpolation=cv2.INTER_AREA).transpose(2, 0, 1)
     answer[1:4] /= 255
     answer[0] = (1 - answer[1:4].sum(axis=0)).clip(0)
@@ -234,16 +242,22 @@ def _answer(masks: Masks) -> Array:
     for x, y in masks.arms[:, :, 0].reshape(-1, 2):
         if -2 < x < width * CELL + 1 and -2 < y < height * CELL + 1:
             across, down = (np.exp(-(((at / CELL / _PEAK_CELLS) ** 2) / 2)) for at in (xs - x, ys - y))
-            answer[4] = np.maximum(answer[4], np.outer(down, across))
+            answer[FINGERTIPS] = np.maximum(answer[FINGERTIPS], np.outer(down, across))
     parts = masks.parts[CELL // 2 :: CELL, CELL // 2 :: CELL]
     rows, columns = np.nonzero(parts)
     people, limbs = np.divmod(parts[rows, columns] - 1, 3)
     points = np.column_stack([xs[columns], ys[rows]])
-    answer[7:9, rows, columns] = ((masks.seats[people] - points) / OWNER_UNIT).T
+    answer[TO_OWNER, rows, columns] = ((masks.seats[people] - points) / OFFSET_UNIT).T
     arms = limbs > 0
     joints = masks.arms[people[arms], limbs[arms] - 1]
-    answer[5:7, rows[arms], columns[arms]] = _along_arm(points[arms], joints).T
-    answer[9, rows, columns] = 1 + arms
+    answer[ALONG_ARM, rows[arms], columns[arms]] = _along_arm(points[arms], joints).T
+    answer[TO_FINGERTIPS, rows[arms], columns[arms]] = ((joints[:, 0] - points[arms]) / OFFSET_UNIT).T
+    answer[PART, rows, columns] = 1 + arms
+    # Whatever happens at the cards decides a game, and the far corners are mostly easy.
+    near_cards, near_people = (
+        cv2.dilate(answer[kind], np.ones((side, side))) for kind, side in ((CARD, 7), (PERSON, 3))
+    )
+    answer[IMPORTANCE] = 1 + (np.hypot(*answer[TO_OWNER]) - 0.5).clip(0, 2) + near_cards * near_people
     return answer
 
 

@@ -21,6 +21,7 @@ class Room:
 
     size: tuple[int, int] = (1280, 720)
     fps: float = 15
+    shutter: float = 1 / 60  # seconds for which it is open, and a moving hand smears
     tilt: float = 15  # degrees from overhead
     distance: float = 3  # of the camera from the layout, in lengths of the layout
     fill: float = 0.72  # share of the picture that the layout spans, in its tighter direction

@@ -49,12 +49,12 @@ class Scene:
         self._seed, self._deck, self._rng = seed, deck, np.random.default_rng(seed)
         self._pitch = np.array([1, deck.aspect]) + gap
         rng = np.random.default_rng([seed, 1])
-        self._view = View(room, self._pitch * (self.columns, self.rows), turn=rng.normal(0, 2))
+        self.view = View(room, self._pitch * (self.columns, self.rows), turn=rng.normal(0, 2))
         self._texture = random_surface(rng, 800, 800, room.surface)
         if room.table_colour:
             gains = np.divide(room.table_colour, np.maximum(cv2.mean(self._texture)[:3], 1))
             self._texture = cv2.transform(self._texture, np.diag(gains))
-        self._webcam = Webcam(room, self._view, self.timeline, seed)
+        self._webcam = Webcam(room, self.view, self.timeline, seed)
         self._stage: Stage | None = None
         self._piles: dict[Slot, list[Lying]] = defaultdict(list)
         self._lifted: dict[Person, dict[Slot, str]] = {}  # by the last lift, or those that overlapped it
@@ -80,7 +80,7 @@ class Scene:
     def corners(self, slot: Slot) -> Array:
         """Where the top card of a slot is in the picture, now."""
         card = self._piles[slot][-1]
-        seen = self._view.of_table(outline(card.centre, card.degrees, self._deck.aspect))
+        seen = self.view.of_table(outline(card.centre, card.degrees, self._deck.aspect))
         return cv2.transform(seen[None], self._webcam.movement(self.now))[0] + self.room.bars
 
     def sit(self, seat: Seat) -> Person:
@@ -89,12 +89,12 @@ class Scene:
         if direction not in self.people:
             rng = np.random.default_rng([self._seed, 2, round(direction)])
             looks = random_looks(rng, self.room, cv2.mean(self._texture)[:3])
-            self.people[direction] = Person(direction, looks, self.room, self._view, rng)
+            self.people[direction] = Person(direction, looks, self.room, self.view, rng)
         return self.people[direction]
 
     def bearing(self, seat: Seat) -> float:
         """Where they sit, in degrees clockwise from the top, as seen from the middle of the picture."""
-        x, y = self._view.of_table(self.sit(seat).spot(0, 0)[None])[0] - np.divide(self.room.size, 2)
+        x, y = self.view.of_table(self.sit(seat).spot(0, 0)[None])[0] - np.divide(self.room.size, 2)
         return float(np.degrees(np.arctan2(x, -y)) % 360)
 
     def wait(self, seconds: float) -> None:
@@ -232,7 +232,7 @@ class Scene:
     def stage(self) -> Stage:
         margin = self._webcam.margin
         if not self._stage or self._stage.margin != margin:
-            self._stage = Stage(self.room, self._deck, self._view, self._texture, self._seed, margin)
+            self._stage = Stage(self.room, self._deck, self.view, self._texture, self._seed, margin)
         return self._stage
 
     def frame(self, t: float) -> Image:

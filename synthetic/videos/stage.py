@@ -16,7 +16,6 @@ from synthetic.videos.room import Room, View, outline, outwards
 from synthetic.videos.timeline import BACK, Carried, Lying, Timeline, ease
 
 _TABLE_SPAN = 26  # card widths of table that are textured; beyond them it is mirrored
-_SHUTTER_SECONDS = 1 / 60
 _SHADOW_SHRINK = 4  # shadows are soft, so they are drawn this many times smaller
 _SETTLE_SECONDS = 0.16  # for a card to pass between the table and a grip
 _TURN_SECONDS = 0.2  # for a card to be turned over
@@ -187,7 +186,7 @@ class Stage:
 
     def _smear(self, person: Person, side: int, t: float) -> Array:
         """The pixels by which a hand moves while the shutter is open."""
-        tips = [person.hand(side, moment)[:3] for moment in (t, t - _SHUTTER_SECONDS)]
+        tips = [person.hand(side, moment)[:3] for moment in (t, t - self._room.shutter)]
         now, before = self._view.of_space(np.array(tips))[0]
         return now - before
 

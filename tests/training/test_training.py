@@ -37,10 +37,10 @@ def test_a_run_that_is_interrupted_ends_as_one_that_is_not(tmp_path, monkeypatch
     pytest.importorskip("torch")
     pytest.importorskip("onnx")
     pytest.importorskip("parselmouth")
-    from training import stages
+    from training import courses
     from training.__main__ import run
 
-    bundled, one_round = hashes(BUNDLED), stages._round
+    bundled, one_round = hashes(BUNDLED), courses._round
     monkeypatch.setenv(WEIGHTS_VARIABLE, "")  # so that it is put back
     for speaker, word, number in product(range(16), ("go", "stop"), range(2)):
         sound = hasten(recording(f"{('ann', 'ben')[speaker % 2]}-{word}"), 1 + speaker / 50)
@@ -48,11 +48,11 @@ def test_a_run_that_is_interrupted_ends_as_one_that_is_not(tmp_path, monkeypatch
     run = partial(run, words=tmp_path / "words")
     run(tmp_path / "whole", QUICK)
     rounds = iter(range(QUICK.finder.rounds + 1))
-    monkeypatch.setattr(stages, "_round", lambda *given: (next(rounds), one_round(*given))[1])
+    monkeypatch.setattr(courses, "_round", lambda *given: (next(rounds), one_round(*given))[1])
     with pytest.raises(StopIteration):  # in the inspector's second round
         run(tmp_path / "broken", QUICK)
-    courses = QUICK.inspector, QUICK.correction, QUICK.segmenter, QUICK.embedder
-    rounds = iter(range(sum(course.rounds for course in courses) - 1))
+    left = QUICK.inspector, QUICK.correction, QUICK.segmenter, QUICK.embedder
+    rounds = iter(range(sum(course.rounds for course in left) - 1))
     run(tmp_path / "broken", QUICK)
     made = tmp_path / "broken" / "weights"
     assert record_in(made)["sha256"] == hashes(made) == hashes(tmp_path / "whole" / "weights")

@@ -13,11 +13,11 @@ from gawp.common import Array, Image, run_network, sigmoid
 CARD_PIXELS = 11.0  # a card's size in the thumbnail: enough to tell a finger from a ring
 CELL = 4  # pixels of the thumbnail to one cell of the output
 GRAIN = 16  # the network halves its input four times, so each side is a multiple of this
-OWNER_UNIT = 4 * CARD_PIXELS  # pixels to one unit of the offset to an owner; it brings the outputs near 1
+OFFSET_UNIT = 4 * CARD_PIXELS  # pixels to one unit of an offset; it brings the outputs near 1
 
 TABLE, CARD, PERSON, HELD = range(4)  # what a cell can be. A face-down card or a cup counts as table.
 KINDS, FINGERTIPS, ALONG_ARM, TO_OWNER, OWNER_ERROR = slice(0, 4), 4, slice(5, 7), slice(7, 9), 9
-OUTPUTS = 10
+TO_FINGERTIPS, OUTPUTS = slice(10, 12), 12
 
 # On a logarithmic scale, exposure and white balance only add a constant. The offset tames noise in the dark.
 LOG_LEVELS = np.log(np.arange(256, dtype=np.float32) + 16)
@@ -55,6 +55,6 @@ def segment(picture: Image, background: Image) -> Segmentation:
         kinds=cv2.merge(list(odds / odds.sum(axis=0))),
         fingertips=sigmoid(output[FINGERTIPS]),
         along_arm=output[ALONG_ARM].transpose(1, 2, 0),
-        to_owner=output[TO_OWNER].transpose(1, 2, 0) * (OWNER_UNIT / CELL),
+        to_owner=output[TO_OWNER].transpose(1, 2, 0) * (OFFSET_UNIT / CELL),
         owner_error=np.exp(output[OWNER_ERROR]),
     )
