@@ -93,6 +93,14 @@ def test_a_taught_deck_is_read_in_another_light_and_from_two_cards(deck):
         assert colours(read_table(dispute(deck, faces), profile)) == faces
 
 
+def test_two_solid_cards_of_a_taught_deck_are_read_though_any_part_of_one_fits_the_design():
+    deck, faces = Deck(texture="marbled"), ("RRR", "YYY")
+    profile = taught(deck)
+    close_up = replace(ELSEWHERE, deck=deck, rows=1, columns=2, faces=faces, fill=0.85, size=(400, 300))
+    for seed in (1, 2, 3):
+        assert colours(read_table(render(close_up, seed).image, profile)) == faces
+
+
 def test_a_design_is_passed_over_for_another_deck():
     profile = taught(BARS)
     assert colours(read_table(render(TABLE, 0).image, profile)) == FACES

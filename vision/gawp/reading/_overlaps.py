@@ -55,6 +55,16 @@ def _loser(pair: Candidates, merit: Array) -> list[int]:
     return [int(merit.argmin())] if shared > (_STACKED if stacked else _SAME_PLACE) * whole else []
 
 
+def outermost(seen: Candidates) -> Candidates:
+    """Return the places that do not lie within a larger one."""
+    sizes = areas(seen.quads)
+    within = [
+        any(shared_area(quad, larger) > _NESTED * size for larger in seen.quads[sizes > size])
+        for quad, size in zip(seen.quads, sizes, strict=True)
+    ]
+    return seen[~np.array(within, bool)]
+
+
 def as_fan(cards: Candidates) -> tuple[Candidates, Array]:
     """Settle a few cards that may be fanned. Returns them, and places between them that may hold another.
 

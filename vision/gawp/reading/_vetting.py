@@ -26,7 +26,7 @@ from gawp.reading._inspector import (
 )
 from gawp.reading._layout import grid_holes
 from gawp.reading._learning import learn_profile
-from gawp.reading._overlaps import as_fan, distinct, in_the_open
+from gawp.reading._overlaps import as_fan, distinct, in_the_open, outermost
 from gawp.reading._plane import Plane, plane_of
 from gawp.reading._profile import Profile
 from gawp.reading._pyramid import Pyramid
@@ -72,9 +72,7 @@ def vet_all(pyramid: Pyramid, seen: Candidates, votes: Votes | None, odd_inks: A
     models = distinct(seen[patterned(seen)])
     # One that is in doubt may be a solid card in a ring of table.
     if not (models.plain & (models.presence > _CONVINCING)).any():
-        solids = (
-            _solids_alone(pyramid, distinct(seen[seen.change < SMALLEST_CHANGE])) if len(models) < 2 else None
-        )
+        solids = _solids_alone(pyramid, seen[seen.change < SMALLEST_CHANGE]) if len(models) < 2 else None
         if solids or not models:
             return solids
     models = models[models.covered < UNCOVERED] or models
@@ -171,6 +169,8 @@ def _solids_alone(pyramid: Pyramid, solids: Candidates) -> Vetted | None:
 
     With no patterned card to vouch for them, solid ones count only as a close-up of a dispute.
     """
+    # Any part of a solid card fits a design as well as the whole does.
+    solids = distinct(outermost(solids[solids.plain]) if pyramid.design else solids)
     if not 2 <= len(solids) <= _MOST_DISPUTED:
         return None
     plane = plane_of(pyramid, solids.quads)
