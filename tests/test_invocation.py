@@ -40,7 +40,7 @@ def test_help_errors_and_plain_output_all_name_it(arguments):
     done = run(
         sys.executable, "-m", "gawp", *arguments, COLUMNS="200", PYTHONUTF8="1", **{STARTED_AS: WINDOWS_STYLE}
     )
-    said = done.stdout + done.stderr
+    said = " ".join((done.stdout + done.stderr).split())  # help is wrapped
     assert f"`{WINDOWS_STYLE} " in said
     assert "`gawp" not in said
 

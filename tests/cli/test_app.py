@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -21,7 +22,8 @@ def test_help_lists_every_command_and_each_has_its_own(gawp):
         assert name in out
         text = gawp(name, "--help")[1]
         assert f"gawp {name}" in text
-        assert "<bool>" not in text
+        assert not re.search(r"<(bool|str|path|list)|\[\[", text)
+    assert "...\n" not in out.partition("Commands:")[2]  # no summary is cut short
 
 
 def test_version(gawp):

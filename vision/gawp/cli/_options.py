@@ -27,3 +27,8 @@ NoOpen = Annotated[bool, typer.Option("--no-open", help="Do not open a browser."
 Lan = Annotated[
     bool, typer.Option("--lan", help="Allow phones from the start. The page has a button for it.")
 ]
+
+
+def argument(name: str) -> object:
+    """Declare an argument that its command's docstring explains: Typer's list would give Python's types."""
+    return typer.Argument(metavar=name, hidden=True)

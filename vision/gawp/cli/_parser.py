@@ -1,14 +1,11 @@
 """Typer, held to the contract: a usage error is one line."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
-from typer.core import TyperArgument
 
 from gawp.common import GawpError, command_line, program
-
-_HELP = ["-h", "--help"]
 
 
 def _print_version(wanted: bool) -> None:
@@ -27,23 +24,15 @@ def _root(
     """Declare the options that come before any command."""
 
 
-def _hide_types(command: Any) -> None:
-    """Keep Typer from showing a flag as `--json <bool>`."""
-    for parameter in command.get_params(typer.Context(command, help_option_names=_HELP)):
-        if isinstance(parameter, TyperArgument) or parameter.is_flag:
-            parameter.display_type_rich = lambda ctx: None
-    for subcommand in getattr(command, "commands", {}).values():
-        _hide_types(subcommand)
-
-
 def parse_and_run(commands: Mapping[str, Callable[..., object]], arguments: Sequence[str]) -> int:
     """Run the command that the arguments name, and return its exit status."""
-    app = typer.Typer(add_completion=False, context_settings={"help_option_names": _HELP})
+    app = typer.Typer(
+        add_completion=False, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]}
+    )
     app.callback(help=f"A referee for the card game Gawp. New here? Try {command_line('demo')}.")(_root)
     for name, command in commands.items():
         app.command(name)(command)
     group = typer.main.get_command(app)
-    _hide_types(group)
     try:
         # Not `app()`: that would end a closed pipe with status 1, which `check` uses for a verdict.
         with group.make_context(program(), list(arguments)) as context:

@@ -14,6 +14,7 @@ from gawp.cli import (
     JobsOption,
     JsonFlag,
     ProfileOption,
+    argument,
     counted,
     one_line,
     print_error,
@@ -29,12 +30,7 @@ _FAULTS_LISTED = 3  # for each photo; the gallery has them all
 
 
 def eval_command(
-    folder: Annotated[
-        Path,
-        typer.Argument(
-            metavar="DIR", help="Photos and videos, each with a .json sidecar; a zip of them; or one of them."
-        ),
-    ],
+    folder: Annotated[Path, argument("DIR")],
     as_json: JsonFlag = False,
     gallery: Annotated[
         Path | None,
@@ -53,7 +49,10 @@ def eval_command(
         bool, typer.Option("--no-hands", help="Referee videos from the cards alone, with no hand tracking.")
     ] = False,
 ) -> None:
-    """Measure how well labelled photos are read, and labelled videos refereed."""
+    """Measure the reader and the referee on labelled files.
+
+    DIR holds photos and videos, each with a .json sidecar. It may also be a zip of them, or one of them.
+    """
     from gawp.evaluation import Run, compare, fixtures_in, load_run, run_case, run_video_case
     from gawp.store import load_profile
 

@@ -6,14 +6,14 @@ from typing import Annotated
 
 import typer
 
-from gawp.cli import NoOpen, Port, ProfileOption, counted, one_line, print_error
+from gawp.cli import NoOpen, Port, ProfileOption, argument, counted, one_line, print_error
 from gawp.common import GawpError, command_line
 
 DEFAULT_PORT = 8680  # clear of the games' ports and their spares
 
 
 def label_command(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Photos, in this folder and below it.")],
+    folder: Annotated[Path, argument("DIR")],
     port: Port = None,
     no_open: NoOpen = False,
     profile: ProfileOption = None,
@@ -22,7 +22,10 @@ def label_command(
         typer.Option(metavar="FILE.json", help="Open no page: write the checked labels to a new COCO file."),
     ] = None,
 ) -> None:
-    """Check and correct the labels of a folder of photos, on a page."""
+    """Check and correct the labels of photos, on a page.
+
+    DIR holds the photos, in it and below it.
+    """
     if coco:
         return _export(folder, coco)
     from gawp.store import load_profile

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gawp.cli import ProfileOption, ThreesFlag, counted, one_line, print_error
+from gawp.cli import ProfileOption, ThreesFlag, argument, counted, one_line, print_error
 from gawp.common import GawpError, program
 
 if TYPE_CHECKING:
@@ -21,15 +21,8 @@ _PATIENCE = 10.0  # seconds without a picture after which a live source is taken
 
 
 def record_command(
-    folder: Annotated[
-        Path, typer.Argument(metavar="DIR", help="Where to save. Nothing there is overwritten.")
-    ],
-    source: Annotated[
-        str,
-        typer.Argument(
-            metavar="SOURCE", help="A camera number, stream URL, video, photo or folder of photos."
-        ),
-    ] = "0",
+    folder: Annotated[Path, argument("DIR")],
+    source: Annotated[str, argument("SOURCE")] = "0",
     count: Annotated[int, typer.Option(metavar="N", min=1, max=100_000, help="Stop after this many.")] = 100,
     every: Annotated[
         float | None,
@@ -44,7 +37,11 @@ def record_command(
     threes: ThreesFlag = False,
     profile: ProfileOption = None,
 ) -> None:
-    """Save pictures or a video of your table, with labels to correct and then score."""
+    """Save labelled pictures or a video of your table.
+
+    They go into DIR, where nothing is overwritten. SOURCE is a camera number, stream URL, video, photo or
+    folder of photos: by default, the first camera.
+    """
     from gawp.evaluation import FixtureRecorder
     from gawp.store import load_profile
 

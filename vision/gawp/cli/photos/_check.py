@@ -5,21 +5,12 @@ from typing import Annotated
 
 import typer
 
-from gawp.cli import JsonFlag, ProfileOption
+from gawp.cli import JsonFlag, ProfileOption, argument
 from gawp.cli.photos._dispute import settle
-from gawp.common import command_line
 
 
 def check_command(
-    words: Annotated[
-        list[str],
-        typer.Argument(
-            metavar="CARD | PHOTO ID",
-            help="Two or three cards such as RYB or red-yellow-blue, outer to inner. Or a photo, with the "
-            f"cards' numbers from {command_line('scan')} unless it shows only the disputed cards. "
-            "A typed card may stand for a number.",
-        ),
-    ],
+    words: Annotated[list[str], argument("CARD | PHOTO ID")],
     as_json: JsonFlag = False,
     profile: ProfileOption = None,
     annotate: Annotated[
@@ -30,6 +21,10 @@ def check_command(
     ] = None,
 ) -> None:
     """Say whether cards are a pair or a three, and why.
+
+    Give two or three cards such as RYB or red-yellow-blue, outer to inner. Or give a photo, with the cards'
+    numbers from the scan command unless it shows only the disputed cards. A typed card may stand for a
+    number.
 
     Exit status 0: a match. 1: no match. 2: bad input. 3: the cards cannot be read.
     """

@@ -11,6 +11,7 @@ from gawp.cli import (
     JsonFlag,
     ProfileOption,
     ThreesFlag,
+    argument,
     one_line,
     print_error,
     print_json,
@@ -21,10 +22,7 @@ EXAMPLE = Path(__file__).parents[2] / "artwork" / "example.jpg"
 
 
 def scan_command(
-    sources: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="PHOTO_OR_FOLDER", help="Photos, or folders to search for them."),
-    ] = None,
+    sources: Annotated[list[str] | None, argument("PHOTO_OR_FOLDER")] = None,
     as_json: JsonFlag = False,
     threes: ThreesFlag = False,
     annotate: Annotated[
@@ -38,7 +36,10 @@ def scan_command(
     ] = None,
     example: Annotated[bool, typer.Option("--example", help="Scan the bundled picture of a table.")] = False,
 ) -> None:
-    """Name the cards in photos, and find the pairs."""
+    """Name the cards in photos, and find the pairs.
+
+    A folder is searched for photos.
+    """
     sources = [*([str(EXAMPLE)] if example else []), *(sources or [])]
     if not sources:
         raise GawpError(f"give a photo or a folder to scan, or try {command_line('scan --example')}")

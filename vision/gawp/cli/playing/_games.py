@@ -53,7 +53,7 @@ def games_command(
         typer.Option(metavar="OLD NEW", help="Rename a player in every game, or merge them with another."),
     ] = None,
 ) -> None:
-    """List past games and the standings, export them, or delete a game."""
+    """List, export or delete past games, or show the standings."""
     if only_standings and with_takes:
         raise GawpError("--standings does not go with --takes")
     listing = export or as_json or with_takes or only_standings or players or since or until

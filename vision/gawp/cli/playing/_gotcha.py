@@ -19,7 +19,7 @@ def gotcha_command(
         Path | None, typer.Option(metavar="FILE", help="Write the built-in deck to a new CSV file, to edit.")
     ] = None,
 ) -> None:
-    """Play Gotcha!, the party game of making rules and catching who breaks them."""
+    """Play Gotcha!, the party game of rules and slips."""
     # Imported here so that `gawp --help`, which loads every command, loads neither the game nor a server.
     from gawp.gotcha import BUILT_IN_DECK, GotchaSession, load_deck, save_built_in_deck
     from gawp.store import Log

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gawp.cli import one_line, print_error
+from gawp.cli import argument, one_line, print_error
 from gawp.common import GawpError, command_line
 
 if TYPE_CHECKING:
@@ -22,19 +22,16 @@ _PATIENCE = 10.0  # seconds without a picture after which a live source is given
 
 
 def calibrate_command(
-    source: Annotated[
-        str,
-        typer.Argument(
-            metavar="[PHOTO_OR_SOURCE]",
-            help="A photo, camera number, stream URL or video; "
-            f"or a folder checked with {command_line('label')}.",
-        ),
-    ] = "0",
+    source: Annotated[str, argument("PHOTO_OR_SOURCE")] = "0",
     name: Annotated[
         str, typer.Option("--name", metavar="NAME", help="The profile called default is used without asking.")
     ] = "default",
 ) -> None:
-    """Learn a deck and a room from a spread of your own cards."""
+    """Learn a deck and a room from a spread of your own cards.
+
+    PHOTO_OR_SOURCE is a photo, camera number, stream URL or video, or a folder that has been checked with
+    the label command. By default it is the first camera.
+    """
     from rich.console import Console
     from rich.text import Text
 

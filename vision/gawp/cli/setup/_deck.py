@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from gawp.cli import one_line
+from gawp.cli import argument, one_line
 from gawp.common import GawpError
 from gawp.rules import FACES
 from gawp.store import write_whole
@@ -18,7 +18,7 @@ class Paper(StrEnum):
 
 
 def deck_command(
-    out: Annotated[Path, typer.Argument(metavar="OUT.pdf", help="The file to write.")],
+    out: Annotated[Path, argument("OUT.pdf")],
     paper: Annotated[Paper, typer.Option(case_sensitive=False, help="The size of the sheets.")] = Paper.A4,
     copies: Annotated[
         int, typer.Option(metavar="N", min=1, max=20, help="Copies of each of the 27 faces.")
@@ -30,7 +30,10 @@ def deck_command(
     ] = False,
     low_ink: Annotated[bool, typer.Option("--low-ink", help="Paler colours, for less ink.")] = False,
 ) -> None:
-    """Make a deck to print and cut out."""
+    """Make a deck to print and cut out.
+
+    OUT.pdf is the file to write.
+    """
     from gawp.artwork import deck_pdf
 
     if out.suffix.lower() != ".pdf":

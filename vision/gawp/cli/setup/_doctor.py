@@ -5,24 +5,21 @@ from typing import Annotated
 
 import typer
 
-from gawp.cli import ProfileOption, counted, one_line
+from gawp.cli import ProfileOption, argument, counted, one_line
 
 
 def doctor_command(
-    source: Annotated[
-        str | None,
-        typer.Argument(
-            metavar="[PHOTO_OR_SOURCE]",
-            help="A photo, camera number, stream URL or video. Default: the first camera.",
-        ),
-    ] = None,
+    source: Annotated[str | None, argument("PHOTO_OR_SOURCE")] = None,
     profile: ProfileOption = None,
     annotate: Annotated[
         Path | None, typer.Option(metavar="FILE.jpg", help="Save what the camera saw, with the cards marked.")
     ] = None,
     sound: Annotated[bool, typer.Option(help="Try the microphone too.")] = True,
 ) -> None:
-    """Check the camera, the light and the microphone, and say what to change."""
+    """Say what to fix about the camera, light and microphone.
+
+    PHOTO_OR_SOURCE is a photo, camera number, stream URL or video: by default, the first camera.
+    """
     from gawp.cli.setup._checkup import check_up
     from gawp.store import load_profile
 

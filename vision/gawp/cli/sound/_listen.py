@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gawp.cli import JsonFlag, counted, one_line, print_error, print_json
+from gawp.cli import JsonFlag, argument, counted, one_line, print_error, print_json
 from gawp.common import GawpError
 
 if TYPE_CHECKING:
@@ -26,10 +26,7 @@ _PIECE = 0.1  # seconds of the microphone heard at a time
 
 
 def listen_command(
-    audio: Annotated[
-        Path | None,
-        typer.Argument(metavar="[AUDIO_FILE]", help="A recording or video. Default: the microphone."),
-    ] = None,
+    audio: Annotated[Path | None, argument("AUDIO_FILE")] = None,
     voices: VoicesOption = None,
     as_json: JsonFlag = False,
     enrol: Annotated[
@@ -40,7 +37,10 @@ def listen_command(
     ] = False,
     forget: Annotated[str | None, typer.Option(metavar="NAME", help="Delete this player's voice.")] = None,
 ) -> None:
-    """Hear shouts of GAWP, or learn the players' voices."""
+    """Hear shouts of GAWP, or learn the players' voices.
+
+    AUDIO_FILE is a recording or a video. With none, the microphone is heard.
+    """
     from gawp.cli.sound import _enrol
 
     if other and (enrol is None or audio is None):

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from gawp.cli import BAD_INPUT, JsonFlag, ProfileOption
+from gawp.cli import BAD_INPUT, JsonFlag, ProfileOption, argument
 from gawp.cli.sound import VoicesOption
 from gawp.common import GawpError
 
@@ -17,9 +17,7 @@ _TIME = re.compile(r"(\d{1,4}:){0,2}\d{1,6}(\.\d+)?")
 
 
 def review_command(
-    videos: Annotated[
-        list[Path], typer.Argument(metavar="VIDEO...", help="Films of one game or more, or folders of them.")
-    ],
+    videos: Annotated[list[Path], argument("VIDEO...")],
     game: Annotated[
         str | None,
         typer.Option(
@@ -56,7 +54,10 @@ def review_command(
     ] = None,
     end: Annotated[str | None, typer.Option("--to", metavar="TIME", help="Stop there.")] = None,
 ) -> None:
-    """Score filmed games, and write a report with a clip of each call."""
+    """Score filmed games, and write a report with clips.
+
+    Each VIDEO is a film of one game or more, or a folder of them.
+    """
     from gawp.cli.video._reviewing import find_videos, hearing, inform, progress_bar, review_film
     from gawp.cli.video._watch import parse_area
     from gawp.review import Film, Review, ReviewSettings, check_folder, write_reports

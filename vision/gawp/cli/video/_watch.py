@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gawp.cli import JsonFlag, ProfileOption, ThreesFlag
+from gawp.cli import JsonFlag, ProfileOption, ThreesFlag, argument
 from gawp.cli.sound import VoicesOption
 from gawp.common import GawpError
 
@@ -18,9 +18,7 @@ _ROUNDING = 0.011  # by which fractions typed to two places may overshoot the pi
 
 
 def watch_command(
-    source: Annotated[
-        str, typer.Argument(metavar="[SOURCE]", help="A camera number, stream URL or video file.")
-    ] = "0",
+    source: Annotated[str, argument("SOURCE")] = "0",
     as_json: JsonFlag = False,
     threes: ThreesFlag = False,
     missed_after: Annotated[
@@ -43,7 +41,10 @@ def watch_command(
         Path | None, typer.Option(metavar="DIR", help="Write tracker.mp4 there: what the referee believes.")
     ] = None,
 ) -> None:
-    """Referee a game from a camera, a stream or a video."""
+    """Referee a game from a camera, a stream or a video.
+
+    SOURCE is a camera number, stream URL or video file: by default, the first camera.
+    """
     for option, seconds in (("--missed-after", missed_after), ("--patience", patience)):
         if not seconds >= 0:
             raise GawpError(f"{option} {seconds:g}: give a number of seconds, 0 or more")
