@@ -12,7 +12,7 @@ from gawp.cli.photos._scan import EXAMPLE
 from gawp.reading._profile import Profile
 from gawp.reading._reader import read_table
 from gawp.referee._view import CardView, View
-from gawp.replay._marks import Marks, TakeMark, outline_of
+from gawp.replay._marks import TakeMark, outline_of
 from gawp.replay._mistakes import save_misread
 from gawp.replay._recorder import ReplayBuffer
 from gawp.replay._replay import load_replay
@@ -85,7 +85,7 @@ def test_a_disk_that_cannot_be_written_costs_only_the_replay(recorder, caplog):
 
 @pytest.mark.parametrize(("busy", "start"), [((0, 0), 17), ((16, 19), 14.5), ((2, 19), 17)])
 def test_a_clip_begins_with_the_table_at_rest_if_it_lately_was(busy, start):
-    frames = [Marks(t, 9, 9, busy[0] <= t < busy[1], (), ()) for t in np.arange(0, 23, 0.25)]
+    frames = [View(busy=busy[0] <= t < busy[1], t=t) for t in np.arange(0, 23, 0.25)]
     assert first_frame(frames, Span(1, began=20, called=21)) == pytest.approx(start, abs=0.05)
 
 

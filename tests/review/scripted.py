@@ -90,7 +90,9 @@ class ScriptedReferee:
     def update(self, t, image):
         busy = any(take.reached <= t < take.t for take in self._takes)
         cards = tuple(CardView(at, at + 1, Card(face), PLACES[at]) for at, face in enumerate(FACES))
-        self.view = View(WIDTH, HEIGHT, cards, busy=busy, hands=(HandView(1, (30.0, 40.0), 270.0),) * busy)
+        self.view = View(
+            WIDTH, HEIGHT, cards, busy=busy, hands=(HandView(1, (30.0, 40.0), 270.0),) * busy, t=t
+        )
         due = [event for event in self._owed if event.t <= t]
         self._owed = self._owed[len(due) :]
         return due

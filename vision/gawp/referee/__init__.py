@@ -21,13 +21,13 @@ if TYPE_CHECKING:
     from gawp.referee._pile_events import Chances, TopChange, TopsSettled
     from gawp.referee._referee import RefereeCore
     from gawp.referee._seating import Seat, Seating
-    from gawp.referee._view import Area, CardView, View
+    from gawp.referee._view import Area, CardView, HandView, View
 else:
     __getattr__ = load_on_first_use(__name__)
 
 # For Gawp's other packages. Programs should use `gawp.__all__` alone: these may change.
 __all__ = [
-    "Area", "CardView", "Chances", "Evidence", "IdleShoutEvent", "MissedEvent", "NoMatchEvent", "NoticeEvent",
-    "RefereeCore", "RefereeEvent", "Seat", "Seating", "ShoutEvent", "TableEvent", "TakeEvent", "TopChange",
-    "TopsSettled", "View", "event_to_json", "follow", "make_referee",
+    "Area", "CardView", "Chances", "Evidence", "HandView", "IdleShoutEvent", "MissedEvent", "NoMatchEvent",
+    "NoticeEvent", "RefereeCore", "RefereeEvent", "Seat", "Seating", "ShoutEvent", "TableEvent", "TakeEvent",
+    "TopChange", "TopsSettled", "View", "event_to_json", "follow", "make_referee",
 ]  # fmt: skip

@@ -123,7 +123,8 @@ class RefereeCore:
             if hand.position and (hand in at_cards or not trails.is_resting(hand))
         )
         area = self._shared.area or self._round_places(seen)
-        return View(*seen.size, ordered, area, self.game.busy, self.game.warnings(seen, ordered), hands)
+        warnings = self.game.warnings(seen, ordered)
+        return View(*seen.size, ordered, area, self.game.busy, warnings, hands, self._latest_at)
 
     def set_area(self, area: Area | None) -> None:
         """Let only cards in this part of the picture count. With None the layout is found by itself."""

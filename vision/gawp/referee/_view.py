@@ -1,10 +1,11 @@
-"""What the referee believes right now, for a page to draw."""
+"""What the referee believes of one frame: the one result that pages, replays and reviews draw and score."""
 
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from gawp.common import Corners
+from gawp.common import Corners, centre
 from gawp.reading import TableWarning
+from gawp.referee._seating import Seating
 from gawp.rules import Card
 
 Area: TypeAlias = tuple[float, float, float, float]  # x, y, width, height, in fractions of the picture
@@ -22,6 +23,10 @@ class CardView:
     corrected: bool = False  # a person gave its colours
     confidence: float = 1.0
 
+    @property
+    def colours(self) -> str | None:
+        return self.card.colours if self.card else None
+
 
 @dataclass(frozen=True, slots=True)
 class HandView:
@@ -34,7 +39,7 @@ class HandView:
 
 @dataclass(frozen=True, slots=True)
 class View:
-    """The play area as of the newest frame. Cards are in reading order."""
+    """The play area in one frame. Cards are in reading order."""
 
     width: int = 0
     height: int = 0
@@ -43,7 +48,13 @@ class View:
     busy: bool = False  # a hand is over the cards, or a take is still being judged
     warnings: tuple[TableWarning, ...] = ()
     hands: tuple[HandView, ...] = field(default=(), compare=False)  # they move in every frame
+    t: float = field(default=0.0, compare=False)
 
     @property
     def faces(self) -> tuple[str | None, ...]:
-        return tuple(seen.card.colours if seen.card else None for seen in self.cards)
+        return tuple(seen.colours for seen in self.cards)
+
+    def around(self, seating: Seating) -> Seating:
+        """Return the seating as it is seen from this frame's cards."""
+        middles = [centre(card.corners) for card in self.cards] or [(self.width / 2, self.height / 2)]
+        return seating.around(centre(middles), (self.width, self.height))

@@ -6,7 +6,7 @@ from gawp._interfaces import load_on_first_use
 
 if TYPE_CHECKING:
     from gawp.replay._keeper import ReplayKeeper
-    from gawp.replay._marks import Marks, TakeMark, marks_of, take_marks
+    from gawp.replay._marks import TakeMark, take_marks
     from gawp.replay._mistakes import Mistake, mistakes_folder, save_misread, save_take
     from gawp.replay._players import player_record
     from gawp.replay._recorder import ReplayBuffer, as_jpeg
@@ -37,9 +37,9 @@ else:
 
 # For Gawp's other packages. Programs should use `gawp.__all__` alone: these may change.
 __all__ = [
-    "LONGEST_SECONDS", "REVIEW_LOG", "CorrectionLearner", "Marks", "Mistake", "Replay", "ReplayBuffer",
-    "ReplayKeeper", "SavedGame", "Span", "TakeMark", "address_of", "as_jpeg", "call_record", "clip_of",
-    "delete_game", "first_frame", "has_takes", "load_replay", "marks_of", "mistakes_folder",
-    "original_frames", "original_of", "player_record", "replayed", "save_misread", "save_replay", "save_take",
-    "shown_calls", "span_of", "still_of", "take_marks", "take_records", "write_clip",
+    "LONGEST_SECONDS", "REVIEW_LOG", "CorrectionLearner", "Mistake", "Replay", "ReplayBuffer", "ReplayKeeper",
+    "SavedGame", "Span", "TakeMark", "address_of", "as_jpeg", "call_record", "clip_of", "delete_game",
+    "first_frame", "has_takes", "load_replay", "mistakes_folder", "original_frames", "original_of",
+    "player_record", "replayed", "save_misread", "save_replay", "save_take", "shown_calls", "span_of",
+    "still_of", "take_marks", "take_records", "write_clip",
 ]  # fmt: skip

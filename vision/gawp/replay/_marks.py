@@ -1,56 +1,18 @@
-"""What the referee saw in one frame, as plain numbers: for a page or a video to draw over the picture."""
+"""Where the cards of a take lay, for a page or a video to draw over the picture."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TypeAlias
 
-from gawp.common import Corners, centre
-from gawp.referee import RefereeEvent, Seating, TakeEvent, TopsSettled, View
+from gawp.common import Corners
+from gawp.referee import RefereeEvent, TakeEvent, TopsSettled
 
 Outline: TypeAlias = tuple[tuple[int, int], ...]  # four corners, in pixels of the source
-
-
-class CardMark(NamedTuple):
-    colours: str | None
-    outline: Outline
-    covered: bool
-
-
-class HandMark(NamedTuple):
-    x: int
-    y: int
-    direction: int  # of its owner: degrees clockwise from the top
-
-
-class Marks(NamedTuple):
-    t: float
-    width: int
-    height: int
-    busy: bool  # a hand is over the cards, or a take is being judged
-    cards: tuple[CardMark, ...]
-    hands: tuple[HandMark, ...]
-
-    def around(self, seating: Seating) -> Seating:
-        """Return the seating as it is seen from this frame's cards."""
-        middles = [centre(card.outline) for card in self.cards] or [(self.width / 2, self.height / 2)]
-        return seating.around(centre(middles), (self.width, self.height))
 
 
 class TakeMark(NamedTuple):
     t: float  # of the verdict
     places: tuple[Outline, ...]  # where each card lay
     cards: tuple[str | None, ...]  # as they were read, in the same order
-
-
-def marks_of(t: float, size: tuple[int, int], view: View) -> Marks:
-    cards = tuple(
-        CardMark(seen.card.colours if seen.card else None, outline_of(seen.corners), seen.covered)
-        for seen in view.cards
-    )
-    hands = tuple(
-        HandMark(round(hand.position[0]), round(hand.position[1]), round(hand.direction))
-        for hand in view.hands
-    )
-    return Marks(t, *size, bool(view.busy), cards, hands)
 
 
 def take_marks(events: Iterable[RefereeEvent]) -> Iterator[TakeMark]:

@@ -5,7 +5,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from typing import NamedTuple
 from gawp.capture import Frame, decode_frame, encode_jpeg, shrink_to
 from gawp.common import GawpError, Image
 from gawp.referee import RefereeEvent, View
-from gawp.replay._marks import Marks, TakeMark, marks_of, take_marks
+from gawp.replay._marks import TakeMark, take_marks
 from gawp.replay._replay import LONGEST_SIDE, Replay, save_replay, write_clip
 from gawp.replay._spans import AFTER_SECONDS, LONGEST_SECONDS, Span, first_frame
 from gawp.store import writing_evidence
@@ -25,7 +25,7 @@ _WAITING_CLIPS = 6  # each holds on to its frames, so a machine that cannot keep
 
 
 class Shot(NamedTuple):
-    marks: Marks
+    view: View
     jpeg: bytes
 
 
@@ -69,7 +69,8 @@ class ReplayBuffer:
         if self.newest and image is self.newest.image and self._shots:  # a recording that stands still
             jpeg = self._shots[-1].jpeg
         jpeg = jpeg or as_jpeg(image)
-        shot = Shot(marks_of(t, (image.shape[1], image.shape[0]), view), jpeg)
+        # While cards are held up to the camera, the view is that of an earlier frame.
+        shot = Shot(replace(view, t=t, width=image.shape[1], height=image.shape[0]), jpeg)
         self.newest = SeenTable(image, view)
         self._note_corrections(self.newest)
         with self._arrival:
@@ -77,7 +78,7 @@ class ReplayBuffer:
             self._shots.append(shot)
             self._bytes += len(jpeg)
             while self._shots and not (
-                self._bytes <= BUFFER_BYTES and 0 <= t - self._shots[0].marks.t <= LONGEST_SECONDS
+                self._bytes <= BUFFER_BYTES and 0 <= t - self._shots[0].view.t <= LONGEST_SECONDS
             ):
                 self._bytes -= len(self._shots.popleft().jpeg)
             self._arrival.notify_all()
@@ -91,10 +92,10 @@ class ReplayBuffer:
     def keep(self, name: Path, span: Span) -> None:
         """Write a replay in the background, unless its frames have gone or never came."""
         with self._arrival:
-            start = first_frame([shot.marks for shot in self._shots], span)
-            shots = [shot for shot in self._shots if start <= shot.marks.t <= span.end]
+            start = first_frame([shot.view for shot in self._shots], span)
+            shots = [shot for shot in self._shots if start <= shot.view.t <= span.end]
         self._writing = {name: job for name, job in self._writing.items() if not job.done()}
-        if shots and shots[0].marks.t < span.called and len(self._writing) < _WAITING_CLIPS:
+        if shots and shots[0].view.t < span.called and len(self._writing) < _WAITING_CLIPS:
             self._writing[name] = self.afterwards(partial(self._write, name, span, shots))
 
     def afterwards(self, work: Callable[[], None]) -> Future[None]:
@@ -121,15 +122,15 @@ class ReplayBuffer:
     def _write(self, name: Path, span: Span, shots: list[Shot]) -> None:
         with writing_evidence():
             write_clip(name, self._frames(shots, span.end))
-            frames = tuple(shot.marks for shot in shots)
+            frames = tuple(shot.view for shot in shots)
             save_replay(name, Replay(start=span.start, called=span.called, take=span.take, frames=frames))
 
     def _frames(self, shots: list[Shot], end: float) -> Iterator[Frame]:
         """Yield the frames in hand, and then those up to `end`, which are added to `shots` as they come."""
         yield from map(_decoded, shots)
         with self._arrival:
-            self._arrival.wait_for(lambda: self._shots and self._shots[-1].marks.t >= end, AFTER_SECONDS)
-            later = [shot for shot in self._shots if shots[-1].marks.t < shot.marks.t <= end]
+            self._arrival.wait_for(lambda: self._shots and self._shots[-1].view.t >= end, AFTER_SECONDS)
+            later = [shot for shot in self._shots if shots[-1].view.t < shot.view.t <= end]
         shots += later
         yield from map(_decoded, later)
 
@@ -154,4 +155,4 @@ def _reported(work: Callable[[], None]) -> None:
 def _decoded(shot: Shot) -> Frame:
     image = decode_frame(shot.jpeg)
     assert image is not None
-    return Frame(shot.marks.t, image)
+    return Frame(shot.view.t, image)

@@ -3,14 +3,16 @@
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal, TypeAlias
 from urllib.parse import quote, unquote_to_bytes
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field, PlainSerializer, PlainValidator, TypeAdapter, ValidationError
 
 from gawp.capture import Frame, VideoWriter, encode_jpeg, open_source, shrink_to
 from gawp.common import GawpError
-from gawp.replay._marks import Marks, TakeMark
+from gawp.referee import CardView, HandView, View
+from gawp.replay._marks import Outline, TakeMark, outline_of
+from gawp.rules import Card
 from gawp.store import write_whole, writing_evidence
 
 LONGEST_SIDE = 1280  # pixels: the reader does no better with more, and the encoder's memory grows with it
@@ -18,6 +20,32 @@ _QUALITY = 21  # x264's rate factor: good enough to be refereed again
 _PRESET = "ultrafast"  # A clip is written for every call while the game goes on, and few are watched.
 _STILL_QUALITY = 85
 _SAME_FRAME_SECONDS = 0.002  # two passes over one video may round its times differently
+
+# A stored frame has its time, width, height and `busy`; each card's colours, outline and `covered`;
+# and each hand's x, y and direction.
+_Row: TypeAlias = tuple[
+    float, int, int, bool, list[tuple[str | None, Outline, bool]], list[tuple[int, int, int]]
+]
+_ROW = TypeAdapter[_Row](_Row)
+
+
+def _as_row(view: View) -> _Row:
+    cards = [(card.colours, outline_of(card.corners), card.covered) for card in view.cards]
+    hands = [(round(hand.position[0]), round(hand.position[1]), round(hand.direction)) for hand in view.hands]
+    return view.t, view.width, view.height, bool(view.busy), cards, hands
+
+
+def _as_view(frame: object) -> View:
+    """Return a frame as a view. A stored one has no keys, so its cards and hands are numbered afresh."""
+    if isinstance(frame, View):
+        return frame
+    t, width, height, busy, stored_cards, stored_hands = _ROW.validate_python(frame)
+    cards = tuple(
+        CardView(key, None, Card(colours) if colours else None, corners, covered)
+        for key, (colours, corners, covered) in enumerate(stored_cards)
+    )
+    hands = tuple(HandView(key, (x, y), direction) for key, (x, y, direction) in enumerate(stored_hands))
+    return View(width, height, cards, busy=busy, hands=hands, t=t)
 
 
 class Original(BaseModel, frozen=True):
@@ -34,7 +62,9 @@ class Replay(BaseModel, frozen=True):
     start: float  # where watching begins; what comes before lets a referee read the table
     called: float
     take: TakeMark | None = None
-    frames: tuple[Marks, ...] = Field(min_length=1)
+    frames: tuple[Annotated[View, PlainValidator(_as_view), PlainSerializer(_as_row)], ...] = Field(
+        min_length=1
+    )
     original: Original | None = None
 
 
@@ -49,7 +79,7 @@ def load_replay(name: Path) -> Replay | None:
         replay = Replay.model_validate_json(path.read_bytes())
     except FileNotFoundError:
         return None
-    except (OSError, ValidationError):
+    except (OSError, ValidationError, GawpError):
         raise GawpError(f"{path}: this replay is damaged, or was made by a newer Gawp") from None
     return replay if replay.original or name.with_suffix(".mp4").is_file() else None
 

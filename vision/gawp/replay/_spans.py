@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from gawp.play import Scoresheet
-from gawp.replay._marks import Marks, TakeMark
+from gawp.referee import View
+from gawp.replay._marks import TakeMark
 from gawp.rules import Call, moves
 
 LONGEST_SECONDS = 30.0  # of a replay: time to notice that a take was missed, and to add it
@@ -60,7 +61,7 @@ def first_touch(take: moves.CardsTaken) -> float:
     return take.t - _CARRY_SECONDS if take.reached is None else take.reached
 
 
-def first_frame(frames: Sequence[Marks], span: Span) -> float:
+def first_frame(frames: Sequence[View], span: Span) -> float:
     """Return when a span's clip begins: with the table at rest, if it lately was."""
     latest = start = span.start - _CALM_SECONDS
     for frame in reversed(frames):

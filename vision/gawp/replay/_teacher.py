@@ -10,7 +10,8 @@ from pathlib import Path
 from gawp.capture import open_source
 from gawp.common import Corners, Image, centre
 from gawp.reading import MOST_LESSONS, Lesson, Profile, teach
-from gawp.replay._marks import Marks, Outline
+from gawp.referee import View
+from gawp.replay._marks import Outline
 from gawp.replay._recorder import ReplayBuffer
 from gawp.replay._replay import Replay, clip_of, load_replay
 from gawp.rules import Card, Face
@@ -84,13 +85,13 @@ def _misread(read: Sequence[Face], true: Sequence[Face]) -> Iterator[tuple[int, 
             yield read.index(old), Card(new)
 
 
-def _last_clear_sight(replay: Replay, place: Outline) -> tuple[Marks, Outline] | None:
+def _last_clear_sight(replay: Replay, place: Outline) -> tuple[View, Corners] | None:
     reach = math.dist(place[0], place[1]) / 2
     sights = (
-        (frame, card.outline)
+        (frame, card.corners)
         for frame in reversed(replay.frames)
         if frame.t <= replay.start and not frame.busy
         for card in frame.cards
-        if not card.covered and math.dist(centre(card.outline), centre(place)) < reach
+        if not card.covered and math.dist(centre(card.corners), centre(place)) < reach
     )
     return next(sights, None)

@@ -13,7 +13,7 @@ from PIL import ImageDraw
 from gawp.capture import VideoWriter, encode_jpeg, open_source, shrink_to
 from gawp.common import Array, Image
 from gawp.drawing import CHARCOAL, PINK, WHITE, Lettering, Rgb, draw_card, draw_hand, draw_highlight
-from gawp.replay import Marks
+from gawp.referee import View
 from gawp.review._footage import Footage, Progress
 from gawp.review._scoring import Review, ReviewedCall
 
@@ -33,10 +33,10 @@ def annotate_video(footage: Footage, review: Review, path: Path, progress: Progr
     posters: dict[int, bytes] = {}
     strip = _Strip(review)
     with VideoWriter(path, preset="superfast") as video:
-        for t, image, marks in _marked_frames(footage):
+        for t, image, view in _viewed_frames(footage):
             picture = _fitted(image)
-            scale = np.array(picture.shape[1::-1]) / (marks.width, marks.height)
-            _draw_table(picture, marks, scale)
+            scale = np.array(picture.shape[1::-1]) / (view.width, view.height)
+            _draw_table(picture, view, scale)
             for moment in review.moments:
                 if moment.span.start <= t <= moment.span.end:
                     _draw_take(picture, moment, t, scale)
@@ -49,12 +49,10 @@ def annotate_video(footage: Footage, review: Review, path: Path, progress: Progr
     return posters
 
 
-def _marked_frames(footage: Footage) -> Iterator[tuple[float, Image, Marks]]:
-    """Yield each frame with the newest marks by then: the referee passes over frames
-    in which nothing stirs.
-    """
-    seen = footage.marks()
-    marks, coming = next(seen), next(seen, None)
+def _viewed_frames(footage: Footage) -> Iterator[tuple[float, Image, View]]:
+    """Yield each frame with the newest view by then, since the referee passes over still frames."""
+    seen = footage.views()
+    view, coming = next(seen), next(seen, None)
     due = 0.0
 
     def wanted(t: float) -> bool:
@@ -64,8 +62,8 @@ def _marked_frames(footage: Footage) -> Iterator[tuple[float, Image, Marks]]:
         for frame in takewhile(lambda frame: frame.t <= footage.end, source.frames(wanted)):
             due = frame.t + FRAME_SECONDS
             while coming and coming.t <= frame.t:
-                marks, coming = coming, next(seen, None)
-            yield frame.t, frame.image, marks
+                view, coming = coming, next(seen, None)
+            yield frame.t, frame.image, view
 
 
 def _fitted(image: Image) -> Image:
@@ -78,12 +76,12 @@ def _fitted(image: Image) -> Image:
     return cv2.resize(shrink_to(image, round(longest)), size)
 
 
-def _draw_table(picture: Image, marks: Marks, scale: Array) -> None:
-    for card in marks.cards:
+def _draw_table(picture: Image, view: View, scale: Array) -> None:
+    for card in view.cards:
         if not card.covered:
-            draw_card(picture, card.outline * scale, card.colours)
-    for hand in marks.hands:
-        draw_hand(picture, (hand.x, hand.y) * scale, hand.direction)
+            draw_card(picture, card.corners * scale, card.colours)
+    for hand in view.hands:
+        draw_hand(picture, hand.position * scale, hand.direction)
 
 
 def _draw_take(picture: Image, moment: ReviewedCall, t: float, scale: Array) -> None:

@@ -14,7 +14,6 @@ from gawp.capture import open_source, refuse_photo
 from gawp.common import GawpError, clock
 from gawp.reading import Profile
 from gawp.referee import Area, follow
-from gawp.replay import marks_of
 from gawp.review._endings import GameEnd
 from gawp.review._footage import Footage, Progress, RefereedFrame, Sounds
 from gawp.review._recognition import GameRecogniser
@@ -119,13 +118,13 @@ class Film:
             )
             end = GameEnd(footage, terms)
             for frame, events, last in follow(source, referee, until=self.end):
-                marks = marks_of(frame.t, (frame.image.shape[1], frame.image.shape[0]), referee.view)
+                view = referee.view
                 sounds = [sound for sound in hear(frame.t) if sound[0].t >= start] if hear else ()
                 if events or not last:
-                    footage.add(RefereedFrame(marks, sounds, events))
+                    footage.add(RefereedFrame(view, sounds, events))
                 looked = True
                 progress("Refereeing", frame.t, source.duration)
-                recogniser.see(marks, events)
+                recogniser.see(view, events)
                 following = end.next_game(frame, events)
                 if other := recogniser.other_game(last or following is not None, bool(self.terms.game)):
                     return footage, _Ending(other_game=other)

@@ -7,8 +7,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import IO, NamedTuple, TypeAlias
 
-from gawp.referee import RefereeEvent, ShoutEvent
-from gawp.replay import Marks
+from gawp.referee import RefereeEvent, ShoutEvent, View
 
 # The stage, the seconds of video done, and how many there are if that is known. It may raise to stop.
 Progress: TypeAlias = Callable[[str, float, float | None], object]
@@ -16,7 +15,7 @@ Sounds: TypeAlias = Sequence[tuple[ShoutEvent, bool]]  # each with whether it is
 
 
 class RefereedFrame(NamedTuple):
-    marks: Marks
+    view: View
     sounds: Sounds
     events: Sequence[RefereeEvent]
 
@@ -40,11 +39,11 @@ class Footage:
     def add(self, frame: RefereedFrame) -> None:
         self._spool.seek(0, 2)
         pickle.dump(frame, self._spool)
-        self.end = frame.marks.t
+        self.end = frame.view.t
 
     def stop_before(self, t: float) -> None:
         """Forget what was seen from that time on."""
-        self.end = max((marks.t for marks in self.marks() if marks.t < t), default=self.start)
+        self.end = max((view.t for view in self.views() if view.t < t), default=self.start)
 
     def frames(self) -> Iterator[RefereedFrame]:
         """Yield what was seen in each frame. There can be one reader at a time."""
@@ -54,12 +53,12 @@ class Footage:
                 frame: RefereedFrame = pickle.load(self._spool)
             except EOFError:
                 return
-            if frame.marks.t > self.end:
+            if frame.view.t > self.end:
                 return
             yield frame
 
-    def marks(self) -> Iterator[Marks]:
-        return (frame.marks for frame in self.frames())
+    def views(self) -> Iterator[View]:
+        return (frame.view for frame in self.frames())
 
     def events(self) -> Iterator[RefereeEvent]:
         return (event for frame in self.frames() for event in frame.events)

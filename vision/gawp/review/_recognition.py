@@ -5,8 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from gawp.common import Point, centre
-from gawp.referee import RefereeEvent, TakeEvent
-from gawp.replay import Marks
+from gawp.referee import RefereeEvent, TakeEvent, View
 from gawp.rules import GAMES, GameName, judge
 
 _MOST_PILES = 7  # cards in view: six players' tops, and one on its way
@@ -27,10 +26,10 @@ class GameRecogniser:
         self._turns = 0
         self._matches = Counter[int]()  # by their number of cards
 
-    def see(self, marks: Marks, events: Sequence[RefereeEvent]) -> None:
-        self._most = max(self._most, sum(not card.covered for card in marks.cards))
-        if self._most <= _MOST_PILES and not marks.busy:
-            self._count_turns(marks)
+    def see(self, view: View, events: Sequence[RefereeEvent]) -> None:
+        self._most = max(self._most, sum(not card.covered for card in view.cards))
+        if self._most <= _MOST_PILES and not view.busy:
+            self._count_turns(view)
         for take in (event for event in events if isinstance(event, TakeEvent)):
             cards = [card for card in take.cards if card]
             if len(cards) == len(take.cards) and len(cards) in (2, 3) and judge(cards).valid:
@@ -54,10 +53,10 @@ class GameRecogniser:
             name for name, other in GAMES.items() if (other.alone, other.match_size) == (rules.alone, size)
         )
 
-    def _count_turns(self, marks: Marks) -> None:
-        for card in marks.cards:
+    def _count_turns(self, view: View) -> None:
+        for card in view.cards:
             if card.colours and not card.covered:
-                middle, reach = centre(card.outline), math.dist(*card.outline[::2]) / 3
+                middle, reach = centre(card.corners), math.dist(*card.corners[::2]) / 3
                 pile = next((place for place in self._tops if math.dist(place, middle) < reach), middle)
                 self._turns += self._tops.get(pile, card.colours) != card.colours
                 self._tops[pile] = card.colours

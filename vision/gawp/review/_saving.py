@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 from gawp.common import GawpError, clock
 from gawp.play import RULINGS, Scoresheet
+from gawp.referee import View
 from gawp.replay import (
     LONGEST_SECONDS,
     REVIEW_LOG,
-    Marks,
     Replay,
     SavedGame,
     Span,
@@ -148,20 +148,20 @@ def _is_ruling(move: moves.Move) -> bool:
     return isinstance(move, RULINGS)
 
 
-def _excerpts(footage: Footage, spans: list[Span]) -> Iterator[tuple[Span, tuple[Marks, ...]]]:
+def _excerpts(footage: Footage, spans: list[Span]) -> Iterator[tuple[Span, tuple[View, ...]]]:
     owed = sorted(spans, key=lambda span: span.end, reverse=True)
-    recent: deque[Marks] = deque()
+    recent: deque[View] = deque()
 
-    def ended_by(t: float) -> Iterator[tuple[Span, tuple[Marks, ...]]]:
+    def ended_by(t: float) -> Iterator[tuple[Span, tuple[View, ...]]]:
         while owed and owed[-1].end < t:
             span = owed.pop()
             start = first_frame(recent, span)
             yield span, tuple(frame for frame in recent if frame.t >= start) or (recent[-1],)
 
-    for marks in footage.marks():
-        yield from ended_by(marks.t)
-        if not recent or marks.t > recent[-1].t:
-            recent.append(marks)
-        while marks.t - recent[0].t > LONGEST_SECONDS:
+    for view in footage.views():
+        yield from ended_by(view.t)
+        if not recent or view.t > recent[-1].t:
+            recent.append(view)
+        while view.t - recent[0].t > LONGEST_SECONDS:
             recent.popleft()
     yield from ended_by(float("inf"))

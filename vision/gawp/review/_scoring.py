@@ -104,16 +104,16 @@ def score(footage: Footage, terms: ReviewSettings) -> Review:
     changes = [(0.0, scorer.game.state.board.scores)]
     takes: list[TakeMark] = []
     too_late: list[float] = []
-    for marks, sounds, events in takewhile(lambda frame: frame.marks.t <= end, footage.frames()):
+    for view, sounds, events in takewhile(lambda frame: frame.view.t <= end, footage.frames()):
         for shout, sure in sounds:
             scorer.hear(shout, sure)
         if events:
             takes += take_marks(events)
             too_late += [event.t for event in events if scorer.game.over and _is_play(event)]
             scorer.see(events)
-        scorer.tick(marks.t, marks.busy)
+        scorer.tick(view.t, view.busy)
         if (scores := scorer.game.state.board.scores) != changes[-1][1]:
-            changes.append((marks.t, scores))
+            changes.append((view.t, scores))
     scorer.finish(min(end, footage.end))
     moments = [ReviewedCall(call, span_of(scorer.sheet, call, takes)) for call in shown_calls(scorer.sheet)]
     notes, deck = list(footage.faults), scorer.game.settings.deck_size
@@ -158,5 +158,5 @@ def _found_players(footage: Footage, terms: ReviewSettings) -> list[SeatedPlayer
 
 def _directions(players: Sequence[SeatedPlayer], footage: Footage) -> list[float]:
     """Return where each player sits, in degrees clockwise from the top."""
-    seating = next(footage.marks()).around(Seating.of([player.seat for player in players]))
+    seating = next(footage.views()).around(Seating.of([player.seat for player in players]))
     return [round(direction, 1) for direction in seating.directions.values()]

@@ -3,8 +3,8 @@
 from dataclasses import asdict
 from typing import Any
 
-from gawp.referee import Seating
-from gawp.replay import Marks, Replay, SavedGame, address_of, has_takes, shown_calls
+from gawp.referee import Seating, View
+from gawp.replay import Replay, SavedGame, address_of, has_takes, shown_calls
 from gawp.rules import CardsTaken, view
 from gawp.store import Logged, all_games, evidence_path, is_contest, is_unnamed, local_time, standings
 
@@ -63,14 +63,30 @@ def replay_view(saved: SavedGame, move: int, replay: Replay | None) -> dict[str,
         players = seating.towards(direction)
         return names[players[0]] if len(players) == 1 else None
 
-    def frame(marks: Marks) -> dict[str, Any]:
-        cards = [card._asdict() for card in marks.cards]
-        hands = [hand._asdict() | {"player": owner(hand.direction)} for hand in marks.hands]
-        return marks._asdict() | {"cards": cards, "hands": hands}
+    def frame(view: View) -> dict[str, Any]:
+        return {
+            "t": view.t,
+            "width": view.width,
+            "height": view.height,
+            "busy": view.busy,
+            "cards": [
+                {"colours": card.colours, "outline": card.corners, "covered": card.covered}
+                for card in view.cards
+            ],
+            "hands": [
+                {
+                    "x": hand.position[0],
+                    "y": hand.position[1],
+                    "direction": hand.direction,
+                    "player": owner(hand.direction),
+                }
+                for hand in view.hands
+            ],
+        }
 
     return {
         "start": replay.start,
         "called": replay.called,
         "take": replay.take and replay.take._asdict(),
-        "frames": [frame(marks) for marks in replay.frames],
+        "frames": [frame(view) for view in replay.frames],
     }
