@@ -89,7 +89,7 @@ def test_warnings_carry_the_numbers_of_the_cards_in_play():
     warning = TableWarning("glare", "Glare hides cards 1 and 10. Move the lamp.", (1, 10))
     play.wait(0.1, survey=Table(*SIZE, (won, SeenCard(10, None, slot(8), 0)), (warning,)))
     assert [warning.message for warning in play.referee.view.warnings] == [
-        "Glare hides card 9. Move the lamp.",
+        "Glare hides card 9. Move the lamp or tilt the camera.",
         "I am not sure of card 10. Clear it of glare and shadows.",
     ]
 

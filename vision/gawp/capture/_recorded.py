@@ -73,7 +73,7 @@ class RecordedVideo(Source):
             or_large = "" if all(self._decoder.size) else f" or over the limit of {FRAME_SIDE} pixels a side"
             raise GawpError(f"{self._name}: the video is damaged{or_large}, and no frame of it can be read")
         if self.duration and max(self._t, self._decoder.reached) < self.duration - _LENGTH_SLACK:
-            message = f"{self._name} is cut off: it ends at {self._t:.1f} s of {self.duration:.1f} s."
+            message = f"The video is cut off: it ends at {self._t:.1f} s of {self.duration:.1f} s."
             self._on_alert(SourceAlert("cut_off", message))
 
 

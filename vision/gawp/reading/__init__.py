@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from gawp._interfaces import load_on_first_use
 
 if TYPE_CHECKING:
-    from gawp.reading._advice import name_cards
+    from gawp.reading._advice import name_cards, warn_of_cards
     from gawp.reading._calibration import (
         Calibration,
         CalibrationError,
@@ -40,9 +40,9 @@ else:
 # For Gawp's other packages. Programs should use `gawp.__all__` alone: these may change.
 __all__ = [
     "LIGHT_FAULTS", "MOST_LESSONS", "PATCH", "PRESENT", "SIDE", "UNKNOWN_DECK", "Calibration",
-    "CalibrationError", "Colour", "Conditions", "Design", "LabelledPicture", "Lesson",
-    "NamedFaces", "Profile", "Reading", "SeenCard", "ShowDetector", "Table", "TableWarning", "Vetted",
-    "areas", "as_corners", "as_quads", "at_full_size", "calibrate", "guess_cards", "learn_deck", "name_cards",
+    "CalibrationError", "Colour", "Conditions", "Design", "LabelledPicture", "Lesson", "NamedFaces",
+    "Profile", "Reading", "SeenCard", "ShowDetector", "Table", "TableWarning", "Vetted", "areas",
+    "as_corners", "as_quads", "at_full_size", "calibrate", "guess_cards", "learn_deck", "name_cards",
     "project", "read_in_full", "read_table", "reading_order", "reread", "ring_points", "scan_photo",
-    "shared_area", "teach",
+    "shared_area", "teach", "warn_of_cards",
 ]  # fmt: skip

@@ -55,6 +55,8 @@ _ADVICE = {
         "",
         "The picture has no colour, as from an infrared camera or a black-and-white photo.",
     ),
+    "gap": _Advice("If a card lies there, clear it of glare and hands.", "The grid has a gap beside {}."),
+    "possible_card": _Advice("If so, move it into clear view.", "There may be another card beside {}."),
     "unclear": _Advice(f"Try more even light. If it is the deck: {_TEACHING}", "I am not sure of {}."),
     UNKNOWN_DECK: _Advice(_TEACHING, "", "I see cards, but of a deck that I do not know."),
 }
@@ -92,9 +94,7 @@ def warn(
         if card is None:
             cause = _cause(seen[np.array([index])], conditions.tilt, size)
             unread[cause or (COLOURED_LIGHT if coloured_lamp else "unclear")].append(index + 1)
-    warnings = [
-        _of_cards(code, f"{_ADVICE[code].of_cards} {_ADVICE[code].cure}", ids) for code, ids in unread.items()
-    ]
+    warnings = [warn_of_cards(code, ids) for code, ids in unread.items()]
     severe = _failing(
         conditions.brightness, conditions.tilt, conditions.card_pixels, conditions.blur, level=1
     )
@@ -102,11 +102,9 @@ def warn(
     if len(seen) >= _CROWD:
         warnings.append(TableWarning("too_many", "There are too many cards to be sure of all. Show fewer."))
     if len(vetted.holes):
-        message = "The grid has a gap beside {}. If a card lies there, clear it of glare and hands."
-        warnings.append(_of_cards("gap", message, _beside(vetted.holes, seen.quads)))
+        warnings.append(warn_of_cards("gap", _beside(vetted.holes, seen.quads)))
     elif len(vetted.suspects):
-        message = "There may be another card beside {}. If so, move it into clear view."
-        warnings.append(_of_cards("possible_card", message, _beside(vetted.suspects, seen.quads)))
+        warnings.append(warn_of_cards("possible_card", _beside(vetted.suspects, seen.quads)))
     return tuple(warnings)
 
 
@@ -121,8 +119,10 @@ def warn_of_refusal(code: str) -> TableWarning:
     return TableWarning(code, f"{_ADVICE[code].of_picture} {_ADVICE[code].cure}")
 
 
-def _of_cards(code: str, message: str, ids: Sequence[int]) -> TableWarning:
-    return TableWarning(code, message.format(name_cards(ids)), tuple(ids))
+def warn_of_cards(code: str, ids: Sequence[int]) -> TableWarning:
+    """Return the warning of that code about the cards with those numbers."""
+    advice = _ADVICE[code]
+    return TableWarning(code, f"{advice.of_cards.format(name_cards(ids))} {advice.cure}", tuple(ids))
 
 
 def _cause(card: Candidates, tilt: float, size: Array) -> str | None:

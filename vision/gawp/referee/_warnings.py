@@ -1,9 +1,8 @@
 """The reader's warnings, made true of the cards now in play and of the numbers that they now have."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
-from gawp.reading import SeenCard, Table, TableWarning, name_cards
+from gawp.reading import SeenCard, Table, TableWarning, name_cards, warn_of_cards
 from gawp.referee._view import CardView
 from gawp.tracking import SAME_PLACE, apart
 
@@ -38,8 +37,7 @@ def restate(survey: Table | None, ordered: Sequence[CardView], complete: bool) -
         elif not complete or len(now) != len(ordered):
             continue
         if ids := tuple(sorted(named)):
-            message = warning.message.replace(name_cards(warning._cards), name_cards(ids))
-            warnings.append(replace(warning, message=message, _cards=ids))
+            warnings.append(warn_of_cards(warning.code, ids))
     if ids := tuple(sorted(unexplained)):
         message = f"I am not sure of {name_cards(ids)}. Clear it of glare and shadows."
         warnings.append(TableWarning("unclear", message, ids))

@@ -108,9 +108,7 @@ class Film:
         path, faults = str(self.video.absolute()), list[str]()
         referee, hear = terms.referee(self.area, self.profile), self.listen() if self.listen else None
         recogniser, looked = GameRecogniser(terms.game or "basic"), False
-        with open_source(
-            path, lambda alert: faults.append(alert.message.replace(path, self.name)), start=start
-        ) as source:
+        with open_source(path, lambda alert: faults.append(alert.message), start=start) as source:
             spool = spools.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
             frame_seconds = 1 / source.fps if source.fps else 0.0
             footage = Footage(

@@ -119,9 +119,13 @@ def _samples(home: Path, word: str, warn: Warn) -> Iterator[VoiceSample]:
     for path in _recordings(home, word)[-_SAMPLES_USED:]:
         try:
             sound = read_whole_sound(path, LONGEST_RECORDING)
+        except GawpError as error:
+            warn(str(error))
+            continue
+        try:
             yield check_sample(sound.samples, sound.rate)
         except GawpError as error:
-            warn(f"{path}: {str(error).removeprefix(f'{path}: ')}")
+            warn(f"{path}: {error}")
 
 
 def _recordings(home: Path, word: str) -> list[Path]:
