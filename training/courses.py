@@ -107,7 +107,9 @@ def _round(
             progress = (turn + (repeat + (step + 0.5) / len(batches)) / course.passes) / course.rounds
             network.train(progress < 1 - course.settling)
             inputs, answers = vary(rng, tuple(part[rows] for part in groups[group]), repeat)
-            terms, each = loss(network(inputs.contiguous(memory_format=torch.channels_last)), answers)
+            with torch.autocast(DEVICE.type, torch.bfloat16, course.bfloat16):
+                outputs = network(inputs.contiguous(memory_format=torch.channels_last))
+            terms, each = loss(outputs.float().contiguous(), answers)
             terms.sum().backward()
             optimiser.step(course.rate * min(progress / course.warm_up, 1, (1 - progress) / _COOL_DOWN))
             losses[group][rows] = each.detach()

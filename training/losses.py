@@ -61,20 +61,18 @@ def inspector_loss(output: Tensor, answer: Tensor) -> tuple[Tensor, Tensor]:
 def segmenter_loss(output: Tensor, answer: Tensor) -> tuple[Tensor, Tensor]:
     kinds, peaks, along, to_owner, part, to_fingertips, importance = answer.split([4, 1, 2, 2, 1, 2, 1], 1)
     people, arms, importance = (part[:, 0] > 0).float(), (part[:, 0] > 1).float(), importance[:, 0]
-    reach = to_owner.norm(dim=1)
+    reach = _length(to_owner)
     surprise = functional.kl_div(output[:, segmenter.KINDS].log_softmax(dim=1), kinds, reduction="none")
     logits = output[:, segmenter.FINGERTIPS]
     missed = functional.binary_cross_entropy_with_logits(logits, peaks[:, 0], reduction="none")
     missed = missed * ((logits.sigmoid() - peaks[:, 0]).abs() + 0.02)
-    astray = (output[:, segmenter.ALONG_ARM] - along).norm(dim=1)
+    astray = _length(output[:, segmenter.ALONG_ARM] - along)
     # From far up an arm, the way to its fingertips need only tell them from those of other arms.
-    off_tip = (output[:, segmenter.TO_FINGERTIPS] - to_fingertips).norm(dim=1) / (
-        0.6 + to_fingertips.norm(dim=1)
-    )
+    off_tip = _length(output[:, segmenter.TO_FINGERTIPS] - to_fingertips) / (0.6 + _length(to_fingertips))
     # How far off a person sits is often out of the picture, and matters less than which way.
     guess, way = output[:, segmenter.TO_OWNER], to_owner / (reach[:, None] + 1e-3)
-    length = guess.norm(dim=1) + 0.02
-    sideways = (guess / length[:, None] - way).norm(dim=1) * reach
+    length = _length(guess) + 0.02
+    sideways = _length(guess / length[:, None] - way) * reach
     cards = (sideways + 0.2 * (length - reach).abs()) * segmenter.OFFSET_UNIT / segmenter.CARD_PIXELS
     error = output[:, segmenter.OWNER_ERROR]
     misjudged = cards.detach() * (-error).exp() + error
@@ -86,6 +84,11 @@ def segmenter_loss(output: Tensor, answer: Tensor) -> tuple[Tensor, Tensor]:
         misjudged * people,
     ]).mean(dim=(2, 3))  # fmt: skip
     return terms.mean(dim=1), terms[:4].sum(dim=0)
+
+
+def _length(vectors: Tensor) -> Tensor:
+    """Return the lengths of a batch of maps of vectors. `norm` takes as long as the network on a processor."""
+    return (vectors.square().sum(dim=1) + 1e-8).sqrt()
 
 
 def embedder_loss(network: Embedder, outputs: Tensor, answers: Tensor) -> tuple[Tensor, Tensor]:

@@ -14,6 +14,7 @@ class Course:
     rate: float
     warm_up: float = 0.015  # share of the course over which the rate rises
     settling: float = 0  # share at its end in which batch normalisation keeps its statistics, as in use
+    bfloat16: bool = False  # twice as fast on a processor that has it, and slower on one that has not
 
 
 @dataclass(frozen=True)
