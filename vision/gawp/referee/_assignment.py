@@ -13,6 +13,7 @@ from gawp.referee._visits import AT_ONCE_SECONDS, FIRM, GRIP_SECONDS, Trails, Vi
 from gawp.tracking import Place
 
 _SURE = math.log(10)  # the margin below which people are asked: the logarithm of the odds over the next best
+_SURE_WHEN_ASKING = math.log(30)  # the same, if they must be asked for a name anyway
 
 _FIRST_TAKES = 0.92  # chance that the first hand to grip a card is the one that lifts it
 _IDLE = 0.15  # odds of a hand that was lying there already, or dealing
@@ -100,9 +101,8 @@ def assign(players: Players, cards: Sequence[Odds], likelihood: Callable[[Sharin
     if not others:
         return Assignment(shares(best), math.inf)
     likeliest, margin = shares(best), math.log(totals[best] / totals[others[0]])
-    # If people must be asked for a name anyway, a slighter doubt is worth putting to them too.
     asked = players.seated and any(len(share.directions) > 1 for share in likeliest)
-    return Assignment(likeliest, margin, margin >= (1.5 if asked else 1) * _SURE, shares(others[0]))
+    return Assignment(likeliest, margin, margin >= (_SURE_WHEN_ASKING if asked else _SURE), shares(others[0]))
 
 
 def _at_once(first: Visit, second: Visit) -> bool:
