@@ -37,7 +37,7 @@ READER = {
     "confidence": calibration.fit_confidence,
     "figures": calibration.measure,
 }
-SEGMENTER = {"segmenter": stages.train_segmenter}
+SEGMENTER = {"segmenter": stages.train_segmenter, "thumbs": stages.unlearn_thumbs}
 PARTS = ("reader", "segmenter", "listener")
 _HERE = Path(__file__).parent
 

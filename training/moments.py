@@ -1,6 +1,6 @@
 """Moments of rendered games, with their true masks, from which the segmenter's examples are cut."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -42,10 +42,12 @@ class Film:
     deserted: Moment  # nobody is there
 
 
-def make(rng: Generator) -> Film:
+def make(rng: Generator, true_thumbs: bool) -> Film:
     game = _random_game(rng)
     game.timeline.bumps.clear()
     people = list(game.people.values())
+    for person in people:
+        person.looks = replace(person.looks, thumbs=1 if true_thumbs else rng.choice([-1, 1]))
     reaches = [reach for person in people for own in person.reaches.values() for reach in own]
     times = [
         reach.start + rng.uniform(-0.05, 1.05) * (reach.end - reach.start)

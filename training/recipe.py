@@ -29,7 +29,8 @@ class Recipe:
     calibration: int = 60  # pictures of each kind of trial, to which confidence is fitted
     trials: int = 120  # and others, on which the reader is measured
     films: int = 12  # games to a shard of the segmenter's course
-    segmenter: Course = Course(rounds=64, shards=64, passes=12, batch=256, rate=4e-3, settling=0.06)
+    segmenter: Course = Course(rounds=35, shards=64, passes=12, batch=256, rate=4e-3, settling=0.06)
+    thumbs: Course = Course(rounds=8, shards=48, passes=10, batch=256, rate=1.2e-3, settling=0.15)
     synthesised_words: int = 42  # by each made-up speaker, beside those that people say
     embedder: Course = Course(rounds=170, shards=8, passes=1, batch=128, rate=4e-3)
     families: int = 30  # of held-out speakers, for each kind of trial of the listener
@@ -39,6 +40,6 @@ class Recipe:
 _STEPS = Course(rounds=2, shards=2, passes=2, batch=8, rate=5e-3)
 QUICK = Recipe(
     0, 2, 2, _STEPS, _STEPS, hard_shards=1, correction=_STEPS, calibration=0, trials=0, films=1,
-    segmenter=replace(_STEPS, settling=0.3), synthesised_words=0,
+    segmenter=replace(_STEPS, settling=0.3), thumbs=_STEPS, synthesised_words=0,
     embedder=replace(_STEPS, shards=1, batch=128), families=2,
 )  # fmt: skip

@@ -74,14 +74,22 @@ def correct_inspector(folder: Path, recipe: Recipe) -> Figures:
 def train_segmenter(folder: Path, recipe: Recipe) -> Figures:
     """Every game is rendered as it is needed, and serves for one round."""
     torch.manual_seed(recipe.seed)
-    cut = partial(_thumbnails, recipe.films)
+    cut = partial(_thumbnails, recipe.films, True)
     return train(folder, "segmenter", Segmenter(), recipe, cut, segmenter_loss, _tinted_and_mirrored)
 
 
-def _thumbnails(films: int, rng: Generator, shard: int) -> list[tuple[Array, Array]]:
+def unlearn_thumbs(folder: Path, recipe: Recipe) -> Figures:
+    """A drawn thumb tells which side of an arm its owner sits. Real ones are misread, with confidence."""
+    network = Segmenter()
+    network.load_state_dict(torch.load(folder / "work" / "segmenter.pt", DEVICE)[0])
+    cut = partial(_thumbnails, recipe.films, False)
+    return train(folder, "thumbs", network, recipe, cut, segmenter_loss, _tinted_and_mirrored)
+
+
+def _thumbnails(films: int, true_thumbs: bool, rng: Generator, shard: int) -> list[tuple[Array, Array]]:
     size, made = thumbnails.SIZES[shard % len(thumbnails.SIZES)], []
     for _ in range(films):
-        film = moments.make(rng)
+        film = moments.make(rng, true_thumbs)
         made += [thumbnails.example(rng, film, size) for _ in range(_THUMBNAILS)]
     return [(picture[None].astype(np.float16), answer[None].astype(np.float16)) for picture, answer in made]
 

@@ -54,6 +54,7 @@ class Looks:
     hand: float = 1  # its length, against that of a usual hand on such an arm
     splay: float = 0  # how far the fingers stay spread, whatever they do
     relief: float = 1  # how much darker a limb is at its edges; 0 is as flat as under a soft light
+    thumbs: int = 1  # -1 puts each on the wrong side of its hand
 
 
 def random_looks(rng: Generator, room: Room, table: Bgr) -> Looks:
@@ -218,7 +219,8 @@ class Person:
         size = self.looks.size
         way = pose[:2] - shoulder[:2] - (0.3 + 3 * self.looks.elbows) * side * self.right
         heading = way / hypot(*way)
-        axes = size * np.array([(*heading, 0), (-side * heading[1], side * heading[0], 0), (0, 0, 1)])
+        across = side * self.looks.thumbs * np.array([-heading[1], heading[0], 0])
+        axes = size * np.array([(*heading, 0), across, (0, 0, 1)])
         curl, spread, pointing = pose[3:]
         curl, spread = curl * max(self.looks.fingers, pointing), spread + self.looks.splay
         fingers = self.looks.hand * _fingers(curl, spread, pointing) @ axes
