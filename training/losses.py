@@ -87,7 +87,7 @@ def segmenter_loss(output: Tensor, answer: Tensor) -> tuple[Tensor, Tensor]:
 
 
 def _length(vectors: Tensor) -> Tensor:
-    """Return the lengths of a batch of maps of vectors. `norm` takes as long as the network on a processor."""
+    """Return the lengths of maps of vectors. On a processor, `norm` takes as long as the network."""
     return (vectors.square().sum(dim=1) + 1e-8).sqrt()
 
 

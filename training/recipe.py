@@ -30,7 +30,7 @@ class Recipe:
     trials: int = 120  # and others, on which the reader is measured
     films: int = 12  # games to a shard of the segmenter's course
     segmenter: Course = Course(rounds=35, shards=64, passes=12, batch=256, rate=4e-3, settling=0.06)
-    thumbs: Course = Course(rounds=8, shards=48, passes=10, batch=256, rate=1.2e-3, settling=0.15)
+    thumbs: Course = Course(rounds=10, shards=8, passes=4, batch=32, rate=4e-4, settling=1, bfloat16=True)
     synthesised_words: int = 42  # by each made-up speaker, beside those that people say
     embedder: Course = Course(rounds=170, shards=8, passes=1, batch=128, rate=4e-3)
     families: int = 30  # of held-out speakers, for each kind of trial of the listener
