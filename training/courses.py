@@ -59,7 +59,7 @@ def train(
         torch.save((network.state_dict(), optimiser.state_dict(), history, seconds), state)
         write_whole(saved, state.getvalue())
         print(f"{name}: {turn + 1} of {course.rounds}, {seconds:.0f} s, losses {history[-1]}", flush=True)
-    _export(network.cpu(), folder / "weights" / f"{type(network).__name__.lower()}.onnx")
+    export(network.cpu(), folder)
     return {"seconds": round(seconds), "losses": history[-1]}
 
 
@@ -127,7 +127,8 @@ def _batches(rng: Generator, losses: Tensor, size: int) -> Tensor:
     return torch.from_numpy(np.resize(order, (max(1, round(len(order) / size)), size))).to(DEVICE)
 
 
-def _export(network: nn.Module, path: Path) -> None:
+def export(network: nn.Module, folder: Path) -> None:
+    """Write the network among the weights of the run in that folder."""
     free_axes, shape = {0: "count", 2: "height", 3: "width"}, (48, 48)
     if isinstance(network, Inspector | Embedder):
         free_axes, shape = {0: "count"}, network.INPUT
@@ -137,5 +138,5 @@ def _export(network: nn.Module, path: Path) -> None:
         network.eval(), (torch.zeros(2, channels, *shape),), onnx, input_names=["batch"],
         dynamic_axes={"batch": free_axes}, opset_version=13, dynamo=False,
     )  # fmt: skip
-    write_whole(path, onnx.getvalue())
+    write_whole(folder / "weights" / f"{type(network).__name__.lower()}.onnx", onnx.getvalue())
     forget_networks()

@@ -14,7 +14,7 @@ from gawp.reading._patches import as_batch
 from gawp.store._files import write_whole
 from synthetic.photos.tables import Render, Scene
 from training import examples, moments, scenes, thumbnails
-from training.courses import DEVICE, Examples, Figures, train
+from training.courses import DEVICE, Examples, Figures, export, train
 from training.losses import finder_loss, inspector_loss, segmenter_loss
 from training.networks import Finder, Inspector, Segmenter
 from training.recipe import Recipe
@@ -79,11 +79,19 @@ def train_segmenter(folder: Path, recipe: Recipe) -> Figures:
 
 
 def unlearn_thumbs(folder: Path, recipe: Recipe) -> Figures:
-    """A drawn thumb tells which side of an arm its owner sits. Real ones are misread, with confidence."""
-    network = Segmenter()
-    network.load_state_dict(torch.load(folder / "work" / "segmenter.pt", DEVICE)[0])
+    """Go on with thumbs on either side, and keep the mean of the weights before and after.
+
+    A drawn thumb tells which side of an arm its owner sits, but real ones are misread with confidence.
+    """
+    network, before = Segmenter(), torch.load(folder / "work" / "segmenter.pt", "cpu")[0]
+    network.load_state_dict(before)
     cut = partial(_thumbnails, recipe.films, False)
-    return train(folder, "thumbs", network, recipe, cut, segmenter_loss, _tinted_and_mirrored)
+    figures = train(folder, "thumbs", network, recipe, cut, segmenter_loss, _tinted_and_mirrored)
+    network.load_state_dict(
+        {name: (before[name] + after) / 2 for name, after in network.state_dict().items()}
+    )
+    export(network, folder)
+    return figures
 
 
 def _thumbnails(films: int, true_thumbs: bool, rng: Generator, shard: int) -> list[tuple[Array, Array]]:

@@ -51,7 +51,7 @@ def test_a_run_that_is_interrupted_ends_as_one_that_is_not(tmp_path, monkeypatch
     monkeypatch.setattr(courses, "_round", lambda *given: (next(rounds), one_round(*given))[1])
     with pytest.raises(StopIteration):  # in the inspector's second round
         run(tmp_path / "broken", QUICK)
-    left = QUICK.inspector, QUICK.correction, QUICK.segmenter, QUICK.embedder
+    left = QUICK.inspector, QUICK.correction, QUICK.segmenter, QUICK.thumbs, QUICK.embedder
     rounds = iter(range(sum(course.rounds for course in left) - 1))
     run(tmp_path / "broken", QUICK)
     made = tmp_path / "broken" / "weights"
