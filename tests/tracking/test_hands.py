@@ -13,19 +13,39 @@ ROWS, COLUMNS, ARM = 16, 24, slice(11, 14)
 WOOD, SKIN, BLUE, RED = (40, 60, 90), (70, 90, 130), (200, 80, 30), (40, 40, 200)
 
 
-def colours_of_arm(sleeve, rows_of_sleeve):
-    """An arm reaches down from the top of the picture. The network is unsure of it where it enters."""
-    cells = np.full((ROWS, COLUMNS, 3), WOOD, np.uint8)
-    cells[:13, ARM], cells[:rows_of_sleeve, ARM] = SKIN, sleeve
+def frame_of(cells, rows):
+    """An arm reaches down over those rows. The network is unsure of it where it enters the picture."""
     kinds, tips = np.zeros((ROWS, COLUMNS, 4), np.float32), np.zeros((ROWS, COLUMNS), np.float32)
-    kinds[:13, ARM, PERSON], kinds[:2, ARM, PERSON], tips[12, 12] = 1, 0.6, 1
+    kinds[rows, ARM, PERSON], tips[12, 12] = 1, 1
+    kinds[:2, ARM, PERSON] *= 0.6
     kinds[..., TABLE] = 1 - kinds[..., PERSON]
     upwards = np.broadcast_to(np.float32([0, -1]), (ROWS, COLUMNS, 2))
     segmentation = Segmentation(kinds, tips, upwards, 10 * upwards, np.ones((ROWS, COLUMNS)))
     picture = cells.repeat(CELL, axis=0).repeat(CELL, axis=1)
-    frame = SegmentedFrame(0, picture, picture, np.eye(3), segmentation)
-    (hand,) = Hands().update(frame, np.zeros((ROWS, COLUMNS), np.uint8))
+    return SegmentedFrame(0, picture, picture, np.eye(3), segmentation)
+
+
+def hands_in(frame):
+    return Hands().update(frame, np.zeros((ROWS, COLUMNS), np.uint8))
+
+
+def colours_of_arm(sleeve, rows_of_sleeve):
+    cells = np.full((ROWS, COLUMNS, 3), WOOD, np.uint8)
+    cells[:13, ARM], cells[:rows_of_sleeve, ARM] = SKIN, sleeve
+    (hand,) = hands_in(frame_of(cells, slice(0, 13)))
     return hand.colours
+
+
+@pytest.mark.parametrize(
+    ("colour", "rows", "hands"), [(WOOD, slice(10, 13), 0), (WOOD, slice(0, 13), 1), (BLUE, slice(10, 13), 1)]
+)
+def test_a_hand_of_the_tables_colour_needs_an_arm_or_it_is_only_where_a_card_was(colour, rows, hands):
+    cells = np.full((ROWS, COLUMNS, 3), WOOD, np.uint8)
+    cells[rows, ARM] = colour
+    frame = frame_of(cells, rows)
+    frame.dismiss_ghosts()
+    assert len(hands_in(frame)) == hands
+    assert frame.cells.kinds[11, 12, TABLE] == 1 - hands
 
 
 def test_a_bare_arm_has_no_sleeve():

@@ -13,15 +13,13 @@ import numpy as np
 from gawp.common import Array, Corners
 from gawp.reading import SeenCard, project
 from gawp.rules.cards import Card
-from gawp.tracking._frame import SegmentedFrame
+from gawp.tracking._frame import OTHER_COLOUR, SegmentedFrame
 from gawp.tracking._observation import Place
 from gawp.tracking._segmenter import CARD, HELD, PERSON, TABLE
 
 TRACE = 0.2  # share of a card that the network may get wrong along an edge
 PART = 0.35  # share of a card that is enough to know what is there
 
-# Differences of a `Colour` that count as another one. A shadow changes brightness, and little else.
-_OTHER_COLOUR = np.array([0.6, 0.25, 0.25], np.float32)
 _TABLE_COLOUR = np.zeros(3, np.float32)  # from which every `Colour` is measured
 _BLUR_SECONDS = 8.0  # longer than a focus hunts
 _ADAPTING = 0.2  # share of the difference by which an undisturbed card's colours are updated in a frame
@@ -160,7 +158,7 @@ class PlaceTrack:
         self.moved_at = t if moving else self.moved_at
         # A sleeve of another colour than the table's cannot turn into it unmoved, whatever the network says.
         covered = self.reached and self.kinds[PERSON] > 1 - TRACE
-        stands_out = covered and (np.abs(self.colours.mean(axis=0)) > _OTHER_COLOUR / 2).any()
+        stands_out = covered and (np.abs(self.colours.mean(axis=0)) > OTHER_COLOUR / 2).any()
         self.veiled = bool(stands_out) or (self.veiled and not moving)
         drift = max(abs(now - known) for now, known in zip(self.kinds, self.known_kinds, strict=True))
         if not self.hidden and (self.outside or drift > TRACE or self.changed > TRACE):
@@ -206,4 +204,4 @@ def observe_places(frame: SegmentedFrame, places: Sequence[PlaceTrack]) -> None:
 
 def _differ(colours: Array, others: Sequence[Array]) -> Array:
     """Return place × sample: whether it has another colour."""
-    return np.asarray((np.abs(colours - others) > _OTHER_COLOUR).any(axis=2))
+    return np.asarray((np.abs(colours - others) > OTHER_COLOUR).any(axis=2))

@@ -17,7 +17,8 @@ OFFSET_UNIT = 4 * CARD_PIXELS  # pixels to one unit of an offset; it brings the 
 
 TABLE, CARD, PERSON, HELD = range(4)  # what a cell can be. A face-down card or a cup counts as table.
 KINDS, FINGERTIPS, ALONG_ARM, TO_OWNER, OWNER_ERROR = slice(0, 4), 4, slice(5, 7), slice(7, 9), 9
-TO_FINGERTIPS, OUTPUTS = slice(10, 12), 12
+TO_FINGERTIPS = slice(10, 12)  # only training uses it: hands are found better by tracing each arm
+OUTPUTS = 12
 
 # On a logarithmic scale, exposure and white balance only add a constant. The offset tames noise in the dark.
 LOG_LEVELS = np.log(np.arange(256, dtype=np.float32) + 16)

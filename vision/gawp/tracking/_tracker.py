@@ -90,6 +90,7 @@ class _Scene:
         self._align_background(shrinking, thumbnail)
         cells = segment(thumbnail, cv2.convertScaleAbs(self._background))
         frame = SegmentedFrame(t, image, thumbnail, self._camera.pose, cells)
+        frame.dismiss_ghosts()
         mask = self._inventory.mask(frame)
         hands = self._hands.update(frame, mask)
         self._inventory.observe(frame, hands, mask)
