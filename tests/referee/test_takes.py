@@ -430,6 +430,20 @@ def test_cards_that_go_with_no_hand_seen_are_asked_about_by_name():
     assert play.said(TakeEvent)[0].doubt == "unseen"
 
 
+@pytest.mark.parametrize(("rival", "valid"), [(True, None), (False, True)])
+def test_a_card_that_no_hand_came_near_may_have_gone_with_a_rival_who_was_at_the_other(rival, valid):
+    play = Rehearsal(["RYB", *LAYOUT[1:4], "YBR", *LAYOUT[7:]])
+    play.cover(4)
+    play.touch(0, "left")
+    if rival:
+        play.touch(0, "top", seconds=0.2)
+        play.withdraw("top", 0)
+    play.remove(0)
+    play.remove(4)
+    play.withdraw("left", 2)
+    assert [take.valid for take in play.said(TakeEvent)] == [valid]
+
+
 def test_a_wrong_pair_taken_in_two_trips_is_judged():
     play = Rehearsal(LAYOUT)
     play.lift([0])

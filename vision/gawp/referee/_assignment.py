@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations, product
 from typing import NamedTuple, TypeAlias
 
@@ -22,6 +22,7 @@ _CARRIED = 0.3  # card areas that show a card in a hand, which doubles that hand
 _TWO_AT_ONCE = 0.1  # odds of one hand lifting two cards without moving from one to the other
 _BYSTANDER = 0.04  # odds that a rival who reached the cards just as soon got none of them
 _UNSEEN = 0.004  # odds of a hand that was never seen, against one with a firm grip
+_NEAR_MISS = FIRM / 5  # the grip of a hand that came near a card
 _MOST_WAYS = 30  # of giving each card a hand
 
 Odds: TypeAlias = list[tuple[Visit | None, float]]  # of each hand for one card, likeliest first
@@ -80,6 +81,7 @@ def assign(players: Players, cards: Sequence[Odds], likelihood: Callable[[Sharin
 
     `likelihood` says how usual it is for players to come away with the cards shared so.
     """
+    cards = [_or_any_hand(odds, cards) for odds in cards]
     most = max(1, int(_MOST_WAYS ** (1 / len(cards))))
     ways: dict[Sharing, list[_Way]] = defaultdict(list)
     for choice in product(*(odds[:most] for odds in cards)):
@@ -105,6 +107,14 @@ def assign(players: Players, cards: Sequence[Odds], likelihood: Callable[[Sharin
     return Assignment(likeliest, margin, margin >= (_SURE_WHEN_ASKING if asked else _SURE), shares(others[0]))
 
 
+def _or_any_hand(odds: Odds, cards: Sequence[Odds]) -> Odds:
+    """Return a card's odds. If no hand came near it, any that was at the others may have it."""
+    if any(visit and visit.grip > _NEAR_MISS for visit, _ in odds):
+        return odds
+    others = (visit for each in cards if each is not odds for visit, _ in each if visit and not visit.idle)
+    return [odds[0], *((replace(visit, grip=0), odds[0][1]) for visit in others), *odds[1:]]
+
+
 def _at_once(first: Visit, second: Visit) -> bool:
     """Return whether one hand's stay at one card lies within its stay at the other."""
     shared = min(first.left, second.left) - max(first.arrived, second.arrived)
@@ -120,7 +130,7 @@ def _slights(players: Players, lifters: Sequence[Visit], cards: Sequence[Odds]) 
         and not any(players.are_one(visit.arm, lifter.arm) for lifter in lifters)
         for odds in cards
         for visit, _ in odds
-        if visit and not visit.idle and visit.grip > FIRM / 5
+        if visit and not visit.idle and visit.grip > _NEAR_MISS
     )
 
 
