@@ -17,8 +17,9 @@ OFFSET_UNIT = 4 * CARD_PIXELS  # pixels to one unit of an offset; it brings the 
 
 TABLE, CARD, PERSON, HELD = range(4)  # what a cell can be. A face-down card or a cup counts as table.
 KINDS, FINGERTIPS, ALONG_ARM, TO_OWNER, OWNER_ERROR = slice(0, 4), 4, slice(5, 7), slice(7, 9), 9
-TO_FINGERTIPS = slice(10, 12)  # only training uses it: hands are found better by tracing each arm
-OUTPUTS = 12
+TO_FINGERTIPS, OUTPUTS = slice(10, 12), 12
+
+_AT_FINGERTIPS = 1.2 * CARD_PIXELS / OFFSET_UNIT  # a peak that puts the fingertips further off is on a cuff
 
 # On a logarithmic scale, exposure and white balance only add a constant. The offset tames noise in the dark.
 LOG_LEVELS = np.log(np.arange(256, dtype=np.float32) + 16)
@@ -54,7 +55,7 @@ def segment(picture: Image, background: Image) -> Segmentation:
     odds = np.exp(output[KINDS] - output[KINDS].max(axis=0))
     return Segmentation(
         kinds=cv2.merge(list(odds / odds.sum(axis=0))),
-        fingertips=sigmoid(output[FINGERTIPS]),
+        fingertips=sigmoid(output[FINGERTIPS]) * (np.hypot(*output[TO_FINGERTIPS]) < _AT_FINGERTIPS),
         along_arm=output[ALONG_ARM].transpose(1, 2, 0),
         to_owner=output[TO_OWNER].transpose(1, 2, 0) * (OFFSET_UNIT / CELL),
         owner_error=np.exp(output[OWNER_ERROR]),
