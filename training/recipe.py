@@ -1,4 +1,4 @@
-"""Every setting of a run. The defaults made the bundled weights."""
+"""Every setting of a run. `record.json`, beside the weights, has those that made them."""
 
 from dataclasses import dataclass, replace
 
