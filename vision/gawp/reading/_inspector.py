@@ -19,7 +19,7 @@ _BEYOND_DOUBT = 0.97  # and above which it needs no second look
 SMALLEST_CHANGE = 0.12  # of the outer rectangle; no deck's inner rectangle is smaller
 HALF_HIDDEN = 0.6  # share of a ring hidden, past which a card's outline and hues are partly guessed
 UNCOVERED = 0.15  # share of a ring hidden, below which nothing lies on the card
-_IN_VIEW = 0.3  # share of a ring that may be hidden while its median is still its ink
+IN_VIEW = 0.3  # share of a ring that may be hidden while its median is still its ink
 _SETTLED = 0.06  # card sides; a corner that moves more than this is inspected again where it moved to
 _MOST_DRIFT = 0.08  # card sides; a place whose corners still move this far is not understood
 _MOST_PASSES = 4
@@ -56,7 +56,7 @@ class Candidates:
 
     @property
     def in_view(self) -> Array:
-        return self.covered < _IN_VIEW
+        return self.covered < IN_VIEW
 
     @property
     def clear(self) -> Array:
@@ -162,6 +162,6 @@ def _read_by_design(pyramid: Pyramid, design: Design, cards: Candidates, familia
         ink_logits=inks.reshape(-1, 3, 3) * fits[:, None, None],
         colours=colours,
         change=OUTPUT_UNIT * change[:, 0],
-        covered=np.where(fits, np.minimum(seen.covered, UNCOVERED / 2), np.maximum(seen.covered, _IN_VIEW)),
+        covered=np.where(fits, np.minimum(seen.covered, UNCOVERED / 2), np.maximum(seen.covered, IN_VIEW)),
     )
     return cards.replacing(likely, seen)

@@ -19,7 +19,7 @@ from gawp.reading._inks import (
     nameable,
     recolouring,
 )
-from gawp.reading._inspector import HOPELESS, PRESENT, Candidates, inspect, inspect_once
+from gawp.reading._inspector import HOPELESS, IN_VIEW, PRESENT, Candidates, inspect, inspect_once
 from gawp.reading._layout import order_on, reading_order
 from gawp.reading._learning import learn_profile, misleading_inks
 from gawp.reading._lessons import apply_lessons
@@ -189,8 +189,20 @@ def reread(image: Image, places: Sequence[Corners], learnt: Profile | None) -> l
     """Return the card that now lies at about each place, if any. Ids count the places from 1.
 
     Places are taken to be the size of a card. What turns out otherwise is vetted as in a whole picture.
+    A card that is in view and cannot be named is read again with the inks, if they are known, made ordinary.
     """
-    learnt, quads = learnt or Profile(), as_quads(places)
+    learnt = learnt or Profile()
+    cards = _reread(image, as_quads(places), learnt)
+    doubted = [seen for seen in cards if seen and not seen.card and seen._covered < IN_VIEW]
+    if doubted and not learnt.recolour and nameable(learnt.ink_array()):
+        again = _reread(image, as_quads([seen.corners for seen in doubted]), replace(learnt, recolour=True))
+        for first, second in zip(doubted, again, strict=True):
+            if second and second.card:
+                cards[first.id - 1] = replace(second, id=first.id)
+    return cards
+
+
+def _reread(image: Image, quads: Array, learnt: Profile) -> list[SeenCard | None]:
     pyramid = Pyramid(image, learnt.recolouring(), learnt.design)
     seen = inspect(pyramid, quads)
     changed = resized(quads, seen.quads)
