@@ -4,12 +4,13 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import combinations, product
 from typing import NamedTuple, TypeAlias
 
 from gawp.common import angle_between
-from gawp.referee._players import SAME_SEAT_DEGREES, Players
-from gawp.referee._visits import AT_ONCE_SECONDS, FIRM, GRIP_SECONDS, Trails, Visit
+from gawp.referee._players import SAME_SEAT_DEGREES, Arm, Players
+from gawp.referee._visits import AT_ONCE_SECONDS, FIRM, GRIP_SECONDS, Carrier, Trails, Visit
 from gawp.tracking import Place
 
 _SURE = math.log(10)  # the margin below which people are asked: the logarithm of the odds over the next best
@@ -18,7 +19,8 @@ _SURE_WHEN_ASKING = math.log(30)  # the same, if they must be asked for a name a
 _FIRST_TAKES = 0.92  # chance that the first hand to grip a card is the one that lifts it
 _IDLE = 0.15  # odds of a hand that was lying there already, or dealing
 _TOO_LATE = 0.05  # odds of a hand that came after the table showed, which may have been a dark hand
-_CARRIED = 0.3  # card areas that show a card in a hand, which doubles that hand's odds
+_CARRIED_UNSEEN = 0.2  # chance that no card shows in the hand of a player who carries one home
+_SEEMS_TO_CARRY = 0.03  # odds of a card showing in the hand of a player who has none
 _TWO_AT_ONCE = 0.1  # odds of one hand lifting two cards without moving from one to the other
 _BYSTANDER = 0.04  # odds that a rival who reached the cards just as soon got none of them
 _UNSEEN = 0.004  # odds of a hand that was never seen, against one with a firm grip
@@ -65,8 +67,7 @@ def lifting_odds(trails: Trails, place: Place, since: float, until: float) -> Od
         visits = trails.visits(place.corners, since - AT_ONCE_SECONDS / 2, until)
     odds: Odds = [(None, _UNSEEN)]
     for visit in visits:
-        weight = visit.grip * (1 + _clipped(visit.gained / _CARRIED))
-        weight *= _IDLE if visit.idle else 1
+        weight = visit.grip * (_IDLE if visit.idle else 1)
         weight *= _TOO_LATE if visit.arrived > place.bared + GRIP_SECONDS / 2 else 1
         for earlier in visits:
             lead = 0 if earlier.idle else _clipped((visit.arrived - earlier.arrived) / GRIP_SECONDS)
@@ -76,7 +77,12 @@ def lifting_odds(trails: Trails, place: Place, since: float, until: float) -> Od
     return [(visit, weight) for visit, weight in odds if weight >= _UNSEEN * odds[0][1]]
 
 
-def assign(players: Players, cards: Sequence[Odds], likelihood: Callable[[Sharing], float]) -> Assignment:
+def assign(
+    players: Players,
+    cards: Sequence[Odds],
+    carriers: Sequence[Carrier],
+    likelihood: Callable[[Sharing], float],
+) -> Assignment:
     """Return who most likely has each card.
 
     `likelihood` says how usual it is for players to come away with the cards shared so.
@@ -84,6 +90,7 @@ def assign(players: Players, cards: Sequence[Odds], likelihood: Callable[[Sharin
     cards = [_or_any_hand(odds, cards) for odds in cards]
     most = max(1, int(_MOST_WAYS ** (1 / len(cards))))
     ways: dict[Sharing, list[_Way]] = defaultdict(list)
+    same = cache(players.chance_of_one)
     for choice in product(*(odds[:most] for odds in cards)):
         visits, odds = tuple(visit for visit, _ in choice), math.prod(odds for _, odds in choice)
         odds *= _TWO_AT_ONCE ** sum(_at_once(*pair) for pair in combinations(filter(None, visits), 2))
@@ -93,7 +100,8 @@ def assign(players: Players, cards: Sequence[Odds], likelihood: Callable[[Sharin
             seen = iter(named)
             owners = tuple(next(seen) if visit else next(iter(named), None) for visit in visits)
             sharing = frozenset(frozenset(k for k, o in enumerate(owners) if o == owner) for owner in owners)
-            ways[sharing].append(_Way(odds * chance, visits, owners))
+            holders = [[visit.arm for k in held if (visit := visits[k])] for held in sharing]
+            ways[sharing].append(_Way(odds * chance * _carrying(holders, carriers, same), visits, owners))
     totals = {shared: likelihood(shared) * sum(way.odds for way in found) for shared, found in ways.items()}
     best, *others = sorted(totals, key=lambda sharing: -totals[sharing])
 
@@ -105,6 +113,19 @@ def assign(players: Players, cards: Sequence[Odds], likelihood: Callable[[Sharin
     likeliest, margin = shares(best), math.log(totals[best] / totals[others[0]])
     asked = players.seated and any(len(share.directions) > 1 for share in likeliest)
     return Assignment(likeliest, margin, margin >= (_SURE_WHEN_ASKING if asked else _SURE), shares(others[0]))
+
+
+def _carrying(
+    holders: Sequence[Sequence[Arm]], carriers: Sequence[Carrier], same: Callable[[Arm, Arm], float]
+) -> float:
+    """Return the odds of what was seen carried home, if the cards went to the players with those arms."""
+    odds, shown = 1.0, [0.0] * len(holders)
+    for arm, plainness in carriers:
+        theirs = [max((same(arm, each) for each in arms), default=1.0) for arms in holders]
+        chance = max(theirs)
+        odds *= _SEEMS_TO_CARRY**plainness * (1 - chance) + chance
+        shown[theirs.index(chance)] += plainness * chance
+    return odds * math.prod(_CARRIED_UNSEEN ** (1 - _clipped(each)) for each in shown)
 
 
 def _or_any_hand(odds: Odds, cards: Sequence[Odds]) -> Odds:

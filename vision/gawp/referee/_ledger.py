@@ -22,6 +22,7 @@ from gawp.tracking import Hand, Place, apart
 
 _SWEEP_EXCESS = 3  # cards beyond a match: nobody grabs so many in play
 _KNOCKED = 1.5  # card sizes: a card that has gone further was carried
+_CLOSE, _HOME = 6.0, 1.9
 _ADVANCED_LAYOUT = 20  # cards
 
 
@@ -111,7 +112,9 @@ class Ledger:
             over = final or not (now.reaching or now.hidden) or t - latest >= AT_ONCE_SECONDS
             return self._sweep(t) if over else []
         odds, sharing = list(map(self._odds, pool)), partial(likelihood_of_sharing, self._size, pool)
-        self.assignment = assignment = assign(self._trails.players, odds, sharing)
+        lifted = [min(gone.t, gone.place.bared) for gone in pool]
+        carriers = self._trails.carriers(min(lifted) - GRIP_SECONDS, max(lifted))
+        self.assignment = assignment = assign(self._trails.players, odds, carriers, sharing)
         sure = assignment.sure
         handfuls = [Handful(pool, [s], ()) for s in assignment.shares if sure and len(s.cards) >= self._size]
         for handful in handfuls or [Handful(pool, assignment.shares, () if sure else assignment.rivals)]:
@@ -171,7 +174,8 @@ class Ledger:
         match = is_match(handful.taken, self._size)
         patience = AT_ONCE_SECONDS if match else 1.5 * AT_ONCE_SECONDS
         # A name that is in doubt may come with the hand's way home.
-        gone_for = GRIP_SECONDS * (1.9 if len(handful.directions) != 1 else 0.5 if match else 1)
+        close = self.assignment.margin < _CLOSE
+        gone_for = GRIP_SECONDS * (_HOME if len(handful.directions) != 1 or close else 0.5 if match else 1)
         waited = t - max(gone.t for gone in handful.taken)
         theirs = [at for at, hand in self._reached.values() if self._is_theirs(hand, handful)]
         away = t - max(theirs, default=-math.inf)

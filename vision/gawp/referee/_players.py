@@ -151,11 +151,13 @@ class Players:
 
     def are_one(self, first: Arm, second: Arm) -> bool:
         """Return whether two arms are more likely one player's than not."""
+        return self.chance_of_one(first, second) > 0.5
+
+    def chance_of_one(self, first: Arm, second: Arm) -> float:
+        """Return the chance that two arms are one player's."""
         if _one_outing(first, second):
-            return True
-        return (
-            sum(chance for (one, other), chance in self.joint_chances([first, second]) if one == other) > 0.5
-        )
+            return 1.0
+        return sum(chance for (one, other), chance in self.joint_chances([first, second]) if one == other)
 
     def _hand_to_spare(self, arm: Arm) -> Array | float:
         """Return the chance for each seated player that they did not have both hands resting meanwhile."""

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
+from typing import NamedTuple
 
 from gawp.common import Corners, Point, angle_between, bearing, centre
 from gawp.referee._players import Arm, Players, mean_direction
@@ -31,6 +32,9 @@ _DEGREES_A_CARD = 7.0  # the angle that a card's size makes at the distance of t
 _LINE_WEIGHT = 2.0  # of the arm's own line, against the network's guess at its owner
 _HAND_LENGTH = 1.5  # card sizes from a cuff to the fingertips
 _STAY = 0.8  # card sizes within which a hand that goes for no card stays, fidget as it may
+_GOING_HOME = 3.0  # card sizes a second, away from the middle
+_CARRIED = 0.3  # card areas, summed over the frames of a hand's way home, that plainly show a card in it
+_FAINT = 0.1
 _RESTING = 0.3  # card sizes within which a resting hand stays
 
 
@@ -43,7 +47,13 @@ class Visit:
     arrived: float
     left: float
     idle: bool = False  # it had no designs on the card: it had long been lying there, or was dealing
-    gained: float = 0.0  # card areas that it left with, over what it came with
+
+
+class Carrier(NamedTuple):
+    """A hand that seemed to carry a card away from the middle of the table."""
+
+    arm: Arm
+    plainness: float  # from 0 to 1
 
 
 class Trails:
@@ -83,6 +93,21 @@ class Trails:
 
     def grips(self, corners: Corners, since: float) -> list[Visit]:
         return [visit for visit in self.visits(corners, since) if visit.grip >= FIRM]
+
+    def carriers(self, since: float, until: float) -> list[Carrier]:
+        """Return the hands that were seen going home with cards that left between those times."""
+        found = []
+        for trail in self._trails.values():
+            going = [
+                (t, hand.holding)
+                for (before, was), (t, hand) in pairwise(trail)
+                if since <= t <= until + _OUTING_SECONDS and was.position and hand.position
+                if math.dist(hand.position, self.middle) - math.dist(was.position, self.middle)
+                > _GOING_HOME * self.card * (t - before)
+            ]
+            if (plainness := sum(held for _, held in going) / _CARRIED) > _FAINT:
+                found.append(Carrier(self._arm(trail, going[0][0], going[0][0]), min(1.0, plainness)))
+        return found
 
     def same_player(self, first: Visit | None, second: Visit | None) -> bool:
         """Return whether two visits are likely one player's. A hand that was not seen may be anybody's."""
@@ -169,9 +194,7 @@ class Trails:
         lying &= left >= min(until, trail[-1][0]) - GRIP_SECONDS  # one that slaps a card leaves with it
         lying |= self._stayed(trail, arrived - _LYING_SECONDS, left + _OUTING_SECONDS)
         dealing = any(key == trail[0][1].key and abs(t - arrived) < _OUTING_SECONDS for t, key in self._deals)
-        came = min(hand.holding for t, hand in trail if arrived - GRIP_SECONDS <= t <= arrived)
-        went = max(hand.holding for t, hand in trail if left <= t <= left + 2 * GRIP_SECONDS)
-        return Visit(self._arm(trail, arrived, left), grip, arrived, left, lying or dealing, went - came)
+        return Visit(self._arm(trail, arrived, left), grip, arrived, left, lying or dealing)
 
     def _stayed(self, trail: Sequence[tuple[float, Hand]], since: float, until: float) -> bool:
         """Return whether a hand was in sight, and kept to one spot, throughout those times so far."""

@@ -14,9 +14,10 @@ import numpy as np
 
 from gawp.common import Array, Point
 from gawp.reading import project
+from gawp.tracking._carried import CarriedCards
 from gawp.tracking._frame import CARD_CELLS, SegmentedFrame
 from gawp.tracking._observation import ArmColour, Hand, typical_colour
-from gawp.tracking._segmenter import HELD, PERSON, Segmentation
+from gawp.tracking._segmenter import PERSON, Segmentation
 
 _CLEAR_PEAK, _FAINT_PEAK = 0.25, 0.1  # of the network's map of fingertips
 _MOST_HANDS = 32
@@ -67,6 +68,7 @@ class Hands:
     def __init__(self) -> None:
         self._tracks: list[_Track] = []
         self._keys = count(1)
+        self._carried = CarriedCards()
 
     def update(self, frame: SegmentedFrame, cards: Array) -> tuple[Hand, ...]:
         """Return the hands in this frame. `cards` is the mask of the cells where cards are known to lie."""
@@ -82,7 +84,9 @@ class Hands:
                 resting.t, resting.velocity = t, 0j
             else:
                 arms.append({-1: tip} | _trace(frame.cells, tip))
-        found = [_hand(frame, arm) for index, arm in enumerate(arms) if not _is_repeated(index, arms)]
+        arms = [arm for index, arm in enumerate(arms) if not _is_repeated(index, arms)]
+        held = self._carried.update(frame, cards, [arm[-1] for arm in arms])
+        found = [_hand(frame, arm, holding) for arm, holding in zip(arms, held, strict=True)]
         covered = (cards > 0) & (frame.cells.kinds[..., PERSON] > 0.5)
         if np.count_nonzero(covered) > _HIDES_CARDS * CARD_CELLS**2:
             points = np.argwhere(covered) @ (1j, 1)
@@ -195,16 +199,13 @@ def _is_repeated(index: int, arms: Sequence[dict[int, complex]]) -> bool:
     return False
 
 
-def _hand(frame: SegmentedFrame, arm: dict[int, complex]) -> Hand:
+def _hand(frame: SegmentedFrame, arm: dict[int, complex], holding: float) -> Hand:
     tip = arm[-1]
     owner, error = _owner(frame.cells, list(arm.values()))
     palm = arm.get(_HAND[-1], arm.get(_HAND[-2], tip))
-    row, column = _cell(frame.cells, tip)
-    held = frame.cells.kinds[max(0, row - 3) : row + 4, max(0, column - 3) : column + 4, HELD]
     points = list(arm.values())
     beyond = [3 * points[-1] - 2 * points[-4]] if len(points) > _FOREARM.start else []
     position, at_palm, at_owner, *shoulder = _on_table(frame, [tip, palm, owner, *beyond])
-    holding = float(held.sum()) / CARD_CELLS**2
     return Hand(0, position, at_owner, error, at_palm, holding, _colours(frame, arm), *shoulder)
 
 
