@@ -72,7 +72,8 @@ class Rehearsal:
 
     def touch(self, where: int | Corners, seat: str | int, seconds: float = 0.4, **looks: Any) -> None:
         """That hand goes to a card and covers it. `looks` go into the `Hand`."""
-        hand = self.hands.get(seat) or Hand(next(self._keys), None, seat_point(SIDES.get(seat, seat)))
+        owner = seat_point(SIDES.get(seat, seat))
+        hand = self.hands.get(seat) or Hand(next(self._keys), None, owner, shoulder=owner)
         self.hands[seat] = replace(hand, position=centre(_corners(where)), **looks)
         self.cover(where)
         self.wait(seconds)

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from gawp.drawing._stages import stage_pictures
+from gawp.reading._profile import Profile
 from gawp.reading._pyramid import Pyramid
 from gawp.reading._reader import read_in_full, read_table, reread
 from gawp.reading._vetting import vet_all
@@ -202,3 +203,14 @@ def test_plain_solid_cards_on_a_pale_table_are_read_and_read_again():
     assert tuple(seen.colours for seen in table.cards) == faces
     again = reread(image, [seen.corners for seen in table.cards], table._learnt)
     assert tuple(seen and seen.colours for seen in again) == faces
+
+
+def test_a_lone_card_in_muted_inks_is_read_once_the_decks_inks_are_known():
+    inks = (130, 60, 48), (198, 170, 112), (5, 118, 192)
+    image = np.full((300, 300, 3), 222, np.uint8)
+    for margin, ink in ((0, 2), (14, 1)):
+        image[100 + margin * 4 // 3 : 200 - margin * 4 // 3, 112 + margin : 188 - margin] = inks[ink][::-1]
+    image, place = cv2.GaussianBlur(image, (0, 0), 0.8), ((112, 100), (188, 100), (188, 200), (112, 200))
+    sizes = Profile(middle=0.64, inner=0.3)
+    assert reread(image, [place], sizes)[0].card is None
+    assert reread(image, [place], replace(sizes, inks=inks))[0].colours == "BYY"

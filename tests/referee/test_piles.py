@@ -232,3 +232,10 @@ def test_pairs_laid_aside_face_up_are_no_fifth_pile():
     piles = Piles([*ROW, (500, 800)]).deal("RRR", "RRY", "RRB", "RYR")
     piles.visit(0, (4, "YBB"))
     assert piles.said() == []
+
+
+def test_two_cards_turned_onto_piles_that_have_their_likes_beneath_are_no_sure_wrong_take():
+    piles = Piles(ROW).deal("RRR", "YBB", "BYB", "RRY", "RRB", "BYR", "BYY", "RYR", "RRR")
+    piles.visit(0, (1, "YBB"), rest=0.3)
+    piles.visit(0, (2, "BYB"))
+    assert piles.said() == [(("BYR", "BYY"), "bottom", False)]

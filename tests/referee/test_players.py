@@ -1,6 +1,7 @@
 """Choosing among the players, with no pictures."""
 
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -165,9 +166,22 @@ def test_a_slight_doubt_about_a_split_is_raised_only_when_a_name_must_be_asked_f
         taker, rival = evening.arm(90, ANN), evening.arm(270, (None,) * 3)
         first = [(Visit(taker, 1, 0, 0.2), 1)]
         second = [(Visit(taker, 1, 0.5, 0.7), 1), (Visit(rival, 1, 0.5, 0.7), rivals_odds)]
-        return assign(evening.players, [first, second], lambda sharing: 1).sure
+        return assign(evening.players, [first, second], [], lambda sharing: 1).sure
 
     assert is_sure(1 / 1000)
     assert not is_sure(1 / 20)
     evening.learn(*[(72, ANN), (108, BEN)] * 3)
     assert is_sure(1 / 20)
+
+
+@pytest.mark.parametrize("home", [60, 120])
+def test_a_hand_from_between_two_neighbours_is_named_by_where_it_goes_home(home):
+    play = Rehearsal(PAIRS)
+    play.referee.seat(Seating.of([60.0, 120.0]))
+    for index in (6, 7):
+        play.touch(index, 90)
+        play.remove(index)
+    place = seat_point(home)
+    play.hands[90] = replace(play.hands[90], position=place, owner=place)
+    play.wait(2)
+    assert play.said(TakeEvent)[0].direction == home

@@ -623,3 +623,42 @@ def test_a_split_is_seen_though_the_cloth_passes_for_one_card_until_its_taker_ha
     play.remove(6)
     play.wait(3)
     assert [take.doubt for take in play.said(TakeEvent)] == ["contested"]
+
+
+def go_home(play, holdings):
+    """The hands from those seats go back to them, with so much of a card showing in each."""
+    for _ in range(3):
+        for seat, holding in holdings.items():
+            hand = play.hands[seat]
+            position = tuple(
+                at + 0.3 * (home - at) for at, home in zip(hand.position, hand.owner, strict=True)
+            )
+            play.hands[seat] = replace(hand, position=position, holding=holding)
+        play.wait(0.1)
+    play.hands.clear()
+    play.wait(2)
+
+
+@pytest.mark.parametrize(("in_rivals_hand", "seat"), [(0.0, "left"), (0.4, None)])
+def test_a_rival_who_was_at_a_card_too_is_believed_by_what_they_carry_home(in_rivals_hand, seat):
+    play = Rehearsal(LAYOUT)
+    play.touch(0, "left")
+    play.remove(0)
+    play.touch(6, "left", seconds=0.1)
+    play.touch(6, "top", seconds=0.2)
+    play.remove(6)
+    go_home(play, {"left": 0.4, "top": in_rivals_hand})
+    assert verdicts(play) == [(["RYB", "YBR"], True if seat else None, seat)]
+
+
+@pytest.mark.parametrize(("in_rivals_hand", "seat"), [(0.0, "left"), (0.4, None)])
+def test_a_hand_that_was_hidden_under_another_is_found_out_by_the_card_in_it(in_rivals_hand, seat):
+    play = Rehearsal(LAYOUT)
+    play.touch(7, "top", seconds=0)
+    play.cover(7, covered=False)
+    play.touch(0, "left")
+    play.remove(0)
+    play.touch(6, "left")
+    play.remove(6)
+    go_home(play, {"left": 0.4, "top": in_rivals_hand})
+    assert verdicts(play) == [(["RYB", "YBR"], True if seat else None, seat)]

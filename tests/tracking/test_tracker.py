@@ -94,7 +94,7 @@ def test_a_hand_is_found_at_its_card_and_points_to_its_owner(direction):
 
 
 def test_a_hand_holds_more_when_it_leaves_with_a_card_than_when_it_came():
-    game = table()
+    game = table(fill=0.4)
     game.grip = "pinched"
     game.take([9], "left")
     held = [hand.holding for seen in observed(game) for hand in seen.hands]

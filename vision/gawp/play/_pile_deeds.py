@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from gawp.play._pile_hypotheses import Change, Deed, board_after, explain
+from gawp.play._pile_hypotheses import OUT_OF_TURN, Change, Deed, board_after, explain
 from gawp.referee import Chances, Seating, TopsSettled
 from gawp.rules import NO_PILE, CardsTaken, Gather, Move, Piles, Turn
 
@@ -12,6 +12,7 @@ _LONGEST_SECONDS = 5.0  # for which a change is held, however busy the table
 _VERDICT_SECONDS = 2.5  # the same for a take, from when its last pile was reached
 _MOST_HELD = 6  # changes: the time taken to explain them grows fast
 _CLEAR_ODDS = 6.0  # over any other deed, at which one is believed
+_DAMNING_ODDS = 30.0  # of a wrong take over turns: two new tops are now and then just like the cards beneath
 _MISTAKEN = 0.02  # the chance that a hand is somebody's whom the referee ruled out
 
 
@@ -66,7 +67,7 @@ class PileDeeds:
         open_ended = (
             each for each in others if each.incomplete or {each.kind, hoped.kind} == {"turn", "nothing"}
         )
-        rivalled = any(each.odds * _CLEAR_ODDS > hoped.odds for each in open_ended)
+        rivalled = any(each.odds > OUT_OF_TURN * hoped.odds for each in open_ended)
         under_way = best.kind != "turn" and busy and self.held[-1] in best.used
         return hoped.is_like(best) and not (hoped.incomplete or rivalled or under_way)
 
@@ -101,6 +102,7 @@ def _take(t: float, deeds: Sequence[Deed], alone: bool) -> CardsTaken:
     # A wrong take must have been seen plainly, and its cards not kept.
     plain = len(lifts) == len(best.used) and all(seen.hands == 1 and seen.old != seen.new for seen in lifts)
     plain &= all(deed.kind == "take" and deed.piles == best.piles for deed in rivals)
+    plain &= all(deed.kind != "turn" or deed.odds * _DAMNING_ODDS < best.odds for deed in deeds)
     lone = len(best.piles) == 1 and (alone or all(seen.new != NO_PILE for seen in lifts))
     sure = (best.valid or (plain and not lone)) and not any(seen.unseen for seen in lifts)
     return CardsTaken(

@@ -15,7 +15,7 @@ from gawp.rules import NO_PILE, CardsTaken, Face, Piles, Solitaire, Turn, as_car
 
 # How usual each thing is, against a card that is turned in its turn or a pair that is taken.
 _ANY_FACE = 1 / 27  # of a card that could have had any
-_OUT_OF_TURN = 0.1
+OUT_OF_TURN = 0.1
 _TOUCHED, _NUDGED = 0.1, 0.033  # a top that lies just as it did, and one that has shifted
 _WRONG_TAKE = 0.03
 _RARE = 0.004  # a card that is lifted alone, a pile that vanishes, or any such slip of the camera's
@@ -114,7 +114,7 @@ def _single_deeds(board: Piles, changes: Sequence[Change]) -> Iterator[Deed]:
         due = board.instruction.pile in (change.pile, None) and board.cards_left
         odds = _ANY_FACE * change.layer.get(owner, _RARE)
         odds *= 1 if (seen.hands if seen.new == seen.old else seen.layers) else _UNSEEN_PART
-        yield Deed("turn", odds * (1 if due else _OUT_OF_TURN) * (1 if seen.shifted else _NOT_YET), (change,))
+        yield Deed("turn", odds * (1 if due else OUT_OF_TURN) * (1 if seen.shifted else _NOT_YET), (change,))
     if seen.new == seen.old:
         yield Deed("nothing", _NUDGED if seen.shifted else _TOUCHED, (change,))
     else:

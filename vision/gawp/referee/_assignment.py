@@ -3,14 +3,15 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from itertools import combinations, product
 from typing import NamedTuple, TypeAlias
 
 from gawp.common import angle_between
+from gawp.referee._outings import GRIP_SECONDS
 from gawp.referee._players import SAME_SEAT_DEGREES, Arm, Players
-from gawp.referee._visits import AT_ONCE_SECONDS, FIRM, GRIP_SECONDS, Carrier, Trails, Visit
+from gawp.referee._visits import AT_ONCE_SECONDS, FIRM, Carrier, Trails, Visit
 from gawp.tracking import Place
 
 _SURE = math.log(10)  # the margin below which people are asked: the logarithm of the odds over the next best
@@ -22,9 +23,7 @@ _TOO_LATE = 0.05  # odds of a hand that came after the table showed, which may h
 _CARRIED_UNSEEN = 0.2  # chance that no card shows in the hand of a player who carries one home
 _SEEMS_TO_CARRY = 0.03  # odds of a card showing in the hand of a player who has none
 _TWO_AT_ONCE = 0.1  # odds of one hand lifting two cards without moving from one to the other
-_BYSTANDER = 0.04  # odds that a rival who reached the cards just as soon got none of them
 _UNSEEN = 0.004  # odds of a hand that was never seen, against one with a firm grip
-_NEAR_MISS = FIRM / 5  # the grip of a hand that came near a card
 _MOST_WAYS = 30  # of giving each card a hand
 
 Odds: TypeAlias = list[tuple[Visit | None, float]]  # of each hand for one card, likeliest first
@@ -73,8 +72,7 @@ def lifting_odds(trails: Trails, place: Place, since: float, until: float) -> Od
             lead = 0 if earlier.idle else _clipped((visit.arrived - earlier.arrived) / GRIP_SECONDS)
             weight *= 1 - _FIRST_TAKES * lead * _clipped(earlier.grip / (2 * FIRM))
         odds.append((visit, weight))
-    odds.sort(key=lambda pair: -pair[1])
-    return [(visit, weight) for visit, weight in odds if weight >= _UNSEEN * odds[0][1]]
+    return _likeliest(odds)
 
 
 def assign(
@@ -87,20 +85,22 @@ def assign(
 
     `likelihood` says how usual it is for players to come away with the cards shared so.
     """
-    cards = [_or_any_hand(odds, cards) for odds in cards]
+    out = [
+        visit.arm for odds in cards for visit, _ in odds if visit and visit.grip >= FIRM and not visit.idle
+    ]
+    cards = [_or_unseen(odds, out + [arm for arm, _ in carriers]) for odds in cards]
     most = max(1, int(_MOST_WAYS ** (1 / len(cards))))
     ways: dict[Sharing, list[_Way]] = defaultdict(list)
     same = cache(players.chance_of_one)
     for choice in product(*(odds[:most] for odds in cards)):
         visits, odds = tuple(visit for visit, _ in choice), math.prod(odds for _, odds in choice)
         odds *= _TWO_AT_ONCE ** sum(_at_once(*pair) for pair in combinations(filter(None, visits), 2))
-        odds *= _BYSTANDER if _slights(players, [visit for visit in visits if visit], cards) else 1
         for named, chance in players.joint_chances([visit.arm for visit in visits if visit]):
             # A hand that was not seen most likely belongs to a player who was.
             seen = iter(named)
             owners = tuple(next(seen) if visit else next(iter(named), None) for visit in visits)
             sharing = frozenset(frozenset(k for k, o in enumerate(owners) if o == owner) for owner in owners)
-            holders = [[visit.arm for k in held if (visit := visits[k])] for held in sharing]
+            holders = [[visit.arm for card in held if (visit := visits[card])] for held in sharing]
             ways[sharing].append(_Way(odds * chance * _carrying(holders, carriers, same), visits, owners))
     totals = {shared: likelihood(shared) * sum(way.odds for way in found) for shared, found in ways.items()}
     best, *others = sorted(totals, key=lambda sharing: -totals[sharing])
@@ -125,15 +125,22 @@ def _carrying(
         chance = max(theirs)
         odds *= _SEEMS_TO_CARRY**plainness * (1 - chance) + chance
         shown[theirs.index(chance)] += plainness * chance
-    return odds * math.prod(_CARRIED_UNSEEN ** (1 - _clipped(each)) for each in shown)
+    # A hand that shows no card counts as empty only so far as this view lets a card show in another.
+    plainest = max((plainness for _, plainness in carriers), default=0.0)
+    return odds * math.prod(_CARRIED_UNSEEN ** max(0.0, plainest - each) for each in shown)
 
 
-def _or_any_hand(odds: Odds, cards: Sequence[Odds]) -> Odds:
-    """Return a card's odds. If no hand came near it, any that was at the others may have it."""
-    if any(visit and visit.grip > _NEAR_MISS for visit, _ in odds):
-        return odds
-    others = (visit for each in cards if each is not odds for visit, _ in each if visit and not visit.idle)
-    return [odds[0], *((replace(visit, grip=0), odds[0][1]) for visit in others), *odds[1:]]
+def _or_unseen(odds: Odds, out: Sequence[Arm]) -> Odds:
+    """Return a card's odds, with those of the arms that were `out` and may have lifted it unseen."""
+    seen = {visit.arm.hand for visit, _ in odds if visit}
+    others = {arm.hand: Visit(arm, 0, arm.t, arm.t) for arm in out if arm.hand not in seen}
+    return _likeliest([*odds, *((visit, _UNSEEN) for visit in others.values())])
+
+
+def _likeliest(odds: Odds) -> Odds:
+    """Return the hands that are worth weighing, likeliest first."""
+    odds = sorted(odds, key=lambda pair: -pair[1])
+    return [(visit, weight) for visit, weight in odds if weight >= _UNSEEN * odds[0][1]]
 
 
 def _at_once(first: Visit, second: Visit) -> bool:
@@ -141,18 +148,6 @@ def _at_once(first: Visit, second: Visit) -> bool:
     shared = min(first.left, second.left) - max(first.arrived, second.arrived)
     shorter = min(visit.left - visit.arrived for visit in (first, second))
     return first.arm.hand == second.arm.hand and shared >= 0.8 * shorter
-
-
-def _slights(players: Players, lifters: Sequence[Visit], cards: Sequence[Odds]) -> bool:
-    """Return whether another player's hand came to the cards together with the first of the lifters."""
-    first = min((visit.arrived for visit in lifters), default=math.inf)
-    return any(
-        abs(visit.arrived - first) < 2 * GRIP_SECONDS
-        and not any(players.are_one(visit.arm, lifter.arm) for lifter in lifters)
-        for odds in cards
-        for visit, _ in odds
-        if visit and not visit.idle and visit.grip > _NEAR_MISS
-    )
 
 
 def _clipped(value: float) -> float:

@@ -11,12 +11,12 @@ from gawp.referee._events import RefereeEvent, TakeEvent
 from gawp.referee._game import LayoutFollower, RefereeContext
 from gawp.referee._handfuls import Departure
 from gawp.referee._ledger import Ledger, Unsettled
+from gawp.referee._outings import GRIP_SECONDS
 from gawp.referee._play_area import PlayArea
 from gawp.referee._view import CardView
 from gawp.referee._visits import (
     AT_ONCE_SECONDS,
     FIRM,
-    GRIP_SECONDS,
     MEMORY_SECONDS,
     ONE_BY_ONE_SECONDS,
     Visit,

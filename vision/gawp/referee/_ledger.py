@@ -17,12 +17,14 @@ from gawp.referee._handfuls import (
     likelihood_of_sharing,
     went_together,
 )
-from gawp.referee._visits import AT_ONCE_SECONDS, FIRM, GRIP_SECONDS, ONE_BY_ONE_SECONDS, Trails, Visit
+from gawp.referee._outings import GRIP_SECONDS
+from gawp.referee._visits import AT_ONCE_SECONDS, FIRM, ONE_BY_ONE_SECONDS, Trails, Visit
 from gawp.tracking import Hand, Place, apart
 
 _SWEEP_EXCESS = 3  # cards beyond a match: nobody grabs so many in play
 _KNOCKED = 1.5  # card sizes: a card that has gone further was carried
-_CLOSE, _HOME = 6.0, 1.9
+_BEYOND_APPEAL = 6.0  # a margin that no card in a rival's hand could overturn
+_WAY_HOME_SECONDS = 0.35  # from the edge of the layout
 _ADVANCED_LAYOUT = 20  # cards
 
 
@@ -126,7 +128,8 @@ class Ledger:
             )
             only_moved = self._may_be_laid(handful, now)
             settled = not only_moved and self._settled(t, handful, now)
-            if final or overdue or (not odd and not only_moved and self._ready(t, handful, settled, now)):
+            ready = not odd and not only_moved and self._ready(t, handful, assignment.margin, settled, now)
+            if final or overdue or ready:
                 return self._call(t, handful, settled, now.remaining) + self.decide(t, now, final)
         return []
 
@@ -169,13 +172,13 @@ class Ledger:
                 return False
         return True
 
-    def _ready(self, t: float, handful: Handful, settled: bool, now: Unsettled) -> bool:
+    def _ready(self, t: float, handful: Handful, margin: float, settled: bool, now: Unsettled) -> bool:
         """Return whether the take is over. Badly seen cards seldom match, so a match is believed sooner."""
         match = is_match(handful.taken, self._size)
         patience = AT_ONCE_SECONDS if match else 1.5 * AT_ONCE_SECONDS
-        # A name that is in doubt may come with the hand's way home.
-        close = self.assignment.margin < _CLOSE
-        gone_for = GRIP_SECONDS * (_HOME if len(handful.directions) != 1 or close else 0.5 if match else 1)
+        # The hands' way home may yet show whose they are, and which of them have cards.
+        in_doubt = len(handful.directions) != 1 or margin < _BEYOND_APPEAL
+        gone_for = _WAY_HOME_SECONDS if in_doubt else GRIP_SECONDS * (0.5 if match else 1)
         waited = t - max(gone.t for gone in handful.taken)
         theirs = [at for at, hand in self._reached.values() if self._is_theirs(hand, handful)]
         away = t - max(theirs, default=-math.inf)

@@ -11,10 +11,11 @@ from gawp.referee._assignment import Odds, lifting_odds
 from gawp.referee._calls import MOVED
 from gawp.referee._events import NoticeEvent, RefereeEvent
 from gawp.referee._game import LayoutFollower, RefereeContext
+from gawp.referee._outings import GRIP_SECONDS
 from gawp.referee._pile_events import Chances, TopChange, TopsSettled
 from gawp.referee._play_area import within
 from gawp.referee._view import CardView
-from gawp.referee._visits import AT_ONCE_SECONDS, FIRM, GRIP_SECONDS, MEMORY_SECONDS
+from gawp.referee._visits import AT_ONCE_SECONDS, FIRM, MEMORY_SECONDS
 from gawp.referee._warnings import restate
 from gawp.tracking import Observation, Place, apart, shift
 

@@ -26,17 +26,18 @@ _VIVID = 0.3  # difference of hue from the skin, beyond which only its direction
 # The most log odds that the hand, forearm and sleeve give for one player or against.
 _TELLING = np.array([2.5, 1.5, 2.5])
 # The power of the odds that are averaged, so that a few stray arms do not spoil a player's looks.
-_FORGIVING = 0.3
+_FORGIVING = 0.4
 _UNSEEN_ARMS = 1.0  # of no particular look, that each player is given to begin with
+_ROUNDS = 4  # of sharing out the arms: with more, look-alikes are sorted by the light that falls on them
 _MOST_WAYS = 12  # of naming some arms that are kept
 _SLIPPED = 0.02  # chance that the tracker goes from one hand to another between two cards
 _NEVER_TOGETHER = 20.0  # odds for one player, if two hands from one side were never in sight at once
 _ONE_OUTING_SECONDS = 3.0  # within which two visits of one hand are not separate evidence
-_SEAT_DEGREES = 9.0  # by which a seat that people give may be out
-_SHOULDERS_DEGREES = 8.0  # by which a player's two arms and their leaning spread the directions
+_SEAT_DEGREES = 6.0  # by which a seat that people give may be out
+_SHOULDERS_DEGREES = 5.0  # by which a player's two arms and their leaning spread the directions
 _HANDS_DEGREES = 10.0  # by which a resting hand seems to lie to one side of its player
 _TRUE_HANDS = 0.9  # chance that two resting hands are not a knee, or one hand seen twice
-_BIAS_DEGREES = 9.0  # by which all the arms of one player may err together
+_BIAS_DEGREES = 11.0  # by which all the arms of one player may err together
 _ANSWER_WEIGHT = 4.0  # arms that one answer from people is worth
 _STRANGER_ODDS = 0.3  # of a new player, against each known one
 _NO_ROOM = 0.01  # what is left of those odds in a direction where somebody sits already
@@ -142,8 +143,12 @@ class Players:
                 if followed is None:
                     factors = {p: both[p in STRANGERS] for p, both in zip(named, earlier, strict=True)}
                     weights = [(p, chance * factors.get(p, 1)) for p, chance in chances]
-                else:  # a second look at one hand says nothing new, unless the tracker has slipped
-                    weights = [(p, (p == named[followed]) + _SLIPPED * chance) for p, chance in chances]
+                else:  # two looks at one hand count as one between them, unless the tracker has slipped
+                    first = self.chances(arms[followed])
+                    weights = [
+                        (p, (p == named[followed]) * math.sqrt(chance / first[p]) + _SLIPPED * chance)
+                        for p, chance in chances
+                    ]
                 longer += [((*named, player), odds * weight) for player, weight in weights]
             ways = sorted(longer, key=lambda way: -way[1])[:_MOST_WAYS]
         total = sum(odds for _, odds in ways)
@@ -178,8 +183,9 @@ class Players:
         near = 360 * float(_density(np.array(first.direction - second.direction), np.array(spread)))
         apart = angle_between(first.direction, second.direction) / (2 * SAME_SEAT_DEGREES)
         room = min(1, _FROM_ONE_SIDE + apart**2)
-        # A known player's chances have counted most of the likeness already.
-        return alike ** (1 / 3), alike * near / room
+        # A known player's chances have counted the likeness already, and more of it with each of their arms.
+        arms_each = len(self._known) / max(1, len(self._players))
+        return alike ** (1 / (3 + arms_each)), alike * near / room
 
     def _fit(self) -> None:
         """Share the remembered arms among the players: by direction first, and then by looks as well."""
@@ -196,7 +202,7 @@ class Players:
         precision = np.array([1 / (arm.error**2 + _SHOULDERS_DEGREES**2) for arm in arms])[:, None]
         offsets = _turn(np.array([arm.direction for arm in arms])[:, None] - given)
         likeness = self._likeness_to_known(arms)
-        for _ in range(6):
+        for _ in range(_ROUNDS):
             odds = np.exp(self._log_odds(arms, likeness))
             shares = odds / (odds.sum(axis=1, keepdims=True) + _STRANGER_ODDS / 360 / 10)
             self._shares = np.where(said.any(axis=1, keepdims=True), _ANSWER_WEIGHT * said, shares)

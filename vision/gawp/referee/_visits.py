@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from gawp.common import Corners, Point, angle_between, bearing, centre
-from gawp.referee._players import Arm, Players, mean_direction
-from gawp.tracking import Hand, Observation, middle, reach, size, typical_colour
+from gawp.common import Corners, Point, bearing, centre
+from gawp.referee._outings import GRIP_SECONDS, Centre, Trail, arm_of
+from gawp.referee._players import Arm, Players
+from gawp.tracking import Hand, Observation, middle, reach, size
 
 MEMORY_SECONDS = 10.0  # longer than any take, and than a winner takes to lay the cards down
 ONE_BY_ONE_SECONDS = 4.5  # at most, between the cards of one take
 AT_ONCE_SECONDS = 1.5  # the same in one reach; also the longest that a verdict waits for a hand
-GRIP_SECONDS = 0.15  # on a card for so long, a hand could have lifted it; longer proves no more
 FIRM = 0.4  # a grip that may have lifted or laid a card
 
 _SAME_FRAME_SECONDS = 0.001
@@ -24,17 +24,12 @@ _AT_CARD = 0.72  # card sizes from its centre to the fingertips that hold it
 _PASSING = 0.15  # share of a grip that a hand has which only passed
 _OUTING_SECONDS = 0.7  # from a card to the player's own place
 _LYING_SECONDS = 0.5  # at a card that stays in sight: a hand that means to take it is quicker
-_SAME_SKIN = 0.08  # difference of hue between two views of one hand
-_NEAR_HOME = 3.5  # card sizes from the middle, beyond which a hand is on its way to its owner's place
-_HOME_ERROR = 1.5  # card sizes by which hands and winnings lie to one side of their owner
-_ASIDE_DEGREES = 75.0  # from where its arm comes, beyond which a hand has only been swung aside
-_DEGREES_A_CARD = 7.0  # the angle that a card's size makes at the distance of the table's edge
-_LINE_WEIGHT = 2.0  # of the arm's own line, against the network's guess at its owner
 _HAND_LENGTH = 1.5  # card sizes from a cuff to the fingertips
 _STAY = 0.8  # card sizes within which a hand that goes for no card stays, fidget as it may
 _GOING_HOME = 3.0  # card sizes a second, away from the middle
 _CARRIED = 0.3  # card areas, summed over the frames of a hand's way home, that plainly show a card in it
-_FAINT = 0.1
+_FAINT = 0.1  # share of that which is worth weighing
+_AT_HOME = 3.5  # card sizes from the middle, beyond which a hand is in front of its owner
 _RESTING = 0.3  # card sizes within which a resting hand stays
 
 
@@ -159,7 +154,7 @@ class Trails:
             hand: bearing(centre([hand.palm or hand.position, hand.owner]), self.middle)
             for hand in seen.hands
             if hand.position and hand.colours[0]
-            if math.dist(hand.position, self.middle) > _NEAR_HOME * self.card and self.is_resting(hand)
+            if math.dist(hand.position, self.middle) > _AT_HOME * self.card and self.is_resting(hand)
         }
         while self._at_home and self._at_home[0][0] < seen.t - MEMORY_SECONDS:
             self._at_home.popleft()
@@ -173,12 +168,10 @@ class Trails:
         """Return whether it is at a `hidden` card in the middle of the table, with its forearm in sight."""
         if not hand.position or not hand.colours[1]:
             return False
-        in_the_middle = math.dist(hand.position, self.middle) < _NEAR_HOME * self.card
+        in_the_middle = math.dist(hand.position, self.middle) < _AT_HOME * self.card
         return in_the_middle and any(reach(hand.position, corners) < 1 for corners in hidden)
 
-    def _visit(
-        self, trail: Sequence[tuple[float, Hand]], corners: Corners, since: float, until: float
-    ) -> Visit | None:
+    def _visit(self, trail: Trail, corners: Corners, since: float, until: float) -> Visit | None:
         if trail[-1][0] < since:
             return None
         closeness = [(t, _closeness(hand, corners)) for t, hand in trail if since <= t <= until]
@@ -196,49 +189,15 @@ class Trails:
         dealing = any(key == trail[0][1].key and abs(t - arrived) < _OUTING_SECONDS for t, key in self._deals)
         return Visit(self._arm(trail, arrived, left), grip, arrived, left, lying or dealing)
 
-    def _stayed(self, trail: Sequence[tuple[float, Hand]], since: float, until: float) -> bool:
+    def _stayed(self, trail: Trail, since: float, until: float) -> bool:
         """Return whether a hand was in sight, and kept to one spot, throughout those times so far."""
         spots = [hand.position for t, hand in trail if since <= t <= until and hand.position]
         return trail[0][0] <= since and all(math.dist(spots[0], spot) < _STAY * self.card for spot in spots)
 
-    def _arm(self, trail: Sequence[tuple[float, Hand]], arrived: float, left: float) -> Arm:
-        """Sum up a hand from when it set out to when it was home. Its owner shows best at either end."""
-        there = [hand for t, hand in trail if arrived - GRIP_SECONDS <= t <= left + GRIP_SECONDS]
-        skin = typical_colour([hand.colours[0] for hand in there if hand.colours[0]])
-        # Where two hands pass close by, the tracker may have gone on with the other.
-        hands = there + [
-            hand
-            for t, hand in trail
-            if GRIP_SECONDS < max(arrived - t, t - left) <= _OUTING_SECONDS
-            and (not skin or (hand.colours[0] and math.dist(hand.colours[0][1:], skin[1:]) < _SAME_SKIN))
-        ]
-        votes = [
-            (bearing(hand.owner, self.middle), (_DEGREES_A_CARD * hand.owner_error) ** -2) for hand in hands
-        ]
-        error = math.sqrt(len(votes) / sum(weight for _, weight in votes))
-        direction = mean_direction(votes)
-        # The network's guess and the line of the arm err in different ways, and are in doubt if they differ.
-        if lines := [(bearing(hand.shoulder, self.middle), 1.0) for hand in hands if hand.shoulder]:
-            line = mean_direction(lines)
-            error = math.hypot(error, angle_between(direction, line) / 2)
-            direction = mean_direction([(direction, 1), (line, _LINE_WEIGHT)])
-        elif palms := [(bearing(hand.palm, self.middle), 1.0) for hand in hands if hand.palm]:
-            # So little shows of an arm at the picture's edge, and its owner sits about there.
-            error = math.hypot(error, angle_between(direction, mean_direction(palms)) / 2)
-        away = [
-            (math.dist(hand.position, self.middle) / self.card, hand.position)
-            for hand in hands
-            if hand.position
-        ]
-        distance, home = max(away, default=(0.0, self.middle))
-        if distance > _NEAR_HOME and angle_between(direction, bearing(home, self.middle)) < _ASIDE_DEGREES:
-            home_error = math.degrees(_HOME_ERROR / distance)
-            direction = mean_direction([(direction, error**-2), (bearing(home, self.middle), home_error**-2)])
-        parts = zip(*(hand.colours for hand in hands), strict=True)
-        colours = tuple(typical_colour([colour for colour in part if colour]) for part in parts)
+    def _arm(self, trail: Trail, arrived: float, left: float) -> Arm:
+        arm = arm_of(trail, arrived, left, Centre(self.middle, self.card))
         at_home = next((resting for t, resting in reversed(self._at_home) if t <= arrived), {})
-        others = tuple(at for key, at in at_home.items() if key != hands[0].key)
-        return Arm(hands[0].key, arrived, direction, error, colours, (trail[0][0], trail[-1][0]), others)
+        return replace(arm, at_home=tuple(at for key, at in at_home.items() if key != arm.hand))
 
 
 def _closeness(hand: Hand, corners: Corners) -> float:

@@ -10,6 +10,7 @@ from gawp.tracking._frame import CARD_CELLS, SegmentedFrame
 from gawp.tracking._segmenter import CARD, HELD
 
 _LYING_SECONDS = 0.5  # in one spot, after which a card counts as lying there
+_FAINT = 0.1  # rise in the chance of a card that is only noise
 _IN_HAND = 1.6  # card sizes from the fingertips
 
 
@@ -27,7 +28,7 @@ class CarriedCards:
             self._lying = cards
         change = cards - self._lying
         self._lying, self._t = self._lying + min(1, (frame.t - self._t) / _LYING_SECONDS) * change, frame.t
-        new = (change > 0.1) & (cv2.dilate(known, np.ones((3, 3))) == 0)
+        new = (change > _FAINT) & (cv2.dilate(known, np.ones((3, 3))) == 0)
         if not tips:
             return []
         distances = np.abs((np.argwhere(new) @ (1j, 1))[:, None] - np.array(tips))

@@ -52,7 +52,7 @@ class Hand:
     owner: Point  # the table's edge in front of the person whose hand it is
     owner_error: float = 1.0  # by how many card sizes that may be out, sideways
     palm: Point | None = None
-    holding: float = 0.0  # card areas that it carries in plain sight
+    holding: float = 0.0  # card areas that it carries in plain sight, clear of the cards that lie
     colours: tuple[ArmColour | None, ...] = (None, None, None)  # of the hand, the forearm and the sleeve
     shoulder: Point | None = None  # where the arm leads, if enough of it shows
 
