@@ -164,11 +164,8 @@ def _share(players: Players, cards: list[int], ways: list[_Way]) -> Share:
         if all(map(players.has_no_seat, arms)):
             direction = None
         if direction is not None and not players.seated:
-            known = (
-                each
-                for each in odds
-                if each is not None and angle_between(each, direction) < SAME_SEAT_DEGREES
-            )
+            near = math.hypot(SAME_SEAT_DEGREES, max(arm.error for arm in arms))
+            known = (each for each in odds if each is not None and angle_between(each, direction) < near)
             direction = next(known, direction)
         odds[direction] += way.odds
     likely = [direction for direction, total in odds.items() if total * math.exp(_SURE) > max(odds.values())]
