@@ -23,4 +23,5 @@ def measure(scratch: Path) -> Iterator[Figure]:
 
     games = page_verdicts.measure(whole_games())
     detail = f"of {games['takes']}: {games['misjudged']} misjudged, {games['missed']} missed"
+    detail += f"; {games['prompt']} verdicts prompt"
     yield Figure("takes of whole games that it calls unaided", games["seat_right"], "", detail=detail)
