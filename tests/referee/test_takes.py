@@ -662,3 +662,17 @@ def test_a_hand_that_was_hidden_under_another_is_found_out_by_the_card_in_it(in_
     play.remove(6)
     go_home(play, {"left": 0.4, "top": in_rivals_hand})
     assert verdicts(play) == [(["RYB", "YBR"], True if seat else None, seat)]
+
+
+def test_with_no_hand_seen_a_take_keeps_its_card_although_its_twin_has_just_been_dealt():
+    play = Rehearsal(LAYOUT)
+    play.remove(14)
+    play.wait(1)
+    play.cover(0, 6)
+    play.wait(0.3)
+    play.put(14, "RYB")
+    play.wait(0.3)
+    play.remove(0)
+    play.remove(6)
+    play.wait(6)
+    assert verdicts(play) == [(["RYB", "YBR"], None, None)]

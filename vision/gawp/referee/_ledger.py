@@ -66,7 +66,10 @@ class Ledger:
             twin = t >= departure.shown and place.card == departure.place.card
             if twin and self._has_moved(departure, place, layer):
                 self._laid.remove(laid)
-                return
+                if layer or self._odds(departure)[0][0]:
+                    return
+                departure.doubtful = True  # no hand was seen to move it, so the other may be the dealer's
+                break
         self.gone.append(departure)
 
     def arrive(self, t: float, place: Place, layer: Visit | None) -> Departure | None:
