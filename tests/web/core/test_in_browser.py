@@ -59,6 +59,7 @@ def test_a_phone_keeps_its_seat_and_its_typing_through_a_restart(server, open_pa
 def test_a_second_tap_does_nothing_even_once_the_first_has_been_answered(server, open_page, by):
     page = open_page(server.url, phone=by == "finger", before=lambda page: page.clock.install(time=0))
     add = page.get_by_role("button", name="Add")
+    add.click(trial=True)  # Wait until it is drawn: the taps below go by position, and wait for nothing.
     add.focus()
     box = add.bounding_box()
     x, y = box["x"] + 20, box["y"] + 20
