@@ -159,3 +159,25 @@ def test_a_set_area_rules_and_changing_it_is_no_take():
     play.wait(0.1)
     assert len(in_play(play)) == 15
     assert not play.said(TakeEvent)
+
+
+def test_won_cards_may_be_laid_where_an_extra_card_once_lay():
+    play = Rehearsal(GRID)
+    play.lift([0, 1])
+    for where, face in ((0, "RRR"), (1, "YYY"), (place(5, 1), "BBB")):
+        play.deal(where, face)
+    play.lift([2, place(5, 1)])
+    play.deal(2, "RYB")
+    play.wait(5)
+    play.lift([0, 1], "right")
+    play.deal(place(5, 1), "YYY", "right")
+    assert in_play(play) == set(map(slot, range(2, 15)))
+
+
+def test_a_gap_in_the_deal_may_be_filled_long_afterwards_with_no_card_beside_it():
+    play = Rehearsal(GRID)
+    for pair in ([0, 1], [5, 6]):
+        play.lift(pair)
+    play.wait(30)
+    play.deal(0, "BBB")
+    assert slot(0) in in_play(play)

@@ -676,3 +676,14 @@ def test_with_no_hand_seen_a_take_keeps_its_card_although_its_twin_has_just_been
     play.remove(6)
     play.wait(6)
     assert verdicts(play) == [(["RYB", "YBR"], None, None)]
+
+
+@pytest.mark.parametrize(("misread", "other", "valid"), [("RYY", 6, None), ("BBB", 14, True)])
+def test_a_card_that_changed_its_face_under_a_resting_hand_makes_no_take_wrong(misread, other, valid):
+    play = Rehearsal(LAYOUT)
+    play.touch(0, "bottom")
+    play.put(0, misread)
+    play.wait(6)
+    play.lift([0, other], "bottom")
+    play.wait(7)
+    assert [take.valid for take in play.said(TakeEvent)] == [valid]

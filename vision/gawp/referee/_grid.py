@@ -21,7 +21,7 @@ from gawp.referee._visits import (
     ONE_BY_ONE_SECONDS,
     Visit,
 )
-from gawp.tracking import SAME_PLACE, Observation, Place, apart, shift
+from gawp.tracking import SAME_PLACE, Observation, Place, among, apart, shift
 
 _RELAID = 0.03  # card sizes: more than the corners of an untouched card ever jitter
 
@@ -33,6 +33,7 @@ class _InPlay:
     arrived: float
     shown: float  # when it was last in full view
     layer: Visit | None  # the hand that laid it
+    disputed: bool = False  # it may be the card that lay there before, read otherwise
 
 
 class GridFollower(LayoutFollower):
@@ -116,6 +117,7 @@ class GridFollower(LayoutFollower):
         t = seen.t
         playing = {place.key: place for place in self._area.select(seen)}
         arrivals = [place for key, place in playing.items() if key not in self._playing]
+        reread: list[Corners] = []
         for key in sorted(self._playing.keys() - playing.keys()):
             held = self._playing.pop(key)
             vanished = held.place.hidden and all(place.key != key for place in seen.places)
@@ -123,8 +125,10 @@ class GridFollower(LayoutFollower):
                 overlaid = self._overlaid(held, arrivals)
                 self._ledger.depart(replace(self._departure(t, held), overlaid=overlaid))
                 self._calls.restart(t)
+                reread += [held.place.corners] if overlaid and held.place.card else []
         for place in arrivals:
-            self._playing[place.key] = held = _InPlay(place, place.key, t, t, self._layer(t, place))
+            held = _InPlay(place, place.key, t, t, self._layer(t, place), among(place.corners, reread))
+            self._playing[place.key] = held
             self._enter(held, place)
         for key, held in self._playing.items():
             place = playing[key]
@@ -142,9 +146,9 @@ class GridFollower(LayoutFollower):
     def _departure(self, t: float, held: _InPlay) -> Departure:
         place, shared = held.place, self._shared
         unseen = place.outside or shared.unseen_at > held.shown or t - place.glimpsed > MEMORY_SECONDS
-        return Departure(
-            t, place, held.key, shared.corrections.get(held.key, place.card), held.shown, unseen=unseen
-        )
+        card = shared.corrections.get(held.key, place.card)
+        disputed = held.disputed and held.key not in shared.corrections
+        return Departure(t, place, held.key, card, held.shown, unseen=unseen, disputed=disputed)
 
     def _overlaid(self, held: _InPlay, arrivals: Sequence[Place]) -> bool:
         """Return whether a card that has just come in its place may be the same one, read otherwise."""

@@ -27,6 +27,7 @@ class Departure:
     card: Card | None  # as they corrected it
     shown: float  # when it was last in full view
     overlaid: bool = False  # the card that lies there now may be this one, read otherwise
+    disputed: bool = False  # and this may be the card that lay there before, with a thumb over part of it
     unseen: bool = False  # it went while the camera could not see
     doubtful: bool = False  # the same face lies there, laid by another hand
     carried_off: bool = False  # the hands have gone home with it, and with enough others for a take
@@ -116,6 +117,6 @@ class Handful:
         if all(gone.overlaid for gone in taken):
             return "unseen", "other cards lie there now, but no hand was seen to take these away"
         clear = settled and all(self.visits) and not self.split and not any(gone.doubtful for gone in taken)
-        if not clear and not is_match(taken, size):
+        if (not clear or any(gone.disputed for gone in taken)) and not is_match(taken, size):
             return "unseen", "the hands hid which cards were taken"
         return None, ""
