@@ -28,12 +28,16 @@ class Piles:
         self.referee, self.places = make_referee(settings, area, seats=directions), places
         self.scorer = Scorer.begin(settings, directions[: len(settings.players)])
         self.t, self.keys, self.tops, self.dealt = 0.0, count(1), {}, 0
+        self.confidence = 1.0
         self.wait(1)
 
     def wait(self, seconds, covered=None, arms=(), blind=False):
         for _ in range(math.ceil(seconds * 10)):
             self.t += 0.1
-            cards = tuple(Place(*top, hidden=blind or pile == covered) for pile, top in self.tops.items())
+            cards = tuple(
+                Place(*top, hidden=blind or pile == covered, confidence=self.confidence)
+                for pile, top in self.tops.items()
+            )
             self.scorer.see(self.referee.decide(Observation(self.t, (1000, 1000), cards, arms, blind=blind)))
 
     def show(self, pile, face):
@@ -239,3 +243,52 @@ def test_two_cards_turned_onto_piles_that_have_their_likes_beneath_are_no_sure_w
     piles.visit(0, (1, "YBB"), rest=0.3)
     piles.visit(0, (2, "BYB"))
     assert piles.said() == [(("BYR", "BYY"), "bottom", False)]
+
+
+STOCK = (400, 930)  # the bottom player's face-down cards
+
+
+def test_a_back_that_is_read_as_a_face_does_not_displace_its_owners_pile():
+    piles = Piles(RING).deal("RYY", "YBB", "RRR")
+    piles.places = [*RING, STOCK]
+    piles.visit(0, (4, "RRY"))
+    piles.visit(3, (0, ""), (1, ""), (3, "YBB"))
+    piles.visit(0, (4, "RRY"), (0, "BBB"))
+    assert piles.said() == [(("RYY", "YBB"), "right", True), "BBB"]
+
+
+def test_a_pile_that_is_begun_further_out_counts_once_its_top_has_changed():
+    piles = Piles(RING).deal("RYY", "YBB", "RRR")
+    piles.places = [*RING, STOCK]
+    piles.visit(3, (0, ""), (1, ""), (3, "YBB"))
+    piles.visit(0, (4, "RRY"), rest=3)
+    piles.visit(0, (4, "BRB"))
+    assert piles.said()[1:] == ["BRB"]
+
+
+def test_a_back_that_is_slowly_read_as_a_face_before_the_first_card_is_no_turn():
+    piles = Piles(RING)
+    piles.places = [*RING, STOCK]
+    piles.visit(0, (4, None), rest=0.2)
+    piles.wait(0.4, arms=(Hand(99, RING[0], SEATS[0]),))
+    piles.tops[4] = (piles.tops[4][0], Card("RRR"), piles.tops[4][2])
+    piles.show(0, "RYY")
+    assert piles.said() == ["RYY"]
+
+
+def test_a_top_that_is_read_only_after_a_moment_is_judged_by_that_reading():
+    piles = Piles(RING)
+    piles.visit(0, (0, None), rest=0.3)
+    piles.tops[0] = (piles.tops[0][0], Card("RYY"), piles.tops[0][2])
+    piles.visit(1, (1, "YBB"), rest=0.3)
+    piles.visit(0, (1, ""))
+    assert piles.said() == ["RYY", "YBB", (("YBB",), "bottom", True)]
+
+
+@pytest.mark.parametrize(("places", "said"), [(RING, [None]), (ROW, [])], ids=["sudden death", "solitaire"])
+def test_a_very_doubtful_card_starts_a_pile_unless_it_would_use_up_one_of_four(places, said):
+    piles = Piles(places)
+    piles.wait(0.4, arms=(Hand(99, places[0], SEATS[0]),))
+    piles.show(0, None)
+    piles.confidence = 0.5
+    assert piles.said() == said

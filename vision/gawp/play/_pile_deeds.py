@@ -1,7 +1,8 @@
 """Holds changes to the piles' tops until it is plain what they were, and then makes moves of them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from gawp.play._pile_hypotheses import OUT_OF_TURN, Change, Deed, board_after, explain
 from gawp.referee import Chances, Seating, TopsSettled
@@ -28,6 +29,7 @@ class PileDeeds:
         if changes:
             self.held = sorted([*self.held, *changes], key=lambda change: change.seen.reached)
             self._changed_at = tops.t
+        self.held = _with_later_readings(self.held, tops)
         moves: list[Move] = []
         while self.held:
             deeds = explain(board, self.held, False, hidden)
@@ -40,6 +42,10 @@ class PileDeeds:
                 break
             board = self._settle(tops.t, board, deeds, moves)
         return moves
+
+    def disown(self, piles: Collection[int]) -> None:
+        """Forget the first card of those piles, which have proved to be no part of the game."""
+        self.held = [held for held in self.held if held.seen.pile not in piles or held.seen.old != NO_PILE]
 
     def gathered(self, t: float, board: Piles) -> list[Move]:
         """Return the moves that led to a table that has stayed bare, ending with any gathering."""
@@ -68,7 +74,7 @@ class PileDeeds:
             each for each in others if each.incomplete or {each.kind, hoped.kind} == {"turn", "nothing"}
         )
         rivalled = any(each.odds > OUT_OF_TURN * hoped.odds for each in open_ended)
-        under_way = best.kind != "turn" and busy and self.held[-1] in best.used
+        under_way = best.kind != "turn" and (busy or bool(hidden)) and self.held[-1] in best.used
         return hoped.is_like(best) and not (hoped.incomplete or rivalled or under_way)
 
     def _settle(self, t: float, board: Piles, deeds: Sequence[Deed], moves: list[Move]) -> Piles:
@@ -80,6 +86,19 @@ class PileDeeds:
         elif best.kind == "take":
             moves.append(_take(t, deeds, board.settings.rules.alone))
         return board_after(board, best)
+
+
+def _with_later_readings(changes: Sequence[Change], tops: TopsSettled) -> list[Change]:
+    """Return the changes, with the face of each new top that has been read only since."""
+    faces = {pile: seen.colours for pile, seen in zip(tops.piles, tops.table.cards, strict=True)}
+    completed = []
+    for change in reversed(changes):
+        seen, face = change.seen, faces.get(change.seen.pile)
+        completed.append(
+            replace(change, seen=replace(seen, new=face)) if seen.new is None and face else change
+        )
+        faces[seen.pile] = seen.old
+    return completed[::-1]
 
 
 def chances_of(chances: Chances, seating: Seating, players: Sequence[int]) -> dict[int, float]:

@@ -3,10 +3,12 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 
-from gawp.common import Point, angle_between
+from gawp.common import Corners, Point, angle_between, centre
+from gawp.tracking import size
 
 # A player who has a pile already gets a new one only if it suits them this much better than anyone else.
 _SECOND_PILE_DEGREES = 25.0
+_STOCK = 1.5  # card sizes further out than a player's pile, at which their face-down cards may lie
 
 
 class PileNumbers:
@@ -37,6 +39,14 @@ class PileNumbers:
         self.places[number] = place
         self._standing.add(number)
         return number
+
+    def may_be_stock(
+        self, key: int, corners: Corners, middle: Point, clues: Sequence[float], seats: Mapping[int, float]
+    ) -> bool:
+        """Return whether a place that has no number lies between some player's pile and their seat."""
+        last = self.places.get(self._by_seat(clues, seats)) if seats and key not in self.of else None
+        further = math.dist(centre(corners), middle) - math.dist(last, middle) if last else 0
+        return further > _STOCK * size(corners)
 
     def recognise(self, key: int, number: int) -> None:
         """Give its number to a pile that an earlier referee knew."""

@@ -93,9 +93,11 @@ class Translator:
 
     def _pile_moves(self, event: TopsSettled, board: Piles) -> list[moves.Move]:
         """Return the turns and takes that are now plain, and the tops unless a change is still being held."""
-        was_undecided, numbers = self.undecided, self._piles.of
+        was_undecided = self.undecided
         changes = [change for seen in event.changes if (change := self._change(seen))]
+        numbers = self._piles.of
         hidden = frozenset(numbers[key] for key in event.hidden if key in numbers)
+        self._deeds.disown(set(event.piles) - numbers.keys())
         deeds = self._deeds.decide(board, event, changes, hidden)
         self._piles.keep(event.piles)
         if self.undecided or (event.repeated and not was_undecided):
@@ -105,17 +107,14 @@ class Translator:
             self._recognise(key, seen.colours)
         if lying:
             self._unclaimed = {}
-        tops = {self._number(key, seen.corners, played=False): seen.colours for key, seen in lying}
+        tops = {self._number(key, seen.corners): seen.colours for key, seen in lying}
         cards = tuple(tops.get(pile, moves.NO_PILE) for pile in range(len(board.showing)))
         return [*deeds, moves.Layout(t=event.t, cards=cards)]
 
     def _change(self, seen: TopChange) -> Change | None:
         """Number a change. Returns None for a pile outside the game, or an old one that was found late."""
         known = not seen.layers and self._recognise(seen.pile, seen.new)
-        arm = max(seen.layers, key=lambda layer: layer[1])[0] if seen.layers else None
-        pile = self._number(
-            seen.pile, seen.place, arm, played=seen.new not in (None, moves.NO_PILE, seen.old)
-        )
+        pile = self._number(seen.pile, seen.place, seen)
         if known or pile is None:
             return None
         seating, playing = self._seated(), self.settings.playing
@@ -143,10 +142,16 @@ class Translator:
             return given
         return replace(given, seats={player: bearing(places[player], given.middle) for player in playing})
 
-    def _number(
-        self, key: int, corners: Corners, arm: float | None = None, played: bool = True
-    ) -> int | None:
-        place = centre(corners)
-        clues = [bearing(place, self._seating.middle), *([] if arm is None else [arm])]
+    def _number(self, key: int, corners: Corners, change: TopChange | None = None) -> int | None:
+        """Return the number of the pile in that place, given the change that has just been seen there."""
+        place, middle = centre(corners), self._seating.middle
         seats = {} if self.settings.rules.alone else self._seating.directions
+        clues = [bearing(place, middle)]
+        if change and change.layers:
+            clues.append(max(change.layers, key=lambda layer: layer[1])[0])
+        played = bool(change and change.new and change.new != change.old)
+        # A back may be misread as a face, but as the same one each time.
+        turned_over = bool(change and played and change.old)
+        if not turned_over and self._piles.may_be_stock(key, corners, middle, clues, seats):
+            return None
         return self._piles.number(key, place, clues, seats, played)

@@ -20,7 +20,7 @@ from gawp.referee._warnings import restate
 from gawp.tracking import Observation, Place, apart, shift
 
 _SAME_PILE = 0.7  # card sizes from the last top card; the next pile, even if it touches, is 0.85 away
-_LIKELY = 0.6  # confidence at which an unread card starts a pile: a misread back seldom has so much
+_LIKELY = 0.6  # confidence at which an unread card uses up a pile: a misread back seldom has so much
 _RELAID = 0.04  # card sizes: more than the corners of an untouched card jitter on an untidy pile
 
 
@@ -131,7 +131,8 @@ class PileFollower(LayoutFollower):
         pile = min(self._piles, key=lambda pile: apart(place.corners, pile.corners), default=None)
         if pile and apart(place.corners, pile.corners) <= _SAME_PILE:
             return pile
-        if place.hidden or place.confidence < _LIKELY or len(self._piles) == self._most:
+        no_room = self._most and (len(self._piles) == self._most or place.confidence < _LIKELY)
+        if place.hidden or no_room:
             return None
         self._piles.append(_Pile(next(self._keys), place.corners, inherited=self._announced is None))
         return self._piles[-1]

@@ -28,7 +28,7 @@ class CarriedCards:
             self._lying = cards
         change = cards - self._lying
         self._lying, self._t = self._lying + min(1, (frame.t - self._t) / _LYING_SECONDS) * change, frame.t
-        new = (change > _FAINT) & (cv2.dilate(known, np.ones((3, 3))) == 0)
+        new = (change > _FAINT) & (cv2.dilate(known, np.ones((3, 3))) < _FAINT)
         if not tips:
             return []
         distances = np.abs((np.argwhere(new) @ (1j, 1))[:, None] - np.array(tips))

@@ -14,7 +14,7 @@ from gawp.tracking._frame import SegmentedFrame
 from gawp.tracking._observation import Hand
 from gawp.tracking._places import PART, TRACE, PlaceTrack, is_bare, kinds_on, observe_places
 from gawp.tracking._reader import Reader
-from gawp.tracking._segmenter import CARD, HELD, PERSON, TABLE
+from gawp.tracking._segmenter import CARD, CELL, HELD, PERSON, TABLE
 from gawp.tracking._shapes import SAME_PLACE, among, apart, overlap, reach, shift
 from gawp.tracking._strays import Stray, find_strays
 
@@ -65,12 +65,12 @@ class Inventory:
         return changed >= max(3, _UPHEAVAL * len(self.places))
 
     def mask(self, frame: SegmentedFrame) -> Array:
-        """Return 1 for the cells on which a known card lies, and 0 for the rest."""
-        mask = np.zeros(frame.cells.fingertips.shape, np.uint8)
-        quads = project(frame.to_cells, as_quads([place.corners for place in self.places])).clip(-1e3, 1e3)
-        for quad in np.rint(16 * quads).astype(np.int32):
+        """Return the share of each cell on which a known card lies."""
+        mask = np.zeros(frame.thumbnail.shape[:2], np.float32)
+        quads = project(frame.to_thumbnail, as_quads([place.corners for place in self.places]))
+        for quad in np.rint(16 * quads.clip(-1e3, 1e3)).astype(np.int32):
             cv2.fillConvexPoly(mask, quad, 1, shift=4)
-        return mask
+        return cv2.resize(mask, None, fx=1 / CELL, fy=1 / CELL, interpolation=cv2.INTER_AREA)
 
     def pending(self, t: float) -> bool:
         """Return whether a card may just have been laid where cards have been, and has yet to be read."""
@@ -86,7 +86,9 @@ class Inventory:
         for place in self.places:
             place.touched = place.hidden and (place.touched or self._fingered(place.corners))
         self._fingered_at |= {old: frame.t for old in self._vacant if self._fingered(old, _LAYING)}
-        self._strays = find_strays(frame, mask, self.known, self._strays)
+        # What was never read may be no card at all, and have any shape.
+        shapes = [place.corners for place in self.places if place.card] or self.known
+        self._strays = find_strays(frame, mask, shapes, self._strays)
 
     def read(self, frame: SegmentedFrame) -> None:
         """Read the places that have come clear or to rest, and the strays. Fill in what a survey missed."""

@@ -11,7 +11,7 @@ from gawp.common import Array, Corners
 from gawp.reading import as_corners, project
 from gawp.tracking._frame import CARD_CELLS, SegmentedFrame
 from gawp.tracking._segmenter import CARD, HELD
-from gawp.tracking._shapes import SAME_PLACE, apart, middle, reach
+from gawp.tracking._shapes import SAME_PLACE, middle, reach, shift
 
 _LEAST_SHARE = 0.45  # of the cells round a spot that show a card
 _UNMOVED = 0.25  # card sizes by which a spot may seem to wander
@@ -30,12 +30,11 @@ def find_strays(
 ) -> list[Stray]:
     """Return the things that may be cards, and lie in no known place.
 
-    `lying` is the mask of the cells that cards account for, and `known` the places that cards have had.
+    `lying` is the share of each cell that cards account for, and `known` the outlines of some.
     """
     kinds = frame.cells.kinds
-    loose = cv2.blur(
-        (kinds[..., CARD] + kinds[..., HELD]) * (1 - lying), (3, 3), borderType=cv2.BORDER_CONSTANT
-    )
+    unknown = np.maximum(kinds[..., CARD] + kinds[..., HELD] - lying, 0)
+    loose = cv2.blur(unknown, (3, 3), borderType=cv2.BORDER_CONSTANT)
     strays = []
     for _ in range(_MOST_STRAYS):
         _, share, _, (x, y) = cv2.minMaxLoc(loose)
@@ -46,7 +45,7 @@ def find_strays(
         spot = (np.indices(weights.shape) * weights).sum(axis=(1, 2))[::-1] / weights.sum() + (left, top)
         loose[max(0, y - 2) : y + 3, max(0, x - 2) : x + 3] = 0
         guess = _guess(frame, spot, known)
-        same = (stray for stray in before if apart(stray.corners, guess) < _UNMOVED and stray not in strays)
+        same = (stray for stray in before if shift(stray.corners, guess) < _UNMOVED and stray not in strays)
         strays.append(next(same, None) or Stray(guess, frame.t))
     return strays
 
