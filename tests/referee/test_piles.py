@@ -257,13 +257,12 @@ def test_a_back_that_is_read_as_a_face_does_not_displace_its_owners_pile():
     assert piles.said() == [(("RYY", "YBB"), "right", True), "BBB"]
 
 
-def test_a_pile_that_is_begun_further_out_counts_once_its_top_has_changed():
-    piles = Piles(RING).deal("RYY", "YBB", "RRR")
+def test_a_second_pile_behind_the_first_counts_once_its_top_has_changed():
+    piles = Piles(RING).deal("RYY", "RRR", "RRR", "RRR")
     piles.places = [*RING, STOCK]
-    piles.visit(3, (0, ""), (1, ""), (3, "YBB"))
     piles.visit(0, (4, "RRY"), rest=3)
     piles.visit(0, (4, "BRB"))
-    assert piles.said()[1:] == ["BRB"]
+    assert piles.said() == ["BRB"]
 
 
 def test_a_back_that_is_slowly_read_as_a_face_before_the_first_card_is_no_turn():

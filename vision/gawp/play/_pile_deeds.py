@@ -37,7 +37,7 @@ class PileDeeds:
             quiet = tops.t - self._changed_at > _PATIENCE_SECONDS and not (tops.busy or hidden)
             if deeds[0].kind == "gather" and not tops.piles:
                 break  # the referee says when the table has stayed bare
-            overdue = overdue or self._take_is_waiting(tops.t, board, hidden)
+            overdue = overdue or self._take_is_waiting(tops, board, hidden)
             if not (overdue or quiet or self._is_final(board, deeds[0], tops.busy, hidden)):
                 break
             board = self._settle(tops.t, board, deeds, moves)
@@ -55,12 +55,14 @@ class PileDeeds:
         self.held = []
         return [*moves, Gather(t=t)] if any(board.piles) else moves
 
-    def _take_is_waiting(self, t: float, board: Piles, hidden: frozenset[int]) -> bool:
-        """Return whether the likeliest account has a take that is long over, and people await its verdict."""
+    def _take_is_waiting(self, tops: TopsSettled, board: Piles, hidden: frozenset[int]) -> bool:
+        """Return whether the likeliest account has a take that is over, and people await its verdict."""
         left = self.held
         while left:
             deed = explain(board, left, False, hidden)[0]
-            over = t - deed.used[-1].seen.reached > _VERDICT_SECONDS
+            last = deed.used[-1]
+            stacked = last.pile not in deed.piles and last.seen.new and not (tops.busy or hidden)
+            over = (stacked and deed.valid) or tops.t - last.seen.reached > _VERDICT_SECONDS
             if deed.kind == "take" and over and not hidden & set(deed.piles):
                 return True
             board, left = board_after(board, deed), [change for change in left if change not in deed.used]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from gawp.common import Corners, bearing, centre
+from gawp.common import Corners, bearing
 from gawp.play._pile_deeds import PileDeeds, chances_of
 from gawp.play._pile_hypotheses import Change
 from gawp.play._pile_numbers import PileNumbers
@@ -143,15 +143,5 @@ class Translator:
         return replace(given, seats={player: bearing(places[player], given.middle) for player in playing})
 
     def _number(self, key: int, corners: Corners, change: TopChange | None = None) -> int | None:
-        """Return the number of the pile in that place, given the change that has just been seen there."""
-        place, middle = centre(corners), self._seating.middle
         seats = {} if self.settings.rules.alone else self._seating.directions
-        clues = [bearing(place, middle)]
-        if change and change.layers:
-            clues.append(max(change.layers, key=lambda layer: layer[1])[0])
-        played = bool(change and change.new and change.new != change.old)
-        # A back may be misread as a face, but as the same one each time.
-        turned_over = bool(change and played and change.old)
-        if not turned_over and self._piles.may_be_stock(key, corners, middle, clues, seats):
-            return None
-        return self._piles.number(key, place, clues, seats, played)
+        return self._piles.number(key, corners, change, self._seating.middle, seats)
