@@ -181,3 +181,14 @@ def test_a_gap_in_the_deal_may_be_filled_long_afterwards_with_no_card_beside_it(
     play.wait(30)
     play.deal(0, "BBB")
     assert slot(0) in in_play(play)
+
+
+def test_an_extra_card_may_be_put_back_after_an_argument():
+    play = Rehearsal(GRID)
+    play.lift([0, 1])
+    for where, face in ((0, "RRR"), (1, "YYY"), (place(5, 1), "BYY")):
+        play.deal(where, face)
+    play.lift([2, place(5, 1)])
+    play.wait(6)
+    play.deal(place(5, 1), "BYY", "left")
+    assert place(5, 1) in in_play(play)

@@ -89,8 +89,10 @@ class GridFollower(LayoutFollower):
         unread = [(held.arrived, held.layer) for held in self._playing.values() if not held.place.card]
         self._now = Unsettled(reaching, hidden, seen.pending, len(self._playing), unread)
         events: list[RefereeEvent] = []
+        in_use = [*self.departed, *(held.place.corners for held in self._playing.values())]
         for event in self._ledger.decide(seen.t, self._now, final):
             if isinstance(event, TakeEvent):
+                self._area.note_take(in_use)
                 self._area.expect_winnings(seen.t, event.cards)
                 self._calls.in_game = True
             elif event.code == "swept":

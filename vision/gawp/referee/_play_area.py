@@ -8,7 +8,7 @@ from scipy.cluster.hierarchy import DisjointSet
 
 from gawp.common import Corners
 from gawp.referee._view import Area
-from gawp.referee._visits import MEMORY_SECONDS, ONE_BY_ONE_SECONDS
+from gawp.referee._visits import MEMORY_SECONDS
 from gawp.rules import Card
 from gawp.tracking import SAME_PLACE, Observation, Place, among, apart, gap, middle, overlap
 
@@ -22,13 +22,12 @@ _NEW_LAYOUT = 6  # cards side by side elsewhere: no player spreads so many winni
 
 
 class PlayArea:
-    """It remembers the slots of the deal, so it outlasts the cards. The slot of an extra card soon lapses."""
+    """It remembers the slots that cards in play have had, so it outlasts the cards."""
 
     def __init__(self, area: Area | None = None) -> None:
         self.area = area
         self.slots: list[Corners] = []
         self._dealt: list[Corners] = []  # the slots as they were at the first take
-        self._held_at: dict[Corners, float] = {}  # when each slot last had a card
         self._inside: set[int] = set()
         self._outside: set[int] = set()
         self._won: set[int] = set()
@@ -48,33 +47,29 @@ class PlayArea:
             self._regroup(cards)
         self._outside = keys - self._inside
         chosen = [card for card in cards if card.key in self._inside]
-        self._keep_slots(seen.t, chosen)
+        for card in chosen:
+            if card.corners not in self.slots:
+                others = [slot for slot in self.slots if apart(card.corners, slot) > SAME_PLACE]
+                self.slots = [*others, card.corners]
         return chosen
 
     def expect_winnings(self, t: float, cards: Sequence[Card | None]) -> None:
         """Note the faces that are being taken. If they turn up outside the slots, they are no extra cards."""
         self._winnings = [(t, card) for card in cards]
+
+    def note_take(self, in_use: Sequence[Corners]) -> None:
+        """Give up the slots that extra cards left before this take, since won cards may be laid there.
+
+        `in_use` are the places of the cards in play, and of those that are being taken.
+        """
         self._dealt = self._dealt or self.slots
+        self.slots = [slot for slot in self.slots if among(slot, self._dealt) or among(slot, in_use)]
 
     def clear(self) -> None:
         """Forget the layout: the table was swept, and the next deal may lie elsewhere."""
         self.slots, self._dealt = [], []
         self._won |= self._outside
         self._winnings = []
-
-    def _keep_slots(self, t: float, playing: Sequence[Place]) -> None:
-        """Give each card a slot, and give up those of extra cards that have not been put back."""
-        for card in playing:
-            if card.corners not in self.slots:
-                others = [slot for slot in self.slots if apart(card.corners, slot) > SAME_PLACE]
-                self.slots = [*others, card.corners]
-            self._held_at[card.corners] = t
-        self._held_at = {slot: self._held_at.get(slot, t) for slot in self.slots}
-        self.slots = [
-            slot
-            for slot, held_at in self._held_at.items()
-            if t - held_at < ONE_BY_ONE_SECONDS or not self._dealt or among(slot, self._dealt)
-        ]
 
     def _mark_won(self, t: float, arrivals: Sequence[Place]) -> None:
         for card in arrivals:

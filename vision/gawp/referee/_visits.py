@@ -140,10 +140,9 @@ class Trails:
     def is_resting(self, hand: Hand) -> bool:
         """Return whether it has lain in one place for a while."""
         trail = self._trails[hand.key]
-        since = trail[-1][0] - _OUTING_SECONDS
-        lately = (earlier.position for _, earlier in takewhile(lambda at: at[0] >= since, reversed(trail)))
-        return trail[0][0] <= since and all(
-            hand.position and at and math.dist(at, hand.position) < _RESTING * self.card for at in lately
+        now = trail[-1][0]
+        return hand.position is not None and _kept_still(
+            trail, now - _OUTING_SECONDS, now, _RESTING * self.card
         )
 
     def _note_hands_at_home(self, seen: Observation) -> None:
@@ -185,19 +184,21 @@ class Trails:
         earlier = [_closeness(hand, corners) for t, hand in trail if since - _LYING_SECONDS <= t < since]
         lying = trail[0][0] < since - _LYING_SECONDS and min(earlier, default=0) > closest / 3
         lying &= left >= min(until, trail[-1][0]) - GRIP_SECONDS  # one that slaps a card leaves with it
-        lying |= self._stayed(trail, arrived - _LYING_SECONDS, left + _OUTING_SECONDS)
+        lying |= _kept_still(trail, arrived - _LYING_SECONDS, left + _OUTING_SECONDS, _STAY * self.card)
         dealing = any(key == trail[0][1].key and abs(t - arrived) < _OUTING_SECONDS for t, key in self._deals)
         return Visit(self._arm(trail, arrived, left), grip, arrived, left, lying or dealing)
-
-    def _stayed(self, trail: Trail, since: float, until: float) -> bool:
-        """Return whether a hand was in sight, and kept to one spot, throughout those times so far."""
-        spots = [hand.position for t, hand in trail if since <= t <= until and hand.position]
-        return trail[0][0] <= since and all(math.dist(spots[0], spot) < _STAY * self.card for spot in spots)
 
     def _arm(self, trail: Trail, arrived: float, left: float) -> Arm:
         arm = arm_of(trail, arrived, left, Centre(self.middle, self.card))
         at_home = next((resting for t, resting in reversed(self._at_home) if t <= arrived), {})
         return replace(arm, at_home=tuple(at for key, at in at_home.items() if key != arm.hand))
+
+
+def _kept_still(trail: Trail, since: float, until: float, within: float) -> bool:
+    """Return whether a hand was in sight, and kept so near one spot, throughout those times so far."""
+    lately = takewhile(lambda seen: seen[0] >= since, reversed(trail))
+    spots = [hand.position for t, hand in lately if t <= until and hand.position]
+    return trail[0][0] <= since and all(math.dist(spots[-1], spot) < within for spot in spots)
 
 
 def _closeness(hand: Hand, corners: Corners) -> float:
