@@ -687,3 +687,18 @@ def test_a_card_that_changed_its_face_under_a_resting_hand_makes_no_take_wrong(m
     play.lift([0, other], "bottom")
     play.wait(7)
     assert [take.valid for take in play.said(TakeEvent)] == [valid]
+
+
+def test_a_wrong_take_is_called_although_a_card_was_misread_as_it_was_lifted():
+    play = Rehearsal(LAYOUT)
+    play.touch(0, "bottom")
+    play.put(0, "RYY")
+    play.wait(0.1)
+    play.cover(0)
+    play.wait(0.1)
+    play.remove(0)
+    play.lift([1], "bottom")
+    play.wait(1.5)
+    play.deal(0, "RYB", "bottom")
+    play.deal(1, "RRY", "bottom")
+    assert verdicts(play) == [(["RRY", "RYB"], False, "bottom")]

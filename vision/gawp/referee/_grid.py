@@ -123,7 +123,9 @@ class GridFollower(LayoutFollower):
         for key in sorted(self._playing.keys() - playing.keys()):
             held = self._playing.pop(key)
             vanished = held.place.hidden and all(place.key != key for place in seen.places)
-            if vanished and held.shown - held.arrived >= GRIP_SECONDS:  # else it was passing by in a hand
+            if vanished and held.shown - held.arrived < GRIP_SECONDS:  # it was passing by in a hand
+                self._ledger.note_bare(held.place.corners)
+            elif vanished:
                 overlaid = self._overlaid(held, arrivals)
                 self._ledger.depart(replace(self._departure(t, held), overlaid=overlaid))
                 self._calls.restart(t)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import combinations
 
+from gawp.common import Corners
 from gawp.referee._assignment import Assignment, Odds, assign, lifting_odds
 from gawp.referee._events import NoticeEvent, TakeEvent
 from gawp.referee._handfuls import (
@@ -19,7 +20,7 @@ from gawp.referee._handfuls import (
 )
 from gawp.referee._outings import GRIP_SECONDS
 from gawp.referee._visits import AT_ONCE_SECONDS, FIRM, ONE_BY_ONE_SECONDS, Trails, Visit
-from gawp.tracking import Hand, Place, apart
+from gawp.tracking import SAME_PLACE, Hand, Place, apart
 
 _SWEEP_EXCESS = 3  # cards beyond a match: nobody grabs so many in play
 _KNOCKED = 1.5  # card sizes: a card that has gone further was carried
@@ -71,6 +72,11 @@ class Ledger:
                 departure.doubtful = True  # no hand was seen to move it, so the other may be the dealer's
                 break
         self.gone.append(departure)
+
+    def note_bare(self, corners: Corners) -> None:
+        """Note that nothing lies in a place after all, so that the card which left it was truly lifted."""
+        for gone in self.gone:
+            gone.overlaid &= apart(gone.place.corners, corners) >= SAME_PLACE
 
     def arrive(self, t: float, place: Place, layer: Visit | None) -> Departure | None:
         """Enter a card that was laid. Return its departure, if it has only been moved or put back."""
