@@ -22,7 +22,7 @@ from synthetic.audio.speech import random_speakers
 from synthetic.photos import trials
 from synthetic.videos.sets import save_random_game
 
-FIRST_SEED, FIRST_WHOLE_SEED = 91_000, 97_000
+FIRST_SEED = 99_000
 WHOLE_GAMES, CROWDED_GAMES, PILE_GAMES, FAMILIES = 8, 24, 40, 3
 PHOTO_SERIES, PHOTOS_OF_A_KIND = 90, 120
 _HARD_KINDS = [*trials.KINDS][: [*trials.KINDS].index("held-apart")]
@@ -48,15 +48,15 @@ def render(scratch: Path) -> None:
     if not (shutil.which("espeak-ng") and shutil.which("flite")):
         sys.exit("The shouts are synthesised by espeak-ng and flite. Install both, and run this again.")
     games = (
-        ("whole", FIRST_WHOLE_SEED, WHOLE_GAMES, 81, False),
-        ("grid", FIRST_SEED, CROWDED_GAMES, None, False),
-        ("piles", FIRST_SEED, PILE_GAMES, 18, True),
+        ("whole", WHOLE_GAMES, 81, False),
+        ("grid", CROWDED_GAMES, None, False),
+        ("piles", PILE_GAMES, 18, True),
     )
     with ProcessPoolExecutor() as pool:
         jobs = [
             pool.submit(save_random_game, kind, scratch / kind, seed, cards, small)
-            for kind, first, count, cards, small in games
-            for seed in range(first, first + count)
+            for kind, count, cards, small in games
+            for seed in range(FIRST_SEED, FIRST_SEED + count)
         ]
         jobs += [
             pool.submit(trials.write, scratch / "photos", kind, PHOTOS_OF_A_KIND, PHOTO_SERIES)
