@@ -702,3 +702,18 @@ def test_a_wrong_take_is_called_although_a_card_was_misread_as_it_was_lifted():
     play.deal(0, "RYB", "bottom")
     play.deal(1, "RRY", "bottom")
     assert verdicts(play) == [(["RRY", "RYB"], False, "bottom")]
+
+
+def test_cloth_that_is_read_as_a_card_in_the_middle_of_a_take_is_no_part_of_it():
+    play = Rehearsal(LAYOUT)
+    play.touch(0, "left")
+    play.remove(0)
+    play.touch(6, "left", 0.2)
+    play.put(0, "RRR")
+    play.wait(1.6)
+    play.cover(0)
+    play.remove(6)
+    play.wait(0.1)
+    play.remove(0)
+    play.withdraw("left", 6)
+    assert verdicts(play) == [(["RYB", "YBR"], True, "left")]

@@ -21,7 +21,7 @@ from gawp.referee._visits import (
     ONE_BY_ONE_SECONDS,
     Visit,
 )
-from gawp.tracking import SAME_PLACE, Observation, Place, among, apart, shift
+from gawp.tracking import SAME_PLACE, Observation, Place, apart, shift
 
 _RELAID = 0.03  # card sizes: more than the corners of an untouched card ever jitter
 
@@ -131,7 +131,8 @@ class GridFollower(LayoutFollower):
                 self._calls.restart(t)
                 reread += [held.place.corners] if overlaid and held.place.card else []
         for place in arrivals:
-            held = _InPlay(place, place.key, t, t, self._layer(t, place), among(place.corners, reread))
+            disputed = any(apart(place.corners, corners) < SAME_PLACE for corners in reread)
+            held = _InPlay(place, place.key, t, t, self._layer(t, place), disputed)
             self._playing[place.key] = held
             self._enter(held, place)
         for key, held in self._playing.items():

@@ -29,7 +29,7 @@ class Departure:
     overlaid: bool = False  # the card that lies there now may be this one, read otherwise
     disputed: bool = False  # and this may be the card that lay there before, with a thumb over part of it
     unseen: bool = False  # it went while the camera could not see
-    doubtful: bool = False  # the same face lies there, laid by another hand
+    doubtful: bool = False  # its face still lies there, laid by another hand, or it may have been no card
     carried_off: bool = False  # the hands have gone home with it, and with enough others for a take
 
 

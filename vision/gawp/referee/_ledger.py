@@ -71,12 +71,15 @@ class Ledger:
                     return
                 departure.doubtful = True  # no hand was seen to move it, so the other may be the dealer's
                 break
+        # What has come and gone since a card was lifted from there may have been cloth of an ink's colour.
+        earlier = self._gone_from(departure.place.corners)
+        departure.doubtful |= any(not (gone.overlaid or gone.doubtful) for gone in earlier)
         self.gone.append(departure)
 
     def note_bare(self, corners: Corners) -> None:
         """Note that nothing lies in a place after all, so that the card which left it was truly lifted."""
-        for gone in self.gone:
-            gone.overlaid &= apart(gone.place.corners, corners) >= SAME_PLACE
+        for gone in self._gone_from(corners):
+            gone.overlaid = False
 
     def arrive(self, t: float, place: Place, layer: Visit | None) -> Departure | None:
         """Enter a card that was laid. Return its departure, if it has only been moved or put back."""
@@ -95,6 +98,9 @@ class Ledger:
         if layer:
             self._trails.note_deal(layer, place.corners)
         return None
+
+    def _gone_from(self, corners: Corners) -> list[Departure]:
+        return [gone for gone in self.gone if apart(gone.place.corners, corners) < SAME_PLACE]
 
     def _has_moved(self, gone: Departure, place: Place, layer: Visit | None) -> bool:
         """Return whether the hand that laid a card with its face in that place is the one that lifted it."""
