@@ -291,3 +291,15 @@ def test_a_very_doubtful_card_starts_a_pile_unless_it_would_use_up_one_of_four(p
     piles.show(0, None)
     piles.confidence = 0.5
     assert piles.said() == said
+
+
+@pytest.mark.parametrize("pause", [0, 3])
+def test_won_cards_that_are_laid_face_up_away_from_the_row_use_up_no_pile(pause):
+    piles = Piles([*ROW, (500, 900)]).deal("RYY", "YBB")
+    piles.visit(0, (0, ""), (1, ""), rest=pause)
+    piles.visit(0, (4, "RYY"), rest=12)
+    piles.visit(0, (4, "YBB"))
+    faces = ["RRR", "RRB", "RRY", "RBR"]
+    for pile, face in zip((2, 3, 0, 1), faces, strict=True):
+        piles.visit(0, (pile, face))
+    assert piles.said() == [(("RYY", "YBB"), "bottom", True), *faces]

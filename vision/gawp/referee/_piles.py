@@ -17,9 +17,11 @@ from gawp.referee._play_area import within
 from gawp.referee._view import CardView
 from gawp.referee._visits import AT_ONCE_SECONDS, FIRM, MEMORY_SECONDS
 from gawp.referee._warnings import restate
+from gawp.rules import Card
 from gawp.tracking import Observation, Place, apart, shift
 
 _SAME_PILE = 0.7  # card sizes from the last top card; the next pile, even if it touches, is 0.85 away
+_BESIDE = 2.0  # card sizes: further than the next pile of a row is laid
 _LIKELY = 0.6  # confidence at which an unread card uses up a pile: a misread back seldom has so much
 _RELAID = 0.04  # card sizes: more than the corners of an untouched card jitter on an untidy pile
 
@@ -44,6 +46,9 @@ class PileFollower(LayoutFollower):
     ) -> None:
         self._shared, self._keys, self._most, self._gathered_after = shared, keys, most, gathered_after
         self._piles: list[_Pile] = []
+        self._gathered_from: list[Corners] = []  # the last piles' places
+        self._winnings: list[Corners] = []  # where won cards lie face up
+        self._gone_at: dict[Card, float] = {}  # when each face last went from the top of a pile
         self._announced: TopsSettled | None = None
         self._changed_at = self._standing_at = -math.inf
         self._reaching = False
@@ -85,7 +90,7 @@ class PileFollower(LayoutFollower):
         if any(pile.top for pile in self._piles):
             self._standing_at = t
         elif self._piles and t - self._standing_at >= self._gathered_after:
-            self._piles = []
+            self._piles, self._gathered_from = [], self.places
             events.append(NoticeEvent(t, "swept", "The piles have been gathered."))
         return events
 
@@ -101,9 +106,10 @@ class PileFollower(LayoutFollower):
 
     def _follow(self, seen: Observation) -> tuple[TopChange, ...]:
         area, corrections = self._shared.area, self._shared.corrections
+        self._winnings = [won for won in self._winnings if any(_beside(p.corners, won) for p in seen.places)]
         shown: dict[_Pile, list[Place]] = {}
         for place in seen.places:
-            if (not area or within(seen, place, area)) and (pile := self._pile_of(place)):
+            if (not area or within(seen, place, area)) and (pile := self._pile_of(seen.t, place)):
                 card = corrections.get(place.key, place.card)
                 shown.setdefault(pile, []).append(replace(place, card=card))
         changes = []
@@ -118,21 +124,28 @@ class PileFollower(LayoutFollower):
             # With no hand over it, another face is only the reader thinking better of it.
             if pile.hidden or (top and not pile.top and not pile.inherited):
                 changes.append(self._change(seen, pile, top))
+                if pile.top and pile.top.card and changes[-1].shifted:
+                    self._gone_at[pile.top.card] = seen.t
             pile.shown = seen.t if top or pile.top else pile.shown
             pile.top, pile.corners = top, top.corners if top else pile.corners
             pile.hidden = pile.inherited = False
         return tuple(change for change in changes if change.hands or change.shifted)
 
-    def _pile_of(self, place: Place) -> _Pile | None:
+    def _pile_of(self, t: float, place: Place) -> _Pile | None:
         """Return the pile that a card lies on.
 
-        A card that lies apart starts a pile, if the game has room for it.
+        A card that lies apart starts a pile, if the game has room for it and it has not just been won.
         """
         pile = min(self._piles, key=lambda pile: apart(place.corners, pile.corners), default=None)
         if pile and apart(place.corners, pile.corners) <= _SAME_PILE:
             return pile
         no_room = self._most and (len(self._piles) == self._most or place.confidence < _LIKELY)
-        if place.hidden or no_room:
+        if place.hidden or no_room or any(_beside(place.corners, won) for won in self._winnings):
+            return None
+        just_gone = place.card and t - self._gone_at.get(place.card, -math.inf) < MEMORY_SECONDS
+        in_the_row = any(_beside(place.corners, other) for other in [*self.places, *self._gathered_from])
+        if self._most and just_gone and not in_the_row:
+            self._winnings.append(place.corners)
             return None
         self._piles.append(_Pile(next(self._keys), place.corners, inherited=self._announced is None))
         return self._piles[-1]
@@ -168,6 +181,10 @@ class PileFollower(LayoutFollower):
 
 
 _order = lru_cache(maxsize=8)(reading_order)
+
+
+def _beside(first: Corners, second: Corners) -> bool:
+    return apart(first, second) < _BESIDE
 
 
 def _differ(old: TopsSettled, new: TopsSettled) -> bool:
