@@ -72,7 +72,8 @@ class Ledger:
                 departure.doubtful = True  # no hand was seen to move it, so the other may be the dealer's
                 break
         # What has come and gone since a card was lifted from there may have been cloth of an ink's colour.
-        earlier = self._gone_from(departure.place.corners)
+        # Where more than a take has gone, the table is being cleared or hidden, and every card counts.
+        earlier = self._gone_from(departure.place.corners) if len(self.gone) <= self._size else []
         departure.doubtful |= any(not (gone.overlaid or gone.doubtful) for gone in earlier)
         self.gone.append(departure)
 
