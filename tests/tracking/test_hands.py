@@ -25,27 +25,11 @@ def frame_of(cells, rows):
     return SegmentedFrame(0, picture, picture, np.eye(3), segmentation)
 
 
-def hands_in(frame):
-    return Hands().update(frame, np.zeros((ROWS, COLUMNS), np.uint8))
-
-
 def colours_of_arm(sleeve, rows_of_sleeve):
     cells = np.full((ROWS, COLUMNS, 3), WOOD, np.uint8)
     cells[:13, ARM], cells[:rows_of_sleeve, ARM] = SKIN, sleeve
-    (hand,) = hands_in(frame_of(cells, slice(0, 13)))
+    (hand,) = Hands().update(frame_of(cells, slice(0, 13)), np.zeros((ROWS, COLUMNS), np.uint8))
     return hand.colours
-
-
-@pytest.mark.parametrize(
-    ("colour", "rows", "hands"), [(WOOD, slice(10, 13), 0), (WOOD, slice(0, 13), 1), (BLUE, slice(10, 13), 1)]
-)
-def test_a_hand_of_the_tables_colour_needs_an_arm_or_it_is_only_where_a_card_was(colour, rows, hands):
-    cells = np.full((ROWS, COLUMNS, 3), WOOD, np.uint8)
-    cells[rows, ARM] = colour
-    frame = frame_of(cells, rows)
-    frame.dismiss_ghosts()
-    assert len(hands_in(frame)) == hands
-    assert frame.cells.kinds[11, 12, TABLE] == 1 - hands
 
 
 def test_a_bare_arm_has_no_sleeve():

@@ -12,6 +12,7 @@ from gawp.rules import Card
 from gawp.tracking import _reader
 from gawp.tracking._places import PlaceTrack
 from gawp.tracking._reader import Reader
+from gawp.tracking._segmenter import PERSON, segment
 from gawp.tracking._shapes import middle, reach, shift
 from gawp.tracking._tracker import Tracker
 from synthetic.videos.games import Game, Room
@@ -171,6 +172,25 @@ def test_a_card_that_the_segmenter_overlooks_is_found_by_reading_its_empty_place
     seen = observed(game)
     assert len(next(each for each in seen if each.t > dealt_at).places) == len(FACES) - 1
     assert "YYY" in keys(seen[-1]).values()
+
+
+@pytest.mark.parametrize("floor", [0, 150])
+def test_a_place_is_soon_bare_though_the_segmenter_takes_any_change_for_a_person(monkeypatch, floor):
+    def credulous(picture, background):
+        cells = segment(picture, background)
+        change = cv2.absdiff(picture, background).max(axis=2)
+        changed = cv2.resize(change, cells.fingertips.shape[::-1], interpolation=cv2.INTER_AREA) > 25
+        cells.kinds[changed] = np.eye(4)[PERSON]
+        return cells
+
+    def with_a_dark_floor(t, image):
+        image[:, :floor] = image[:, image.shape[1] - floor :] = 20
+        return image
+
+    game = table(fill=0.45, table_colour=(120, 150, 190))
+    game.take([6, 11], "top")
+    monkeypatch.setattr("gawp.tracking._tracker.segment", credulous)
+    assert len(observed(game, with_a_dark_floor)[-1].places) == len(FACES) - 2
 
 
 def misreading(monkeypatch, alter):

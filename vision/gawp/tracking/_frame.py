@@ -10,14 +10,14 @@ import numpy as np
 from gawp.common import Array, Corners, Image
 from gawp.reading import SeenCard, project
 from gawp.tracking._observation import STEADY
-from gawp.tracking._segmenter import CARD_PIXELS, CELL, GRAIN, LOG_LEVELS, PERSON, TABLE, Segmentation
+from gawp.tracking._segmenter import CARD, CARD_PIXELS, CELL, GRAIN, LOG_LEVELS, TABLE, Segmentation
 from gawp.tracking._shapes import warp
 
 CARD_CELLS = CARD_PIXELS / CELL  # a card's size in the network's output
 # Differences of an `ArmColour` that count as another one. A shadow changes brightness, and little else.
 OTHER_COLOUR = np.array([0.6, 0.25, 0.25], np.float32)
 
-_GHOSTLY = 0.2  # chance of a person that links a hand to an arm which hardly shows
+_ROUND_ABOUT = np.ones((2 * round(CARD_CELLS) + 1,) * 2, np.uint8)  # a card's size each way
 _USUAL_PIXELS = 176 * 96  # of a thumbnail, until a card has shown what the scale is
 _MOST_PIXELS = 288 * 160  # bounds the time taken, however small the cards are
 # From logarithms of blue, green and red to brightness, and to two hues that no shadow changes.
@@ -76,20 +76,19 @@ class SegmentedFrame:
         """The mean of `colours` in each of the network's cells."""
         return cv2.resize(self.colours, None, fx=1 / CELL, fy=1 / CELL, interpolation=cv2.INTER_AREA)
 
-    def dismiss_ghosts(self) -> None:
-        """Count as table any person who has the table's colour and reaches no edge of the picture.
-
-        That is where a card has gone which the background still shows.
-        """
+    @cached_property
+    def table_colour(self) -> Array:
+        """The colour of the table round about the cards. Further off there may be floor, or another cloth."""
         kinds = self.cells.kinds
-        count, labels = cv2.connectedComponents((kinds[..., PERSON] > _GHOSTLY).view(np.uint8))
-        at_an_edge = {*labels[[0, -1]].ravel().tolist(), *labels[:, [0, -1]].ravel().tolist()}
-        for label in set(range(1, count)) - at_an_edge:
-            blob = labels == label
-            if (np.abs(np.median(self.cell_colours[blob], axis=0)) < OTHER_COLOUR / 2).all():
-                kinds[blob, TABLE] += kinds[blob, PERSON]
-                kinds[blob, PERSON] = 0
-                self.cells.fingertips[cv2.dilate(blob.view(np.uint8), np.ones((3, 3))) > 0] = 0
+        near_cards = cv2.dilate(kinds[..., CARD], _ROUND_ABOUT) > 0.5
+        bare = self.cell_colours[near_cards & (kinds[..., TABLE] > 0.5)]
+        return np.median(bare, axis=0) if len(bare) else np.zeros(3, np.float32)
+
+    @property
+    def table_coloured(self) -> Array:
+        """Whether each pixel of the thumbnail has just that colour."""
+        lowest, highest = self.table_colour - OTHER_COLOUR / 2, self.table_colour + OTHER_COLOUR / 2
+        return cv2.inRange(self.colours, lowest, highest) > 0
 
     def colours_at(self, points: Array) -> Array:
         """Sample `colours` at rows × columns of points on the table."""

@@ -20,7 +20,6 @@ from gawp.tracking._segmenter import CARD, HELD, PERSON, TABLE
 TRACE = 0.2  # share of a card that the network may get wrong along an edge
 PART = 0.35  # share of a card that is enough to know what is there
 
-_TABLE_COLOUR = np.zeros(3, np.float32)  # from which every `Colour` is measured
 _BLUR_SECONDS = 8.0  # longer than a focus hunts
 _ADAPTING = 0.2  # share of the difference by which an undisturbed card's colours are updated in a frame
 
@@ -48,7 +47,7 @@ def is_bare(frame: SegmentedFrame, corners: Corners) -> bool:
     """Return whether that place has the table's colour, and the network sees only table there."""
     colours = frame.colours_at(samples_of(corners)[None, _ON])
     return bool(
-        _differ(colours, [_TABLE_COLOUR]).mean() < TRACE and kinds_on(frame, corners)[TABLE] > 1 - TRACE
+        _differ(colours, [frame.table_colour]).mean() < TRACE and kinds_on(frame, corners)[TABLE] > 1 - TRACE
     )
 
 
@@ -154,11 +153,13 @@ class PlaceTrack:
         elif seen.card != self.dissent:
             self.dissent, self.dissent_at = seen.card, t
 
-    def _update(self, t: float, moving: bool) -> None:
+    def _update(self, frame: SegmentedFrame, moving: bool) -> None:
+        t = frame.t
         self.moved_at = t if moving else self.moved_at
         # A sleeve of another colour than the table's cannot turn into it unmoved, whatever the network says.
         covered = self.reached and self.kinds[PERSON] > 1 - TRACE
-        stands_out = covered and (np.abs(self.colours.mean(axis=0)) > OTHER_COLOUR / 2).any()
+        contrast = np.abs(self.colours.mean(axis=0) - frame.table_colour)
+        stands_out = covered and (contrast > OTHER_COLOUR / 2).any()
         self.veiled = bool(stands_out) or (self.veiled and not moving)
         drift = max(abs(now - known) for now, known in zip(self.kinds, self.known_kinds, strict=True))
         if not self.hidden and (self.outside or drift > TRACE or self.changed > TRACE):
@@ -188,7 +189,7 @@ def observe_places(frame: SegmentedFrame, places: Sequence[PlaceTrack]) -> None:
     moving = _differ(colours, [place.colours for place in places]).mean(axis=1).tolist()
     reached = kinds[:, _ROUND, PERSON].max(axis=1) > 0.5
     # Beside an arm, the network may take what shows of a plain card for the table.
-    still_inked = ~altered & _differ(colours, [_TABLE_COLOUR]) & reached[:, None]
+    still_inked = ~altered & _differ(colours, [frame.table_colour]) & reached[:, None]
     mistaken = kinds[:, _ON, TABLE] * still_inked
     kinds[:, _ON, TABLE] -= mistaken
     kinds[:, _ON, CARD] += mistaken
@@ -199,7 +200,7 @@ def observe_places(frame: SegmentedFrame, places: Sequence[PlaceTrack]) -> None:
         place.colours, place.kinds, place.changed = colours[index], shares[index], changed[index]
         place.reached = bool(reached[index])
         place.outside = not (0 <= x < width and 0 <= y < height)
-        place._update(frame.t, moving[index] > TRACE / 2)
+        place._update(frame, moving[index] > TRACE / 2)
 
 
 def _differ(colours: Array, others: Sequence[Array]) -> Array:

@@ -15,6 +15,7 @@ from gawp.tracking._frame import SegmentedFrame, scaling, shrink, thumbnail_size
 from gawp.tracking._hands import Hands
 from gawp.tracking._inventory import CALM_SECONDS, REST_SECONDS, Inventory
 from gawp.tracking._observation import Hand, Observation
+from gawp.tracking._places import TRACE
 from gawp.tracking._reader import Reader
 from gawp.tracking._segmenter import PERSON, segment
 from gawp.tracking._shapes import reach, typical_size
@@ -90,7 +91,6 @@ class _Scene:
         self._align_background(shrinking, thumbnail)
         cells = segment(thumbnail, cv2.convertScaleAbs(self._background))
         frame = SegmentedFrame(t, image, thumbnail, self._camera.pose, cells)
-        frame.dismiss_ghosts()
         mask = self._inventory.mask(frame)
         hands = self._hands.update(frame, mask)
         self._inventory.observe(frame, hands, mask)
@@ -98,7 +98,7 @@ class _Scene:
             frame = self._survey(frame)
         self._inventory.read(frame)
         self._camera.renew(t, detail, cells.kinds)
-        self._refresh_background(frame, step)
+        self._refresh_background(frame, mask, step)
         self._note_stirring(frame, hands, step)
         return self._report(image, hands)
 
@@ -143,11 +143,17 @@ class _Scene:
             cv2.warpPerspective(self._background, step, size, moved, borderMode=cv2.BORDER_TRANSPARENT)
             self._background, self._background_pose = moved, pose
 
-    def _refresh_background(self, frame: SegmentedFrame, seconds: float) -> None:
-        """Let new light and cards into the background, and people only very slowly."""
+    def _refresh_background(self, frame: SegmentedFrame, cards: Array, seconds: float) -> None:
+        """Let new light and cards into the background, and people only very slowly.
+
+        Where the table shows in the place of one of the `cards`, it comes in whatever the network sees.
+        Against a card that has gone, bare wood looks like a hand, and so would be kept out for good.
+        """
+        size = frame.thumbnail.shape[1::-1]
         people = cv2.dilate(frame.cells.kinds[..., PERSON:].sum(axis=2), np.ones((3, 3))) > 0.3
         rates = np.where(people, seconds / _PERSON_SECONDS, min(1.0, seconds / _TABLE_SECONDS))
-        rate = cv2.resize(rates.astype(np.float32).clip(0, 1), frame.thumbnail.shape[1::-1])
+        rate = cv2.resize(rates.astype(np.float32).clip(0, 1), size)
+        rate[(cv2.resize(cards, size) > TRACE) & frame.table_coloured] = min(1.0, seconds / CALM_SECONDS)
         self._background = cv2.blendLinear(
             self._background, frame.thumbnail.astype(np.float32), 1 - rate, rate
         )
