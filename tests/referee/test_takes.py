@@ -7,7 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gawp.referee._events import NoticeEvent, TableEvent, TakeEvent
+from gawp.referee._handfuls import Departure
+from gawp.referee._ledger import Ledger
+from gawp.referee._visits import Trails
 from gawp.rules.cards._cards import FACES, Card
+from gawp.tracking import Place
 from synthetic.videos.rehearsal import Rehearsal, place, slot
 
 # 0 beats 6, 6 beats 12, 12 beats 0; 4 beats 14.
@@ -232,6 +236,15 @@ def test_a_match_lifted_slowly_from_two_sides_is_asked_about():
     play.wait(2)
     play.lift([6], "right")
     assert verdicts(play) == [(["RYB", "YBR"], None, None)]
+
+
+def test_three_odd_cards_that_rivals_lift_in_quick_succession_are_asked_about_at_once():
+    play = Rehearsal(LAYOUT, threes=True)
+    for index, seat in ((1, "left"), (4, "right"), (9, "left")):
+        play.lift([index], seat)
+        play.wait(0.3)
+    play.wait(1)
+    assert verdicts(play) == [(["BBB", "RRR", "RRY"], None, None)]
 
 
 def test_odd_cards_lifted_by_different_players_are_asked_about_once_they_stay_away():
@@ -689,6 +702,16 @@ def test_a_card_that_changed_its_face_under_a_resting_hand_makes_no_take_wrong(m
     assert [take.valid for take in play.said(TakeEvent)] == [valid]
 
 
+@pytest.mark.parametrize(("other", "valid"), [(6, True), (1, None)])
+def test_a_card_that_cannot_be_read_under_its_takers_fingers_is_the_card_that_lay_there(other, valid):
+    play = Rehearsal(LAYOUT)
+    play.touch(0, "bottom")
+    play.put(0, "?")
+    play.wait(0.5)
+    play.lift([0, other], "bottom")
+    assert verdicts(play) == [(sorted(["RYB", LAYOUT[other]]), valid, "bottom")]
+
+
 def test_a_wrong_take_is_called_although_a_card_was_misread_as_it_was_lifted():
     play = Rehearsal(LAYOUT)
     play.touch(0, "bottom")
@@ -717,3 +740,11 @@ def test_cloth_that_is_read_as_a_card_in_the_middle_of_a_take_is_no_part_of_it()
     play.remove(0)
     play.withdraw("left", 6)
     assert verdicts(play) == [(["RYB", "YBR"], True, "left")]
+
+
+def test_a_card_dealt_and_lifted_again_counts_when_more_than_a_take_has_gone():
+    ledger = Ledger(2, Trails())
+    for t, index in enumerate((0, 1, 2, 0)):
+        card = Card(LAYOUT[index])
+        ledger.depart(Departure(t, Place(t, card, slot(index)), t, card, t))
+    assert not any(gone.doubtful for gone in ledger.gone)

@@ -21,7 +21,7 @@ from gawp.referee._visits import (
     ONE_BY_ONE_SECONDS,
     Visit,
 )
-from gawp.tracking import SAME_PLACE, Observation, Place, apart, shift
+from gawp.tracking import Observation, Place, same_place, shift
 
 _RELAID = 0.03  # card sizes: more than the corners of an untouched card ever jitter
 
@@ -89,10 +89,10 @@ class GridFollower(LayoutFollower):
         unread = [(held.arrived, held.layer) for held in self._playing.values() if not held.place.card]
         self._now = Unsettled(reaching, hidden, seen.pending, len(self._playing), unread)
         events: list[RefereeEvent] = []
-        in_use = [*self.departed, *(held.place.corners for held in self._playing.values())]
+        departed = self.departed
         for event in self._ledger.decide(seen.t, self._now, final):
             if isinstance(event, TakeEvent):
-                self._area.note_take(in_use)
+                self._area.note_take([*departed, *(held.place.corners for held in self._playing.values())])
                 self._area.expect_winnings(seen.t, event.cards)
                 self._calls.in_game = True
             elif event.code == "swept":
@@ -131,7 +131,7 @@ class GridFollower(LayoutFollower):
                 self._calls.restart(t)
                 reread += [held.place.corners] if overlaid and held.place.card else []
         for place in arrivals:
-            disputed = any(apart(place.corners, corners) < SAME_PLACE for corners in reread)
+            disputed = any(same_place(place.corners, corners) for corners in reread)
             held = _InPlay(place, place.key, t, t, self._layer(t, place), disputed)
             self._playing[place.key] = held
             self._enter(held, place)
@@ -159,7 +159,7 @@ class GridFollower(LayoutFollower):
         """Return whether a card that has just come in its place may be the same one, read otherwise."""
         corners = held.place.corners
         unseen = held.place.bared == math.inf and len(self._shared.trails.grips(corners, held.shown)) < 2
-        in_its_place = [new for new in arrivals if apart(new.corners, corners) < SAME_PLACE]
+        in_its_place = [new for new in arrivals if same_place(new.corners, corners)]
         return any(unseen or not new.card or not held.place.card for new in in_its_place)
 
     def _layer(self, t: float, place: Place) -> Visit | None:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import pairwise
 
 from gawp.referee._assignment import Share, Sharing
 from gawp.referee._events import Doubt, TakeEvent
@@ -57,7 +57,9 @@ def likelihood_of_sharing(size: int, pool: Sequence[Departure], sharing: Sharing
 
 
 def went_together(taken: Sequence[Departure]) -> bool:
-    return all(abs(first.t - second.t) < AT_ONCE_SECONDS for first, second in combinations(taken, 2))
+    """Return whether each card left soon after the one before, as in one reach or one race."""
+    times = sorted(gone.t for gone in taken)
+    return all(later - earlier < AT_ONCE_SECONDS for earlier, later in pairwise(times))
 
 
 class Handful:

@@ -20,7 +20,7 @@ from gawp.referee._handfuls import (
 )
 from gawp.referee._outings import GRIP_SECONDS
 from gawp.referee._visits import AT_ONCE_SECONDS, FIRM, ONE_BY_ONE_SECONDS, Trails, Visit
-from gawp.tracking import SAME_PLACE, Hand, Place, apart
+from gawp.tracking import Hand, Place, apart, same_place
 
 _SWEEP_EXCESS = 3  # cards beyond a match: nobody grabs so many in play
 _KNOCKED = 1.5  # card sizes: a card that has gone further was carried
@@ -71,10 +71,13 @@ class Ledger:
                     return
                 departure.doubtful = True  # no hand was seen to move it, so the other may be the dealer's
                 break
+        earlier = self._gone_from(departure.place.corners)
         # What has come and gone since a card was lifted from there may have been cloth of an ink's colour.
         # Where more than a take has gone, the table is being cleared or hidden, and every card counts.
-        earlier = self._gone_from(departure.place.corners) if len(self.gone) <= self._size else []
-        departure.doubtful |= any(not (gone.overlaid or gone.doubtful) for gone in earlier)
+        if len(self.gone) <= self._size:
+            departure.doubtful |= any(not (gone.overlaid or gone.doubtful) for gone in earlier)
+        if departure.disputed and earlier and earlier[-1].place.bared == math.inf:
+            departure.card = departure.card or earlier[-1].card  # its taker's fingers only hid its face
         self.gone.append(departure)
 
     def note_bare(self, corners: Corners) -> None:
@@ -101,7 +104,7 @@ class Ledger:
         return None
 
     def _gone_from(self, corners: Corners) -> list[Departure]:
-        return [gone for gone in self.gone if apart(gone.place.corners, corners) < SAME_PLACE]
+        return [gone for gone in self.gone if same_place(gone.place.corners, corners)]
 
     def _has_moved(self, gone: Departure, place: Place, layer: Visit | None) -> bool:
         """Return whether the hand that laid a card with its face in that place is the one that lifted it."""

@@ -10,7 +10,7 @@ from gawp.common import Corners
 from gawp.referee._view import Area
 from gawp.referee._visits import MEMORY_SECONDS
 from gawp.rules import Card
-from gawp.tracking import SAME_PLACE, Observation, Place, among, apart, gap, middle, overlap
+from gawp.tracking import Observation, Place, among, gap, middle, overlap, same_place
 
 _NEIGHBOUR_GAP = 0.55  # card sizes: a dealer leaves about 0.2, and won cards lie further off
 _LOOSE_GAP = 1.8  # times the layout's usual gap, for a dealer who spreads cards widely
@@ -49,7 +49,7 @@ class PlayArea:
         chosen = [card for card in cards if card.key in self._inside]
         for card in chosen:
             if card.corners not in self.slots:
-                others = [slot for slot in self.slots if apart(card.corners, slot) > SAME_PLACE]
+                others = [slot for slot in self.slots if not same_place(card.corners, slot)]
                 self.slots = [*others, card.corners]
         return chosen
 

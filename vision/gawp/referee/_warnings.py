@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from gawp.reading import SeenCard, Table, TableWarning, name_cards, warn_of_cards
 from gawp.referee._view import CardView
-from gawp.tracking import SAME_PLACE, apart
+from gawp.tracking import same_place
 
 _MISSING = ("gap", "possible_card")  # these name the cards beside one that may have been overlooked
 
@@ -28,7 +28,7 @@ def restate(survey: Table | None, ordered: Sequence[CardView], complete: bool) -
             old.id: number
             for old in survey.cards
             for number, card in enumerate(ordered, 1)
-            if apart(old.corners, card.corners) < SAME_PLACE
+            if same_place(old.corners, card.corners)
         }
         named = {now[old] for old in warning._cards if old in now}
         if warning.code not in _MISSING:

@@ -7,13 +7,13 @@ from gawp._interfaces import load_on_first_use
 if TYPE_CHECKING:
     from gawp.tracking._observation import ArmColour, Hand, Observation, Place, typical_colour
     from gawp.tracking._shapes import (
-        SAME_PLACE,
         among,
         apart,
         gap,
         middle,
         overlap,
         reach,
+        same_place,
         shift,
         size,
         typical_size,
@@ -25,6 +25,6 @@ else:
 
 # For Gawp's other packages. Programs should use `gawp.__all__` alone: these may change.
 __all__ = [
-    "SAME_PLACE", "ArmColour", "Hand", "Observation", "Place", "Tracker", "among", "apart", "gap", "middle",
-    "overlap", "reach", "shift", "size", "typical_colour", "typical_size", "warp",
+    "ArmColour", "Hand", "Observation", "Place", "Tracker", "among", "apart", "gap", "middle", "overlap",
+    "reach", "same_place", "shift", "size", "typical_colour", "typical_size", "warp",
 ]  # fmt: skip

@@ -15,7 +15,7 @@ from gawp.tracking._observation import Hand
 from gawp.tracking._places import PART, TRACE, PlaceTrack, is_bare, kinds_on, observe_places
 from gawp.tracking._reader import Reader
 from gawp.tracking._segmenter import CARD, CELL, HELD, PERSON, TABLE
-from gawp.tracking._shapes import SAME_PLACE, among, apart, overlap, reach, shift
+from gawp.tracking._shapes import among, apart, overlap, reach, same_place, shift
 from gawp.tracking._strays import Stray, find_strays
 
 # Four degrees of stillness. The weaker the evidence, the longer it must last.
@@ -189,7 +189,7 @@ class Inventory:
 
     def _place_at(self, corners: Corners) -> PlaceTrack | None:
         nearest = min(self.places, key=lambda place: apart(corners, place.corners), default=None)
-        return nearest if nearest and apart(corners, nearest.corners) < SAME_PLACE else None
+        return nearest if nearest and same_place(corners, nearest.corners) else None
 
     def _needs_reading(self, t: float, place: PlaceTrack) -> bool:
         since = t - place.read_at
@@ -249,7 +249,7 @@ class Inventory:
 
     def _vacate(self, t: float, place: PlaceTrack) -> None:
         self.places.remove(place)
-        others = [old for old in self._vacancies if apart(old, place.corners) > SAME_PLACE]
+        others = [old for old in self._vacancies if not same_place(old, place.corners)]
         self._vacancies, self._changed_at = deque([*others, place.corners], _VACANCIES), t
 
     def _add(self, frame: SegmentedFrame, seen: SeenCard) -> None:
@@ -298,7 +298,7 @@ class Inventory:
 
 @lru_cache(maxsize=1)
 def _vacant(vacancies: tuple[Corners, ...], lying: tuple[Corners, ...]) -> list[Corners]:
-    return [old for old in vacancies if all(apart(old, corners) > SAME_PLACE for corners in lying)]
+    return [old for old in vacancies if not any(same_place(old, corners) for corners in lying)]
 
 
 def _is_due(still: float, since_tried: float, wait: float = STILL_SECONDS) -> bool:

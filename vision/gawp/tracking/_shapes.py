@@ -40,6 +40,10 @@ def apart(first: Corners, second: Corners) -> float:
     return reach(middle(first), second)
 
 
+def same_place(first: Corners, second: Corners) -> bool:
+    return apart(first, second) < SAME_PLACE
+
+
 def shift(first: Corners, second: Corners) -> float:
     """Return how far the corner that moved most has moved."""
     return max(min(math.dist(old, new) for new in second) for old in first) / size(first)
