@@ -159,8 +159,8 @@ class PlaceTrack:
         # A sleeve of another colour than the table's cannot turn into it unmoved, whatever the network says.
         covered = self.reached and self.kinds[PERSON] > 1 - TRACE
         contrast = np.abs(self.colours.mean(axis=0) - frame.table_colour)
-        stands_out = covered and (contrast > OTHER_COLOUR / 2).any()
-        self.veiled = bool(stands_out) or (self.veiled and not moving)
+        stands_out = bool((contrast > OTHER_COLOUR / 2).any())
+        self.veiled = stands_out and (covered or (self.veiled and not moving))
         drift = max(abs(now - known) for now, known in zip(self.kinds, self.known_kinds, strict=True))
         if not self.hidden and (self.outside or drift > TRACE or self.changed > TRACE):
             self.disturbed_at = t
