@@ -22,7 +22,7 @@ from synthetic.audio.speech import random_speakers
 from synthetic.photos import trials
 from synthetic.videos.sets import save_random_game
 
-FIRST_SEED = 101_000
+FIRST_SEED = 102_000
 WHOLE_GAMES, CROWDED_GAMES, PILE_GAMES, FAMILIES = 8, 24, 40, 3
 PHOTO_SERIES, PHOTOS_OF_A_KIND = 90, 120
 _HARD_KINDS = [*trials.KINDS][: [*trials.KINDS].index("held-apart")]
