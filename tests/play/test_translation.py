@@ -8,7 +8,7 @@ from gawp.referee._events import MissedEvent, NoMatchEvent, NoticeEvent, ShoutEv
 from gawp.referee._pile_events import TopChange, TopsSettled
 from gawp.referee._seating import Seating
 from gawp.rules.cards._cards import Card
-from gawp.rules.terms._moves import Turn
+from gawp.rules.terms._moves import Amend, Turn
 from gawp.rules.terms._settings import Settings
 from synthetic.videos.players import NAMES
 
@@ -146,3 +146,45 @@ def test_gathered_piles_are_numbered_afresh():
     assert [lay(alone, key, 200 * key, 500)[0] for key in range(1, 5)] == [0, 1, 2, 3]
     assert alone.moves_of(NoticeEvent(2, "swept", ""))[0].kind == "gather"
     assert [lay(alone, key, 200 * (9 - key), 500)[0] for key in range(5, 9)] == [0, 1, 2, 3]
+
+
+def two_piles_lifted(chances):
+    """Return the scorer after piles that pair have gone from the left and right. The top one stays."""
+    scorer = Scorer.begin(Settings(game="sudden_death", players=NAMES[:3]), [LEFT, TOP, RIGHT])
+    piles = {1: (100, 500, "RYY", 270), 2: (500, 100, "RRR", 0), 3: (900, 500, "YBB", 90)}
+    tops = {}
+
+    def see(t, changes):
+        cards = tuple(
+            SeenCard(key, Card(face), square(*piles[key][:2]), 1) for key, face in tops.items() if face
+        )
+        keys = tuple(card.id for card in cards)
+        scorer.see([TopsSettled(t, Table(1000, 1000, cards), keys, changes)])
+
+    def changed(t, key, new, hand):
+        old, tops[key] = tops.get(key, ""), new
+        return TopChange(key, square(*piles[key][:2]), old, new, t, hand, hand, 1, shifted=old != new)
+
+    for key, (*_, face, direction) in piles.items():
+        see(10 * key, (changed(10 * key, key, face, ((direction, 1.0),)),))
+    see(40, (changed(39, 3, "", chances), changed(39.5, 1, "", chances), changed(40, 2, "RRR", chances)))
+    see(50, ())
+    return scorer
+
+
+@pytest.mark.parametrize(
+    ("from_the_top", "player", "claimants"), [(0.02, 2, set()), (0.15, None, {1, 2}), (0.9, 1, set())]
+)
+def test_two_piles_that_either_an_owner_or_a_third_player_won_are_asked_about(
+    from_the_top, player, claimants
+):
+    (call,) = two_piles_lifted(((0, from_the_top), (90, 1 - from_the_top))).game.verdicts.values()
+    assert (call.player, set(call.claimants)) == (player, claimants)
+
+
+@pytest.mark.parametrize(("answer", "won"), [(1, [-1, 2, -1]), (2, [-1, 0, 1])])
+def test_either_answer_about_two_piles_gives_that_player_their_due(answer, won):
+    scorer = two_piles_lifted(((0, 0.15), (90, 0.85)))
+    (question,), before = scorer.game.questions, scorer.game.state.board.scores
+    scorer.rule(Amend(t=60, target=question.id, player=answer))
+    assert [now - was for now, was in zip(scorer.game.state.board.scores, before, strict=True)] == won

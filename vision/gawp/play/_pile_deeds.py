@@ -126,12 +126,15 @@ def _take(t: float, deeds: Sequence[Deed], alone: bool) -> CardsTaken:
     plain &= all(deed.kind != "turn" or deed.odds * _DAMNING_ODDS < best.odds for deed in deeds)
     lone = len(best.piles) == 1 and (alone or all(seen.new != NO_PILE for seen in lifts))
     sure = (best.valid or (plain and not lone)) and not any(seen.unseen for seen in lifts)
+    # One pile alone names its taker, whose own it pairs with. If a third player may have won both, say both.
+    both = {*best.piles, best.player}
+    fullest = next((deed for deed in rivals if set(deed.piles) == both and deed.player != best.player), best)
     return CardsTaken(
         t=t,
         player=best.player if len(takers) == 1 else None,
         claimants=takers if len(takers) > 1 else (),
-        piles=best.piles,
-        cards=best.cards,
+        piles=fullest.piles,
+        cards=fullest.cards,
         reached=best.used[0].seen.reached,
         sure=sure,
     )
