@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 from gawp.referee._events import NoticeEvent, TableEvent, TakeEvent
 from gawp.referee._handfuls import Departure
 from gawp.referee._ledger import Ledger
+from gawp.referee._seating import Seating
 from gawp.referee._visits import Trails
 from gawp.rules.cards._cards import FACES, Card
-from gawp.tracking import Place
-from synthetic.videos.rehearsal import Rehearsal, place, slot
+from gawp.tracking import Hand, Place
+from synthetic.videos.rehearsal import Rehearsal, place, seat_point, slot
 
 # 0 beats 6, 6 beats 12, 12 beats 0; 4 beats 14.
 LAYOUT = [
@@ -748,3 +749,18 @@ def test_a_card_dealt_and_lifted_again_counts_when_more_than_a_take_has_gone():
         card = Card(LAYOUT[index])
         ledger.depart(Departure(t, Place(t, card, slot(index)), t, card, t))
     assert not any(gone.doubtful for gone in ledger.gone)
+
+
+@pytest.mark.parametrize(("in_rivals_hand", "doubt"), [(0.0, None), (0.4, "contested")])
+def test_a_hand_that_passed_under_another_arm_is_given_time_to_show_its_card(in_rivals_hand, doubt):
+    play = Rehearsal(LAYOUT)
+    play.referee.seat(Seating.of([90, 270]))
+    play.cover(4)
+    play.touch(14, "right")
+    play.remove(14)
+    play.remove(4)
+    play.hands["right"] = replace(play.hands["right"], position=(1000, 400))
+    play.wait(0.2)
+    play.hands["left"] = Hand(99, (200, 400), seat_point(270), shoulder=seat_point(270))
+    go_home(play, {"right": 0.4, "left": in_rivals_hand})
+    assert [take.doubt for take in play.said(TakeEvent)] == [doubt]

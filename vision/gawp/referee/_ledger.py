@@ -196,7 +196,10 @@ class Ledger:
         match = is_match(handful.taken, self._size)
         patience = AT_ONCE_SECONDS if match else 1.5 * AT_ONCE_SECONDS
         # The hands' way home may yet show whose they are, and which of them have cards.
-        in_doubt = len(handful.directions) != 1 or (len(self._reached) > 1 and margin < _BEYOND_APPEAL)
+        # A card that nobody was seen to grip may have gone with a hand that another's arm hid.
+        rivalled = len(self._reached) > 1 and margin < _BEYOND_APPEAL
+        gripped = all(visit and visit.grip >= FIRM / 2 for visit in handful.visits)
+        in_doubt = len(handful.directions) != 1 or rivalled or not gripped
         gone_for = _WAY_HOME_SECONDS if in_doubt else GRIP_SECONDS * (0.5 if match else 1)
         waited = t - max(gone.t for gone in handful.taken)
         theirs = [at for at, hand in self._reached.values() if self._is_theirs(hand, handful)]
