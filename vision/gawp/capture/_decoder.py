@@ -111,7 +111,7 @@ class Decoder:
                     if packet.pts is not None and packet.time_base:
                         end = (packet.pts + (packet.duration or 0)) * float(packet.time_base) - self._origin
                         self.reached = max(self.reached, end)
-                    if packet.size and packet.stream.index == self._stream.index:
+                    if packet.size and packet.stream_index == self._stream.index:
                         yield packet
             except av.InvalidDataError:
                 continue
