@@ -240,6 +240,37 @@ def test_an_untouched_card_gets_another_face_only_if_that_outlasts_a_spell_of_bl
     assert keys(last)[key] == face
 
 
+def test_a_card_of_other_colours_is_a_new_card_though_the_reader_has_no_guess_at_it(monkeypatch):
+    game = table()
+    game.untidiness = 0
+    game.lay({9: "RRR"})
+    game.wait(1)
+    game.deal({9: "BBY"}, "right")
+    game.wait(1)
+    misreading(monkeypatch, lambda t, corners, seen: seen and replace(seen, card=None, _guess=None))
+    assert sorted(keys(observed(game)[-1]).values()) == sorted([*FACES[:9], *FACES[10:], "None"])
+
+
+def test_a_survey_of_few_cards_cannot_make_one_of_them_far_larger(monkeypatch):
+    game, read_table, surveys = Game(3, ROOM), _reader.read_table, []
+    game.lay({6: "RRY", 8: "YRR"})
+    game.wait(5)
+
+    def with_the_cloth_round_one(*arguments):
+        surveys.append(read := read_table(*arguments))
+        first, *others = read.cards
+        corners = 1.8 * np.array(first.corners) - 0.8 * np.array(middle(first.corners))
+        swollen = replace(first, card=Card("BRY"), corners=tuple(map(tuple, corners)))
+        return replace(read, cards=(swollen, *others)) if len(surveys) > 1 else read
+
+    monkeypatch.setattr(_reader, "read_table", with_the_cloth_round_one)
+    first, *later = observed(game)
+    assert len(surveys) > 2
+    for seen in later:
+        assert keys(seen) == keys(first)
+        assert shift(seen.places[0].corners, first.places[0].corners) < 0.1
+
+
 @pytest.mark.parametrize(("confidence", "count"), [(0.9, len(FACES)), (0.998, len(FACES) + 1)])
 def test_where_the_segmenter_sees_no_face_only_a_sure_reading_makes_a_card(monkeypatch, confidence, count):
     game = table(fill=0.45)

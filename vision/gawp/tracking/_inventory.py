@@ -13,9 +13,9 @@ from gawp.reading import SeenCard, as_quads, project
 from gawp.tracking._frame import SegmentedFrame
 from gawp.tracking._observation import Hand
 from gawp.tracking._places import PART, TRACE, PlaceTrack, is_bare, kinds_on, observe_places
-from gawp.tracking._reader import Reader
+from gawp.tracking._reader import CARDS_FOR_A_PLANE, Reader
 from gawp.tracking._segmenter import CARD, CELL, HELD, PERSON, TABLE
-from gawp.tracking._shapes import among, apart, overlap, reach, same_place, shift
+from gawp.tracking._shapes import among, apart, overlap, reach, same_place, shift, size, typical_size
 from gawp.tracking._strays import Stray, find_strays
 
 # Four degrees of stillness. The weaker the evidence, the longer it must last.
@@ -32,6 +32,7 @@ _UPHEAVAL = 0.6  # share of the cards that change at once when the camera is kno
 _DEALT_SECONDS = 0.8  # of rest after a card has come: the dealer has finished
 _VACANT_SECONDS = 0.7  # between readings of the empty places
 _BEYOND_DOUBT = 0.985  # confidence at which the reader overrules the network, which sees no face there
+_OVERSIZED = 1.35  # times the size of the known cards
 _FEW_CARDS = 5
 _VACANCIES = 32  # places remembered, where the dealer will lay the next cards
 
@@ -156,9 +157,12 @@ class Inventory:
 
     def audit(self, frame: SegmentedFrame) -> None:
         """Hold the inventory against a survey of this frame."""
-        first = not self.known
-        for seen in self._reader.table.cards:
-            self._admit(frame, frame.on_table(seen), at_rest=first)
+        usual, found = typical_size(self.known), list(map(frame.on_table, self._reader.table.cards))
+        if usual and len(found) < CARDS_FOR_A_PLANE and not self.upheaval:
+            # With so few to compare, the reader may take a square of the cloth for a card's outer rectangle.
+            found = [seen for seen in found if size(seen.corners) < _OVERSIZED * usual]
+        for seen in found:
+            self._admit(frame, seen, at_rest=usual is None)
 
     def _rested(self, t: float) -> float:
         """Return for how long the table has been at rest. A hand may be fidgeting with a few won cards."""
@@ -224,9 +228,10 @@ class Inventory:
         if not place.hidden or (self.upheaval and not surveyed):
             return
         # Fingers may have left another card just where this one lay, and with the same outer ring.
-        replaced = place.touched and (
-            found.guess not in (None, place.guess) if found else still < CALM_SECONDS
-        )
+        if found and found.guess:
+            replaced = place.touched and found.guess != place.guess
+        else:
+            replaced = place.touched and (place.changed > PART if found else still < CALM_SECONDS)
         looks_the_same = place.changed < TRACE / 2 and place.bared > t and not replaced
         left_alone = place.kinds[CARD] > 0.5 and not place.touched
         # The reader may make a card of a gap between the borders of others.

@@ -10,7 +10,7 @@ from gawp.common import Corners, Image
 from gawp.reading import LIGHT_FAULTS, UNKNOWN_DECK, Profile, SeenCard, Table, read_table, reread
 from gawp.tracking._frame import SegmentedFrame
 
-_CARDS_FOR_A_PLANE = 6  # the plane of fewer misjudges the size of the next
+CARDS_FOR_A_PLANE = 6  # the plane of fewer misjudges the size of the next
 _GREY_LEVELS = 8  # between a pixel's channels: any card in any light has more somewhere
 
 
@@ -38,7 +38,7 @@ class Reader:
     def survey(self, t: float, image: Image) -> None:
         self.surveyed_at, self.table = t, read_table(image, self._profile)
         learnt = self.table._learnt
-        if learnt and len(self.table.cards) < _CARDS_FOR_A_PLANE:
+        if learnt and len(self.table.cards) < CARDS_FOR_A_PLANE:
             learnt = replace(learnt, plane=None)
         self._learnt = learnt.filled_from(self._learnt) if learnt and self._learnt else learnt or self._learnt
 
