@@ -303,3 +303,22 @@ def test_won_cards_that_are_laid_face_up_away_from_the_row_use_up_no_pile(pause)
     for pile, face in zip((2, 3, 0, 1), faces, strict=True):
         piles.visit(0, (pile, face))
     assert piles.said() == [(("RYY", "YBB"), "bottom", True), *faces]
+
+
+def test_a_first_card_that_is_noticed_only_after_the_next_still_counts():
+    piles = Piles(RING).deal("RYY")
+    piles.visit(2, (2, "BYR"))
+    piles.show(1, "RRR")
+    piles.wait(0.3)
+    piles.visit(3, (3, "BBY"))
+    assert sorted(piles.said()) == ["BBY", "BYR", "RRR"]
+
+
+def test_an_arm_that_passes_over_a_double_does_not_put_a_card_back():
+    piles = Piles(ROW).deal("RRR", "RRY", "RRB", "RYR", "RBR", "RRY")
+    piles.visit(0, (0, "RRR"), (1, "RRY"), rest=4)
+    piles.visit(0, (0, "RBR"))
+    piles.visit(None, (1, "RRY"), rest=6)
+    assert len(piles.scorer.game.questions) == 1
+    piles.visit(0, (1, "RRY"), rest=6)
+    assert not piles.scorer.game.questions

@@ -97,6 +97,13 @@ def test_putting_the_cards_back_answers_the_question():
     assert (evening.view["questions"], evening.game.state.questions) == ([], ())
 
 
+def test_one_card_that_shows_again_does_not_make_a_doubted_take_wrong():
+    evening = turned("RYY", "RRR", game="solitaire_2")
+    assert grab(evening, None, 0, sure=False).kind == "unsure"
+    assert evening.play(Turn, pile=0, card="RYY") == []
+    assert len(evening.game.questions) == 1
+
+
 def test_an_unread_card_on_the_pile_is_no_proof_that_it_was_put_back():
     evening = turned("RYY", None)
     assert grab(evening, 0, 1).asks == "verdict"

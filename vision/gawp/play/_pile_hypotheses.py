@@ -107,7 +107,8 @@ def _pair_odds(faces: Sequence[Face]) -> float:
 def _single_deeds(board: Piles, changes: Sequence[Change]) -> Iterator[Deed]:
     """Yield what the first change may be by itself: a turn, a card put back, or nothing that counts."""
     change, seen = changes[0], changes[0].seen
-    if (change.pile, seen.new) in board.expected:
+    # An arm that only passes over a top does not put it back.
+    if (change.pile, seen.new) in board.expected and (seen.hands or seen.new != seen.old):
         yield Deed("turn", _NOT_YET, (change,))
     elif seen.new != NO_PILE:
         owner = 0 if isinstance(board, Solitaire) else change.pile
@@ -118,8 +119,8 @@ def _single_deeds(board: Piles, changes: Sequence[Change]) -> Iterator[Deed]:
     if seen.new == seen.old:
         yield Deed("nothing", _NUDGED if seen.shifted else _TOUCHED, (change,))
     else:
-        # The reader now and then sees a card in a bare place, but hardly ever misnames one.
-        slip = 1 if seen.new is None else _ANY_FACE if NO_PILE in (seen.old, seen.new) else _ANY_FACE**2
+        # The reader now and then loses a card, but hardly ever names one that is not there.
+        slip = 1 if seen.new is None else _ANY_FACE if seen.new == NO_PILE else _ANY_FACE**2
         yield Deed("nothing", _RARE * slip, (change,))
         if (back := _on(change.pile, changes[1:])) and back.seen.new == seen.old:
             lifted = seen.new in (NO_PILE, None, *board.piles[change.pile][-2:-1])

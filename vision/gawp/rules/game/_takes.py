@@ -56,9 +56,10 @@ def heard_late(state: State, shout: OpenShout | None) -> Step:
 def concede(state: State) -> Step:
     """Close the question about cards that have been put back.
 
-    Players who put the cards back have answered the question about them.
+    Players who put the cards back have answered the question about them. One card alone settles nothing:
+    its partner was not seen, and it may only seem to be back because its double lay beneath.
     """
-    if not state.doubted or not state.board.returned:
+    if not state.doubted or not state.board.returned or len(state.doubted.cards) == 1:
         return state, []
     call = replace(state.doubted, text="The cards were put back.", asks=None)
     questions = tuple(question for question in state.questions if question.id != call.id)
