@@ -30,7 +30,13 @@ MUST_NOT_RISE = (
 )  # fmt: skip
 # Processors round differently, which can tip one borderline case in a large set or a long game.
 SLACK = 1
-TIDY = ("games", "filmed", "cameras")  # sets in which no take may ever be misjudged
+# These have no slack: each counts confident mistakes in a set that has never needed one.
+NEVER = {
+    "bench/games": "misjudged",
+    "bench/filmed": "misjudged",
+    "bench/cameras": "misjudged",
+    "bench/lively, reviewed": "off_unasked",
+}
 
 
 def output(*command: str | Path) -> list[str]:
@@ -84,12 +90,12 @@ def score_bench(everything: bool) -> dict[str, Figures]:
     if everything:
         sets["games"] += [BENCH / name for name in ("games", "lively", "handled", "conditions")]
         sets["whole"] = [BENCH / "whole"]
+        sets["reviews"] = [BENCH / "lively"]  # the same games again, with their seats given
         scores["bench/sudden-death"] = evaluate(BENCH / "sudden-death", videos=True)
     for kind, folders in sets.items():
         for folder, *figures in map(str.split, output(BENCH / "score.py", kind, *folders)):
-            scores[f"bench/{folder}"] = {
-                name: int(count) for name, count in (each.split("=") for each in figures)
-            }
+            title = f"bench/{folder}, reviewed" if kind == "reviews" else f"bench/{folder}"
+            scores[title] = {name: int(count) for name, count in (each.split("=") for each in figures)}
     return scores
 
 
@@ -105,7 +111,7 @@ def falls(now: Figures, baseline: Figures, slack: int) -> list[str]:
 
 def faults_in(scores: dict[str, Figures], baseline: dict[str, Figures]) -> list[str]:
     """Return a line for each way in which these sets are worse than their baselines."""
-    faults = [f"bench/{name}: misjudged" for name in TIDY if scores.get(f"bench/{name}", {}).get("misjudged")]
+    faults = [f"{folder}: {name}" for folder, name in NEVER.items() if scores.get(folder, {}).get(name)]
     for folder, figures in scores.items():
         if folder not in baseline:
             faults.append(f"{folder}: it has no baseline: run this with --update")

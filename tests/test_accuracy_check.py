@@ -40,6 +40,10 @@ def test_the_gate_fails_when_any_one_figure_is_worse_by_one(name, change):
     assert faults_in({"fixtures/videos": {name: 5 - change}}, baseline) == []
 
 
-def test_a_set_with_no_baseline_and_a_tidy_game_that_is_misjudged_both_fail():
+def test_a_set_with_no_baseline_fails():
     assert "no baseline" in faults_in({"fixtures/new": {}}, BASELINE)[0]
-    assert faults_in({"bench/games": BASELINE["bench/games"] | {"misjudged": 1}}, BASELINE) != []
+
+
+@pytest.mark.parametrize(("folder", "name"), GATE["NEVER"].items())
+def test_one_confident_mistake_fails_where_none_is_allowed(folder, name):
+    assert faults_in({folder: BASELINE[folder] | {name: 1}}, BASELINE) == [f"{folder}: {name}"]
