@@ -211,14 +211,18 @@ def test_a_bare_place_is_empty_though_the_reader_suspects_a_card_there(monkeypat
     assert sorted(keys(observed(game)[-1]).values()) == sorted(FACES[:9] + FACES[10:])
 
 
-def test_a_card_laid_squarely_on_a_like_one_is_a_new_card_though_it_cannot_be_read(monkeypatch):
+@pytest.mark.parametrize(("face", "guessed"), [("RRY", True), ("BBY", False)])
+def test_a_card_laid_squarely_on_another_is_a_new_card_though_it_cannot_be_read(monkeypatch, face, guessed):
+    def unread(t, corners, seen):
+        return seen and replace(seen, card=None, _guess=seen.guess if guessed else None)
+
     game = table()
     game.untidiness = 0
     game.lay({9: "RRR"})
     game.wait(1)
-    game.deal({9: "RRY"}, "right")
+    game.deal({9: face}, "right")
     game.wait(1)
-    misreading(monkeypatch, lambda t, corners, seen: seen and replace(seen, card=None, _guess=seen.guess))
+    misreading(monkeypatch, unread)
     seen = observed(game)
     assert sorted(keys(seen[-1]).values()) == sorted([*FACES[:9], *FACES[10:], "None"])
 
@@ -238,17 +242,6 @@ def test_an_untouched_card_gets_another_face_only_if_that_outlasts_a_spell_of_bl
     (key,) = (key for key, colours in keys(first).items() if colours == "RRY")
     assert {keys(each)[key] for each in seen} == {"RRY", face}
     assert keys(last)[key] == face
-
-
-def test_a_card_of_other_colours_is_a_new_card_though_the_reader_has_no_guess_at_it(monkeypatch):
-    game = table()
-    game.untidiness = 0
-    game.lay({9: "RRR"})
-    game.wait(1)
-    game.deal({9: "BBY"}, "right")
-    game.wait(1)
-    misreading(monkeypatch, lambda t, corners, seen: seen and replace(seen, card=None, _guess=None))
-    assert sorted(keys(observed(game)[-1]).values()) == sorted([*FACES[:9], *FACES[10:], "None"])
 
 
 def test_a_survey_of_few_cards_cannot_make_one_of_them_far_larger(monkeypatch):

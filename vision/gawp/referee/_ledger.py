@@ -110,7 +110,7 @@ class Ledger:
         """Return whether the hand that laid a card with its face in that place is the one that lifted it."""
         lifter = self._odds(gone)[0][0]
         carried = apart(gone.place.corners, place.corners) > _KNOCKED
-        if lifter and carried and not (layer and layer.grip >= FIRM / 2):
+        if lifter and carried and not _was_at_card(layer):
             return False  # no hand has been there: it is a twin that had been overlooked
         return self._trails.same_player(layer, lifter)
 
@@ -196,9 +196,9 @@ class Ledger:
         match = is_match(handful.taken, self._size)
         patience = AT_ONCE_SECONDS if match else 1.5 * AT_ONCE_SECONDS
         # The hands' way home may yet show whose they are, and which of them have cards.
-        # A card that nobody was seen to grip may have gone with a hand that another's arm hid.
         rivalled = len(self._reached) > 1 and margin < _BEYOND_APPEAL
-        gripped = all(visit and visit.grip >= FIRM / 2 for visit in handful.visits)
+        # A card that nobody was seen to grip may have gone with a hand that another's arm hid.
+        gripped = all(map(_was_at_card, handful.visits))
         in_doubt = len(handful.directions) != 1 or rivalled or not gripped
         gone_for = _WAY_HOME_SECONDS if in_doubt else GRIP_SECONDS * (0.5 if match else 1)
         waited = t - max(gone.t for gone in handful.taken)
@@ -237,3 +237,8 @@ class Ledger:
             t, "threes", "That was a three. If you are playing Advanced, choose it as the game."
         )
         return [take, notice] if three else [take]
+
+
+def _was_at_card(visit: Visit | None) -> bool:
+    """Return whether a hand was seen to do more than pass by."""
+    return visit is not None and visit.grip >= FIRM / 2
