@@ -30,7 +30,7 @@ MUST_NOT_RISE = (
 )  # fmt: skip
 # Processors round differently, which can tip one borderline case in a large set or a long game.
 SLACK = 1
-# These have no slack: each counts confident mistakes in a set that has never needed one.
+# These figures count confident mistakes, and must be zero whatever the slack.
 NEVER = {
     "bench/games": "misjudged",
     "bench/filmed": "misjudged",

@@ -44,6 +44,14 @@ def test_a_set_with_no_baseline_fails():
     assert "no baseline" in faults_in({"fixtures/new": {}}, BASELINE)[0]
 
 
-@pytest.mark.parametrize(("folder", "name"), GATE["NEVER"].items())
+@pytest.mark.parametrize(
+    ("folder", "name"),
+    [
+        ("bench/games", "misjudged"),
+        ("bench/filmed", "misjudged"),
+        ("bench/cameras", "misjudged"),
+        ("bench/lively, reviewed", "off_unasked"),
+    ],
+)
 def test_one_confident_mistake_fails_where_none_is_allowed(folder, name):
     assert faults_in({folder: BASELINE[folder] | {name: 1}}, BASELINE) == [f"{folder}: {name}"]
